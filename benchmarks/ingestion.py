@@ -1,0 +1,98 @@
+"""Ingestion against bare spaCy, one worker against two, and memory against corpus size."""
+
+import json
+import tempfile
+from itertools import takewhile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.measure import in_fresh_process, show
+from eventlm.corpus.normalise import paragraphs
+from eventlm.corpus.reader import read_corpus
+from eventlm.corpus.settings import ReaderSettings
+from eventlm.extract.engines import engine
+from eventlm.extract.ingest import ingest
+from eventlm.extract.parser import UNUSED_COMPONENTS
+from eventlm.fetch.pipelines import find_pipeline
+
+app = typer.Typer(help=__doc__, add_completion=False)
+
+
+@app.command()
+def speed(corpus: Path, words: int = 2_000_000, parser: str = "en_core_web_sm") -> None:
+    """Words a second on the corpus's opening. Every case pays for starting spaCy."""
+    folder = find_pipeline(parser)
+    with tempfile.TemporaryDirectory() as scratch:
+        sample = Path(scratch, "sample.jsonl")
+        total = _write_opening(corpus, words, sample)
+        cases = {
+            "bare nlp.pipe": in_fresh_process(_bare_pipe, sample, folder),
+            "ingest, 1 worker": in_fresh_process(_ingest, sample, folder, 1, Path(scratch)),
+            "ingest, 2 workers": in_fresh_process(_ingest, sample, folder, 2, Path(scratch)),
+        }
+    bare, one, _ = (case.seconds for case in cases.values())
+    show(
+        f"Ingestion of {total:,} words",
+        ("case", "words/s", "to bare", "to 1 worker", "peak MB"),
+        (
+            (name, f"{total / s:,.0f}", f"{bare / s:.2f}", f"{one / s:.2f}", f"{memory:,.0f}")
+            for name, (_, s, memory) in cases.items()
+        ),
+    )
+
+
+@app.command()
+def memory(
+    corpus: Path,
+    words: int = 2_000_000,
+    parser: str = "en_core_web_sm",
+    keep: Annotated[Path | None, typer.Option(help="Leave the events table here.")] = None,
+) -> None:
+    """Peak memory with two workers, on the corpus's opening and on the whole of it."""
+    folder = find_pipeline(parser)
+    with tempfile.TemporaryDirectory() as scratch:
+        sample = Path(scratch, "sample.jsonl")
+        _write_opening(corpus, words, sample)
+        output = keep or Path(scratch)
+        runs = [in_fresh_process(_ingest, path, folder, 2, output) for path in (sample, corpus)]
+    show(
+        "Ingestion with two workers",
+        ("words", "peak MB", "to the smaller"),
+        (
+            (f"{count:,}", f"{peak:,.0f}", f"{peak / runs[0].peak_megabytes:.2f}")
+            for count, _, peak in runs
+        ),
+    )
+
+
+def _write_opening(corpus: Path, words: int, sample: Path) -> int:
+    total = 0
+    documents = read_corpus(ReaderSettings(path=str(corpus)), print)
+    with sample.open("w", encoding="utf-8") as output:
+        for document in takewhile(lambda _: total < words, documents):
+            total += len(document.text.split())
+            print(json.dumps({"text": document.text}), file=output)
+    return total
+
+
+def _bare_pipe(sample: Path, parser: Path) -> None:
+    import spacy
+
+    nlp = spacy.load(parser, exclude=UNUSED_COMPONENTS)
+    with sample.open(encoding="utf-8") as lines:
+        texts = (text for line in lines for text in paragraphs(json.loads(line)["text"]))
+        for _ in nlp.pipe(texts, batch_size=8):  # faster than spaCy's default on whole articles
+            pass
+
+
+def _ingest(corpus: Path, parser: Path, workers: int, out: Path) -> int:
+    settings = ReaderSettings(path=str(corpus))
+    with engine(workers) as pool:
+        counts = ingest(settings, parser, pool, out, out / "events.parquet", out / "skipped.txt")
+    return counts["words"]
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,1 @@
+"""Readers: documents, OpenIE output and ready-made event sequences."""

@@ -1,0 +1,82 @@
+"""CSV and TSV as spreadsheets save them: any delimiter, a title above the header, empty rows."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from eventlm.corpus.normalise import clean
+from eventlm.corpus.records import MAX_RECORD_CHARACTERS, Malformed
+from eventlm.corpus.sources import Source, Unreadable
+
+HEADER_SEARCH_LINES = 30
+Row = tuple[int, list[str]]
+
+
+def column_key(name: str) -> str:
+    """Column names match whatever their case and spacing."""
+    return clean(name.replace("_", " ").replace("-", " ")).casefold()
+
+
+def read_table(
+    source: Source, column: str, usual_delimiter: str
+) -> tuple[list[str], Iterator[Row | Malformed]]:
+    """The header, which is the widest early line that names `column`, and the rows below it."""
+    csv.field_size_limit(MAX_RECORD_CHARACTERS)
+    lines = source.lines()
+    opening = list(islice(lines, HEADER_SEARCH_LINES))
+    candidates = [
+        (index, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+        for index, (_, line) in enumerate(opening)
+        if line.strip()
+        for delimiter in dict.fromkeys(usual_delimiter + ",;\t|")
+    ]
+    if not candidates:
+        return [column], iter(())
+    naming = [c for c in candidates if column_key(column) in map(column_key, c[2])]
+    # With no match, the first line is only there to list its columns in the caller's message.
+    choices = naming or [c for c in candidates if c[0] == candidates[0][0]]
+    index, delimiter, header = max(choices, key=lambda candidate: len(candidate[2]))
+    try:
+        source.check_decoded(opening[index][1])
+    except ValueError as error:
+        raise Unreadable(source.name, index + 1, str(error)) from error
+    return header, _rows(source, chain(opening[index + 1 :], lines), delimiter, header)
+
+
+def _rows(
+    source: Source, lines: Iterator[tuple[int, str]], delimiter: str, header: Sequence[str]
+) -> Iterator[Row | Malformed]:
+    unread: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        while numbered := unread.popleft() if unread else next(lines, None):
+            taken.append(numbered)
+            yield numbered[1]
+
+    while True:
+        taken.clear()
+        try:
+            cells = next(
+                csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
+            )
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # A stray quote swallows the lines after it. Give those back, so that only one is lost.
+            unread.extendleft(reversed(taken[1:]))
+            cells = taken[0][1].rstrip("\n").split("\t")
+            # Many programs write TSV with no quoting at all: there a quote is only text.
+            if delimiter != "\t" or len(cells) != len(header):
+                yield source.malformed(taken[0][0], f"a quoted cell is broken ({error})")
+                continue
+        number = taken[0][0]
+        if any(cell.strip() for cell in cells[len(header) :]):
+            yield source.malformed(
+                number,
+                f"{len(cells)} cells under a header of {len(header)}; "
+                f"put quotes around text that holds {delimiter!r}",
+            )
+        elif any(cell.strip() for cell in cells) and cells != header:
+            yield number, cells

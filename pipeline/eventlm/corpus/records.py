@@ -1,0 +1,54 @@
+"""What readers yield."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eventlm.events import Event
+
+MAX_RECORD_CHARACTERS = 20_000_000
+MAX_SENTENCE_CHARACTERS = 10_000  # the most that the parser is given at once
+
+
+class Triple(NamedTuple):
+    """One extraction of another OpenIE tool, as whole phrases."""
+
+    subject: str
+    relation: str
+    object: str
+    confidence: float = 1.0
+
+
+class Sentence(NamedTuple):
+    """A sentence that is never split again. Given `triples`, no events of our own are sought."""
+
+    number: int
+    text: str
+    triples: tuple[Triple, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """Running text, or sentences, or ready-made events."""
+
+    id: str
+    text: str = ""
+    sentences: tuple[Sentence, ...] = ()
+    events: tuple[Event, ...] = ()
+    split: str | None = None
+    drop_reason: str | None = None
+
+
+class Malformed(NamedTuple):
+    """A record that could not be read. Readers yield it, so that the next record still can be."""
+
+    file: str
+    line: int | None
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.reason}"
+
+
+Record = Document | Malformed
+
+TOO_LONG = f"a record is over the limit of {MAX_RECORD_CHARACTERS:,} characters; split it"

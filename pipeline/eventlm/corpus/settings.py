@@ -1,0 +1,46 @@
+"""How to read a corpus."""
+
+import io
+from typing import Literal
+
+from pydantic import field_validator
+
+from eventlm.settings import Settings, Share, Text
+
+Format = Literal[
+    "auto",
+    "text",
+    "sentences",
+    "jsonl",
+    "csv",
+    "tsv",
+    "parquet",
+    "nitf",
+    "gigaword",
+    "ollie",
+    "openie",
+    "reverb",
+    "stanford",
+    "stonybrook_tuples",
+    "stonybrook_documents",
+    "sequences",
+]
+
+
+class ReaderSettings(Settings):
+    path: Text
+    format: Format = "auto"
+    text_column: Text = "text"
+    id_column: Text | None = None
+    encoding: Text = "utf-8"
+    min_confidence: Share = 0.0
+    on_error: Literal["stop", "skip"] = "stop"
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_a_text_encoding(cls, name: str) -> str:
+        try:
+            io.TextIOWrapper(io.BytesIO(), name)
+        except LookupError:
+            raise ValueError("not an encoding that Python knows, such as utf-8 or cp1252") from None
+        return name

@@ -1,0 +1,1 @@
+"""Perplexity, Inverse Narrative Cloze, baselines and schema analyses."""

@@ -1,0 +1,1 @@
+"""Verified downloads, cached per user."""

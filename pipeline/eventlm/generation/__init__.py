@@ -1,0 +1,1 @@
+"""Constrained decoding and latent inspection."""

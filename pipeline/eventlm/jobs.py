@@ -1,0 +1,61 @@
+"""What long jobs share: a progress bar, a locked checkpoint folder, and no orphans."""
+
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from rich.console import Console
+from rich.progress import Progress, TimeElapsedColumn
+
+from eventlm.errors import UserError
+
+LOCK_WAIT_SECONDS = 10  # long enough for the processes of a killed run to notice and leave
+
+
+@contextmanager
+def progress_bar(total: int | None, hidden: bool = False) -> Iterator[Callable[[int, str], None]]:
+    """Yield `show(completed, description)`. With a total, the bar shows the time left."""
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), disable=hidden) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda done, text: progress.update(task, completed=done, description=text)
+
+
+@contextmanager
+def checkpoint_folder(folder: Path) -> Iterator[Path]:
+    """A folder for one run's partial work: locked in use, kept on failure, removed on success."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder.with_name(f"{folder.name}.lock")).acquire(LOCK_WAIT_SECONDS)
+    except Timeout:
+        raise UserError(
+            f"Another process is running this same job in {folder}. Wait for it, or stop it."
+        ) from None
+    with lock:
+        folder.mkdir(exist_ok=True)  # the run that held the lock may have finished
+        yield folder
+        shutil.rmtree(folder)
+
+
+def exit_with_parent() -> None:
+    """End this process when its parent dies, so that `kill -9` leaves nothing running."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def available_cores() -> int:
+    """The cores that this process may use, which under Slurm is fewer than the node has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

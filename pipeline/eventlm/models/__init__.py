@@ -1,0 +1,1 @@
+"""One file a model, and the parts that they share."""

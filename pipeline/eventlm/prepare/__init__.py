@@ -1,0 +1,1 @@
+"""Splits, sequences, vocabulary, perturbations and cloze items."""

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -71,7 +70,9 @@ def _write_opening(corpus: Path, words: int, sample: Path) -> int:
     total = 0
     documents = read_corpus(ReaderSettings(path=str(corpus)), print)
     with sample.open("w", encoding="utf-8") as output:
-        for document in takewhile(lambda _: total < words, documents):
+        for document in documents:
+            if total >= words:
+                break
             total += len(document.text.split())
             print(json.dumps({"text": document.text}), file=output)
     return total

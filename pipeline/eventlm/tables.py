@@ -56,6 +56,18 @@ EXAMPLES = _schema(
         ("denoise", pa.bool_()),  # the target is the original, not the perturbed input
     ],
 )
+PREDICTIONS = _schema(
+    "predictions",
+    [
+        ("system", pa.string()),
+        ("set", pa.string()),
+        ("item", pa.int32()),
+        ("seed", pa.string()),
+        ("rule", pa.string()),
+        ("credit", pa.float64()),
+        ("scores", pa.list_(pa.float64())),
+    ],
+)
 VECTORS = _schema("vectors", [("word", pa.string()), ("vector", pa.list_(pa.float16()))])
 
 

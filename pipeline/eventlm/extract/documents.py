@@ -34,6 +34,10 @@ class Tally:
     read: Counter[str] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)
 
+    def add(self, other: Tally) -> None:
+        self.read.update(other.read)
+        self.dropped.update(other.dropped)
+
 
 def extract_events(
     nlp: Language | None,

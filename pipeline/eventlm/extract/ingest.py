@@ -61,21 +61,19 @@ def ingest(
         shards = make_shards(read_corpus(settings, on_skip), documents)
         waiting = EVENTS.empty_table()
         for table in run_shards(job, shards, engine, folder):
-            counted = tally_of(table)
-            tally.read.update(counted.read, events=len(table))
-            tally.dropped.update(counted.dropped)
+            tally.add(tally_of(table))
             waiting = pa.concat_tables([waiting, table.replace_schema_metadata(EVENTS.metadata)])
             if len(waiting) >= ROW_GROUP:
                 writer.write_table(waiting)
                 waiting = EVENTS.empty_table()
             show(0, f"{tally.read['words']:,} words, {tally.read['events']:,} events")
         writer.write_table(waiting)
-        statistics = _statistics(documents, tally)
+        counted = statistics(documents, tally)
         if not tally.read["events"]:
             listing.flush()
             with listing_path.open(encoding="utf-8") as listed:
-                raise _no_events(settings, statistics, listed.readline().strip())
-    return statistics
+                raise _no_events(settings, counted, listed.readline().strip())
+    return counted
 
 
 def run_shards(
@@ -119,7 +117,7 @@ def _store(path: Path, stored: Future[pa.Table], work: Future[pa.Table]) -> None
         stored.set_exception(error)
 
 
-def _statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
+def statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
     dropped = {reason: count for reason, count in sorted(documents.items()) if reason != "read"}
     return {
         "documents": {
@@ -137,11 +135,11 @@ def _statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
     }
 
 
-def _no_events(settings: ReaderSettings, statistics: dict[str, Any], skipped: str) -> UserError:
-    drops = {**statistics["documents"]["dropped"], **statistics["events"]["dropped"]}
+def _no_events(settings: ReaderSettings, counted: dict[str, Any], skipped: str) -> UserError:
+    drops = {**counted["documents"]["dropped"], **counted["events"]["dropped"]}
     detail = "".join(f", {count} dropped as {reason}" for reason, count in drops.items())
     return UserError(
-        f"{settings.path} gave no events ({statistics['documents']['read']} documents read"
+        f"{settings.path} gave no events ({counted['documents']['read']} documents read"
         f"{detail}). Check that it is English prose, and corpus.format and corpus.text_column. "
         f"`eventlm extract --no-filter {settings.path}` shows what is found."
         + (f" The first skipped record: {skipped}." if skipped else "")

@@ -1,0 +1,214 @@
+# Each stage lists the code that it runs, so editing that code reruns it and nothing before it.
+vars:
+  - src: pipeline/eventlm
+
+stages:
+  fetch_corpus:
+    cmd: python pipeline fetch corpus
+    params: [corpus.path, corpus.name, corpus.url, corpus.sha256]
+    deps:
+      - ${src}/stages/fetch.py
+      - ${src}/fetch
+    outs: [data/corpus]
+
+  fetch_parser:
+    cmd: python pipeline fetch parser
+    params: [parser]
+    deps:
+      - ${src}/stages/fetch.py
+      - ${src}/fetch
+    outs: [data/parser]
+
+  fetch_vectors:
+    cmd: python pipeline fetch vectors
+    params: [vectors]
+    deps:
+      - ${src}/stages/fetch.py
+      - ${src}/fetch
+      - ${src}/prepare/vectors.py
+      - ${src}/tables.py
+    outs: [data/vectors]
+
+  ingest:
+    cmd: python pipeline ingest
+    params: [corpus]
+    deps:
+      - ${corpus.path}
+      - ${parser.path}
+      - ${src}/stages/ingest.py
+      - ${src}/corpus
+      - ${src}/extract
+      - ${src}/events.py
+      - ${src}/tables.py
+    outs:
+      - data/events.parquet
+      - data/skipped.txt
+      - metrics/data.json: {cache: false}
+
+  segment:
+    cmd: python pipeline segment
+    params: [segment]
+    deps:
+      - data/events.parquet
+      - ${src}/stages/segment.py
+      - ${src}/prepare/segment.py
+      - ${src}/prepare/settings.py
+      - ${src}/tables.py
+    outs:
+      - data/sequences
+      - metrics/sequences.json: {cache: false}
+
+  vocab:
+    cmd: python pipeline vocab
+    params: [vocabulary]
+    deps:
+      - data/sequences
+      - ${vectors.path}
+      - ${src}/stages/vocab.py
+      - ${src}/corpus
+      - ${src}/prepare
+      - ${src}/events.py
+      - ${src}/tables.py
+      - ${src}/vocabulary.py
+    outs:
+      - data/tokens
+      - data/vocabulary
+      - metrics/vocabulary.json: {cache: false}
+
+  cloze:
+    cmd: python pipeline cloze splits
+    params: [cloze]
+    deps:
+      - data/sequences
+      - ${src}/stages/cloze.py
+      - ${src}/corpus
+      - ${src}/prepare
+      - ${src}/events.py
+      - ${src}/tables.py
+    outs:
+      - data/evaluation/dev.txt
+      - data/evaluation/test.txt
+
+  cloze_published:
+    foreach: ${evaluate.published}
+    do:
+      cmd: python pipeline cloze published ${item}
+      deps:
+        - ${src}/stages/cloze.py
+        - ${src}/fetch
+      outs: ['data/evaluation/${item}.txt']
+
+  cloze_file:
+    foreach: ${evaluate.cloze_files}
+    do:
+      cmd: python pipeline cloze file ${key}
+      deps:
+        - ${item}
+        - ${src}/stages/cloze.py
+        - ${src}/corpus
+        - ${src}/prepare
+        - ${src}/events.py
+      outs: ['data/evaluation/${key}.txt']
+
+  cloze_corpus:
+    foreach: ${evaluate.corpora}
+    do:
+      cmd: python pipeline heldout ${key}
+      params: ['evaluate.corpora.${key}', segment, cloze]
+      deps:
+        - ${item.path}
+        - ${parser.path}
+        - ${src}/stages/heldout.py
+        - ${src}/corpus
+        - ${src}/extract
+        - ${src}/prepare
+        - ${src}/events.py
+        - ${src}/tables.py
+      outs:
+        - data/evaluation/${key}.txt
+        - data/evaluation/${key}
+
+  perturb:
+    cmd: python pipeline perturb
+    params: [perturb]
+    deps:
+      - data/tokens
+      - ${src}/stages/perturb.py
+      - ${src}/prepare
+      - ${src}/tables.py
+    outs:
+      - data/examples
+      - metrics/perturb.json: {cache: false}
+
+  train:
+    foreach: ${models}
+    do:
+      cmd: python pipeline train ${item}
+      params: [train, 'model.${item}']
+      deps:
+        - data/tokens
+        - data/examples
+        - data/vocabulary
+        - data/sequences/dev.parquet
+        - ${src}/stages/train.py
+        - ${src}/models
+        - ${src}/training
+        - ${src}/prepare
+        - ${src}/evaluation/perplexity.py
+        - ${src}/events.py
+        - ${src}/tables.py
+        - ${src}/vocabulary.py
+      outs: ['models/${item}']
+      plots:
+        - metrics/curves/${item}.csv:
+            cache: false
+            x: step
+            y: dev_perplexity
+
+  evaluate:
+    foreach: ${models}
+    do:
+      cmd: python pipeline evaluate ${item}
+      params: [evaluate]
+      deps:
+        - models/${item}
+        - data/evaluation
+        - data/sequences/dev.parquet
+        - data/sequences/test.parquet
+        - ${src}/stages/evaluate.py
+        - ${src}/corpus
+        - ${src}/evaluation
+        - ${src}/generation
+        - ${src}/models
+        - ${src}/prepare
+        - ${src}/events.py
+        - ${src}/tables.py
+        - ${src}/vocabulary.py
+      outs: ['data/predictions/${item}.parquet']
+      metrics:
+        - metrics/${item}.json: {cache: false}
+        - metrics/schemas/${item}.json: {cache: false}
+
+  baselines:
+    cmd: python pipeline baselines
+    params: [evaluate]
+    deps:
+      - data/evaluation
+      - data/vocabulary
+      - ${vectors.path}
+      - ${src}/stages/baselines.py
+      - ${src}/corpus
+      - ${src}/evaluation
+      - ${src}/prepare
+      - ${src}/events.py
+      - ${src}/tables.py
+      - ${src}/vocabulary.py
+    outs: [data/predictions/baselines.parquet]
+    metrics:
+      - metrics/baselines.json: {cache: false}
+
+plots:
+  - HAQAE codes in use on dev:
+      x: step
+      y:
+        metrics/curves/haqae.csv: codes_in_use

@@ -1,0 +1,21 @@
+"""Runs one DVC stage, as in `python pipeline train haqae`.
+
+Python puts this folder first on its path, so a queued experiment imports its own copy of eventlm.
+"""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+if __name__ == "__main__":
+    # `.venv/bin/dvc` without activation starts stages with whichever Python is on PATH.
+    environment = Path(os.environ.get("DVC_ROOT", "."), ".venv")
+    python = environment / "bin" / "python"
+    is_elsewhere = python.exists() and not environment.samefile(sys.prefix)
+    if is_elsewhere and not all(map(find_spec, ("torch", "pydantic", "pyarrow", "rattler"))):
+        os.execv(python, [str(python), *sys.argv])
+
+    from eventlm.stages.launcher import main
+
+    main(sys.argv[1:])

@@ -1,0 +1,140 @@
+"""The Python API. PyTorch and spaCy are imported only by the calls that need them."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Iterable
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from eventlm.errors import UserError
+from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from eventlm.generation.search import Searcher
+    from eventlm.models.base import EventModel
+
+Events = str | Event | Iterable[str | Event]
+
+MAX_GIVEN_EVENTS = 100
+MAX_NEW_EVENTS = 50
+MAX_BEAM = 500
+PREDICTION_BEAM = 50
+
+
+class Prediction(NamedTuple):
+    event: Event
+    probability: float
+
+
+class Model:
+    """A trained model, from `load`. Events may be `Event`s, plain English or token form."""
+
+    def __init__(self, network: EventModel) -> None:
+        self._network = network
+
+    def generate(
+        self,
+        seed: Events,
+        events: int = 3,
+        *,
+        beam: int = 5,
+        sample: bool = False,
+        temperature: float = 1.0,
+        random_seed: int | None = None,
+    ) -> list[Event]:
+        """The events that follow the seed, by beam search or by sampling."""
+        _check_range("events", events, MAX_NEW_EVENTS)
+        _check_range("beam", beam, MAX_BEAM)
+        if not 0 < temperature < math.inf:
+            raise UserError(f"temperature must be above zero, not {temperature}.")
+        if sample:
+            return self._searcher.sample(self._read(seed), events, temperature, random_seed).events
+        return self._searcher.beam_search(self._read(seed), events, beam)[0].events
+
+    def predict(self, context: Events, top: int = 10) -> list[Prediction]:
+        """The likeliest next events that beam search finds, with the model's probabilities."""
+        _check_range("top", top, MAX_BEAM)
+        found = self._searcher.beam_search(self._read(context), 1, max(top, PREDICTION_BEAM))
+        return [Prediction(events[0], math.exp(score)) for events, score in found[:top]]
+
+    def score(self, sequence: Events) -> float:
+        """The sequence's log-probability in nats; for an autoencoder, its variational bound."""
+        from eventlm.evaluation.perplexity import sequence_costs
+
+        return -float(sequence_costs(self._network, [self._read(sequence)]).sum())
+
+    def codes(self, sequence: Events) -> list[int]:
+        """HAQAE's or NOHIER's code for each latent, the root first."""
+        from eventlm.generation import latents
+
+        return latents.codes_of(latents.quantised(self._network), self._read(sequence))
+
+    def decode(self, codes: Iterable[int], events: int = 3, *, beam: int = 5) -> list[Event]:
+        """The likeliest sequence under these codes, with no seed."""
+        from eventlm.generation import latents
+
+        _check_range("events", events, MAX_NEW_EVENTS)
+        _check_range("beam", beam, MAX_BEAM)
+        return latents.decode(self._searcher, list(codes), events, beam)
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        from eventlm.generation.search import Searcher
+
+        return Searcher(self._network)
+
+    def _read(self, given: Events) -> list[Event]:
+        from eventlm.generation.seeds import parse_events
+
+        events = []
+        for each in [given] if isinstance(given, (str, Event)) else given:
+            events += (
+                [Event.from_tokens(each.tokens())]
+                if isinstance(each, Event)
+                else parse_events(each)
+            )
+        _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
+        unknown = self._network.vocabulary.unknown_words(events)
+        unknown += [e.tokens()[3] for e in events if e.tokens()[3] not in (NULL, *PREPOSITIONS)]
+        if unknown and not self._network.has_open_vocabulary:
+            words = ", ".join(dict.fromkeys(unknown))
+            warnings.warn(
+                f"not in the model's vocabulary, so read as {UNKNOWN}: {words}", stacklevel=3
+            )
+        return events
+
+
+def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
+    """Open a model folder, such as models/haqae."""
+    from eventlm.models.devices import choose_device
+    from eventlm.models.folder import load_model
+
+    return Model(load_model(Path(folder), choose_device(device)))
+
+
+def extract(text: str, *, parser: str = "en_core_web_sm") -> list[Event]:
+    """The events of English text, in order, after the papers' filters and without negated ones."""
+    from eventlm.corpus.records import Document
+    from eventlm.extract.documents import Tally, extract_events
+
+    found = extract_events(_parser(parser), [Document("text", text)], Tally())
+    return [each.mention.event for each in found if not each.mention.negated]
+
+
+@cache
+def _parser(name: str) -> Language:
+    from eventlm.extract.parser import load_parser
+    from eventlm.fetch.pipelines import find_pipeline
+
+    return load_parser(find_pipeline(name))
+
+
+def _check_range(name: str, value: int, highest: int) -> None:
+    if not 1 <= value <= highest:
+        raise UserError(f"{name} must be from 1 to {highest}, not {value}.")

@@ -1,0 +1,44 @@
+"""`eventlm inc`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eventlm.commands.options import AsJson, Device
+from eventlm.errors import UserError
+
+
+def inc(
+    model: Annotated[str, typer.Argument(help="A model folder, `overlap` or `vectors`.")],
+    file: Annotated[Path, typer.Argument(help="Cloze items in the published format.")],
+    as_json: AsJson = False,
+    device: Device = "auto",
+) -> None:
+    """Score Inverse Narrative Cloze items."""
+    from eventlm.evaluation.accuracy import accuracies
+    from eventlm.evaluation.baselines import overlap_scores
+    from eventlm.prepare.cloze import read_items
+
+    items = read_items(file)
+    if model == "overlap":
+        figures = accuracies({"inc": overlap_scores(items)})
+    elif model == "vectors":
+        from eventlm.stages import paths
+        from eventlm.stages.baselines import project_vector_scores
+        from eventlm.stages.params import load_params
+
+        if (scores := project_vector_scores(load_params(paths.PARAMS), items)) is None:
+            raise UserError("This project has no word vectors. Set vectors.name or vectors.path.")
+        figures = accuracies({"inc": scores})
+    else:
+        from eventlm.evaluation.cloze import cloze_scores
+        from eventlm.models.devices import choose_device
+        from eventlm.models.folder import load_model
+
+        figures = accuracies(cloze_scores(load_model(Path(model), choose_device(device)), items))
+    if as_json:
+        print(json.dumps({"items": len(items), **figures}))
+    else:
+        print(f"{'items':8}{len(items)}", *(f"{k:8}{v:.2f}" for k, v in figures.items()), sep="\n")

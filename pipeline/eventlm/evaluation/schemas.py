@@ -1,0 +1,59 @@
+"""How generated schemas depend on their seeds (Koupaee et al. 2021, Tables 3 and 4)."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from eventlm.errors import UserError
+from eventlm.evaluation.cloze import continuation_scores
+from eventlm.events import Event, token_count
+from eventlm.generation.search import Searcher
+from eventlm.generation.seeds import read_seed_file
+
+SCHEMA_EVENTS = 3
+
+
+class SeedPair(NamedTuple):
+    """An event that sets a topic, and two that take it down different tracks."""
+
+    topic: Event
+    branches: tuple[Event, Event]
+
+
+def seed_pairs(path: Path | None = None) -> list[SeedPair]:
+    lines = read_seed_file(path or Path(__file__).with_name("seed_pairs.txt"))
+    for events in lines:
+        if len(events) != 3:
+            raise UserError(f'{path}: the line with "{events[0]}" needs a topic and two branches.')
+    return [SeedPair(topic, (one, other)) for topic, one, other in lines]
+
+
+def schema_metrics(searcher: Searcher, pairs: list[SeedPair], beam: int) -> dict[str, float]:
+    def schema(*seed: Event) -> list[Event]:
+        return searcher.beam_search(seed, SCHEMA_EVENTS, beam)[0].events
+
+    gaps, by_order, by_first_event, by_branch = [], [], [], []
+    for topic, branches in pairs:
+        topic_first = [schema(topic, branch) for branch in branches]
+        topic_last = [schema(branch, topic) for branch in branches]
+        by_branch.append(overlap(*topic_first))
+        by_first_event.append(overlap(*topic_last))
+        for branch, one, other in zip(branches, topic_first, topic_last, strict=True):
+            by_order.append(overlap(one, other))
+            seeds = [(topic, branch), (branch, topic)]
+            scores = continuation_scores(searcher.model, seeds, [[one, other]] * 2)
+            perplexities = np.exp(-scores / token_count(SCHEMA_EVENTS))
+            gaps += np.abs(perplexities[0] - perplexities[1]).tolist()
+    return {
+        "order_perplexity_gap": round(fmean(gaps), 2),
+        "order_overlap": round(fmean(by_order), 1),
+        "first_event_overlap": round(fmean(by_first_event), 1),
+        "branch_overlap": round(fmean(by_branch), 1),
+    }
+
+
+def overlap(one: list[Event], other: list[Event]) -> float:
+    """The percentage of one schema's events that the other has too."""
+    return 100 * len(set(one) & set(other)) / len(one)

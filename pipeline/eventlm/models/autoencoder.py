@@ -1,0 +1,41 @@
+"""What the VAE, NOHIER and HAQAE share: a bidirectional GRU encoder and the attending decoder."""
+
+from abc import abstractmethod
+
+from torch import Tensor, nn
+
+from eventlm.models.decoder import LatentDecoder
+from eventlm.models.settings import AutoencoderSettings
+from eventlm.models.word_model import State, WordModel
+from eventlm.vocabulary import Vocabulary
+
+
+class Autoencoder(WordModel):
+    def __init__(self, settings: AutoencoderSettings, vocabulary: Vocabulary) -> None:
+        super().__init__(settings, vocabulary)
+        self.encoder_embedding = self.embedding if settings.tie_embeddings else self.new_embedding()
+        self.encoder = nn.GRU(
+            settings.embedding_size, settings.hidden_size, batch_first=True, bidirectional=True
+        )
+        self.memory_size = 2 * settings.hidden_size
+        self.decoder = LatentDecoder(settings, self.feature_size)
+
+    @abstractmethod
+    def latents(self, memory: Tensor) -> Tensor:
+        """(batch, M, latent_size): the posterior's single best value."""
+
+    def word_embeddings(self) -> list[nn.Embedding]:
+        return [self.embedding, self.encoder_embedding]
+
+    def encode(self, source: Tensor) -> Tensor:
+        """h_x: (batch, time) -> (batch, time, memory_size)."""
+        return self.encoder(self.dropout(self.encoder_embedding(source)))[0]
+
+    def encode_events(self, events: Tensor) -> Tensor:
+        return self.encode(self.tokens(events)[:, 1:-1])
+
+    def initial_state(self, source: Tensor) -> State:
+        return self.decoder.initial_state(self.latents(self.encode(source)))
+
+    def run(self, state: State, inputs: Tensor, slot: int = 0) -> tuple[Tensor, State]:
+        return self.decoder(state, self.dropout(self.embedding(inputs)))

@@ -1,0 +1,39 @@
+"""Choosing a device, and advice when it is too small."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from eventlm.errors import UserError
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        device = torch.device(name)
+    except RuntimeError as error:
+        raise UserError(f'"{name}" is not a device. Use auto, cpu, cuda or cuda:N.') from error
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise UserError(
+            f"The device is {name}, but PyTorch sees {torch.cuda.device_count()} GPUs. "
+            "Set runtime.device (--device) to auto or cpu."
+        )
+    return device
+
+
+@contextmanager
+def memory_advice() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, MemoryError) as error:
+        # PyTorch's CPU allocator raises a plain RuntimeError.
+        is_full = isinstance(error, (torch.OutOfMemoryError, MemoryError))
+        if not is_full and "can't allocate memory" not in str(error):
+            raise
+        raise UserError(
+            "Out of memory. Set or lower runtime.micro_batch_size, which keeps the batch size "
+            "and takes it in parts. If that is not enough, set train.precision to bf16, or lower "
+            "the model's hidden_size or vocabulary.size."
+        ) from error

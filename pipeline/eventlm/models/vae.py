@@ -1,0 +1,56 @@
+"""A Gaussian VAE with KL annealing and word dropout (Bowman et al. 2016)."""
+
+import zlib
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from eventlm.models.autoencoder import Autoencoder
+from eventlm.models.base import Batch, Loss
+from eventlm.models.settings import VaeSettings
+from eventlm.models.word_model import State
+from eventlm.vocabulary import SEPARATOR_ID, UNKNOWN_ID, Vocabulary
+
+
+class Vae(Autoencoder):
+    settings: VaeSettings
+
+    def __init__(self, settings: VaeSettings, vocabulary: Vocabulary) -> None:
+        super().__init__(settings, vocabulary)
+        self.to_posterior = nn.Linear(self.memory_size, 2 * settings.latent_size)
+
+    def posterior(self, memory: Tensor) -> tuple[Tensor, Tensor]:
+        """The mean and log-variance of q(z|x), each (batch, 1, latent_size)."""
+        mean, log_variance = self.to_posterior(memory.mean(dim=1, keepdim=True)).chunk(2, dim=-1)
+        return mean, log_variance
+
+    def latents(self, memory: Tensor) -> Tensor:
+        return self.posterior(memory)[0]
+
+    def forward(self, batch: Batch, step: int = 0) -> Loss:
+        state, kl = self._sample(batch.source, None)
+        annealing = min(1.0, step / self.settings.kl_anneal_steps)
+        return Loss(self.total_nll(state, batch.target), kl=annealing * kl.sum())
+
+    def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The ELBO from one sample, seeded by the sequence so that batching changes nothing."""
+        rows = self.tokens(batch.source).cpu().numpy()
+        generators = [np.random.default_rng(zlib.crc32(row.tobytes())) for row in rows]
+        noise = np.stack(
+            [rng.standard_normal((1, self.settings.latent_size)) for rng in generators]
+        )
+        state, kl = self._sample(batch.source, torch.from_numpy(noise))
+        return self.sequence_nll(state, batch.target), kl
+
+    def run(self, state: State, inputs: Tensor, slot: int = 0) -> tuple[Tensor, State]:
+        if self.training:
+            is_dropped = torch.rand(inputs.shape, device=inputs.device) < self.settings.word_dropout
+            inputs = inputs.masked_fill(is_dropped & (inputs != SEPARATOR_ID), UNKNOWN_ID)
+        return super().run(state, inputs, slot)
+
+    def _sample(self, source: Tensor, noise: Tensor | None) -> tuple[State, Tensor]:
+        mean, log_variance = self.posterior(self.encode_events(source))
+        noise = torch.randn_like(mean) if noise is None else noise.to(mean)
+        kl = 0.5 * (mean.square() + log_variance.exp() - 1 - log_variance).sum(dim=(1, 2))
+        return self.decoder.initial_state(mean + noise * (0.5 * log_variance).exp()), kl

@@ -1,0 +1,97 @@
+"""Pretrained word vectors: a spaCy pipeline's, or a GloVe or word2vec text file."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from eventlm.corpus.sources import numbered_lines
+from eventlm.errors import UserError
+from eventlm.tables import VECTORS, open_table, table_writer
+from eventlm.vocabulary import Vocabulary
+
+CHUNK_WORDS = 20_000
+TABLE_NAME = "vectors.parquet"
+
+
+def export_vectors(pipeline: Path, folder: Path) -> None:
+    """Store a pipeline's lower-case words, the only ones that events hold."""
+    from spacy.vocab import Vocab
+
+    vocab = Vocab().from_disk(pipeline / "vocab", exclude=["lookups"])
+    rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+    words = sorted(word for word in rows if word == word.lower())
+    if not words:
+        raise UserError("This spaCy pipeline has no word vectors. Change vectors.name.")
+    with table_writer(folder / TABLE_NAME, VECTORS) as writer:
+        for start in range(0, len(words), CHUNK_WORDS):
+            chunk = words[start : start + CHUNK_WORDS]
+            values = vocab.vectors.data[[rows[word] for word in chunk]].astype(np.float16)
+            lists = pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])
+            writer.write_table(pa.table([chunk, lists], names=VECTORS.names).cast(VECTORS))
+
+
+def read_vectors(path: Path, words: Collection[str]) -> dict[str, np.ndarray]:
+    """The vectors that `path` has for these words. An empty folder stands for no vectors."""
+    if not path.is_dir():
+        return _read_text(path, set(words))
+    if not (path / TABLE_NAME).exists():
+        if any(path.iterdir()):
+            raise UserError(f"{path} is a folder. Point vectors.path at one file of vectors.")
+        return {}
+    found: dict[str, np.ndarray] = {}
+    wanted = pa.array(list(words), pa.string())
+    for batch in open_table(path / TABLE_NAME, VECTORS).iter_batches(CHUNK_WORDS):
+        if rows := batch.filter(pc.is_in(batch["word"], wanted)):
+            values = rows["vector"].flatten().to_numpy().astype(np.float32).reshape(len(rows), -1)
+            found.update(zip(rows["word"].to_pylist(), values, strict=True))
+    return found
+
+
+def embedding_matrix(vocabulary: Vocabulary, path: Path) -> np.ndarray:
+    """(words, width), zero for a word that has no vector; width 0 when there are no vectors."""
+    vectors = read_vectors(path, vocabulary.words)
+    if not vectors and not path.is_dir():
+        raise UserError(f"{path} has a vector for none of the corpus's words. Check vectors.path.")
+    matrix = np.zeros((len(vocabulary), len(next(iter(vectors.values()), ()))), np.float32)
+    for word, vector in vectors.items():
+        matrix[vocabulary.ids[word]] = vector
+    return matrix
+
+
+def _read_text(path: Path, words: set[str]) -> dict[str, np.ndarray]:
+    found: dict[str, np.ndarray] = {}
+    width = None
+    for number, line in numbered_lines(path):
+        word, *rest = line.split(maxsplit=1) or [""]
+        if not word:
+            continue
+        if width is None:
+            values = "".join(rest).split()
+            is_header = len(values) == 1 and word.isdecimal() and values[0].isdecimal()
+            width = int(values[0]) if is_header else len(values)
+            if is_header:
+                continue
+        # A cased file's "Paris" stands in for "paris" only if the file lacks that.
+        if word.lower() not in words or (word != word.lower() and word.lower() in found):
+            continue
+        phrase, *values = line.strip().rsplit(maxsplit=width)
+        if phrase != word and not _is_number(phrase.split()[-1]):
+            continue  # GloVe 840B has entries such as "at name@domain.com"
+        try:
+            vector = np.array(values, np.float32)
+        except ValueError:
+            vector = np.array([])
+        if phrase != word or not 0 < len(vector) == width or not np.isfinite(vector).all():
+            raise UserError(
+                f"{path}, line {number}: expected a word and {width or 'its'} numbers. "
+                "vectors.path must be a GloVe or word2vec text file."
+            )
+        found[word.lower()] = vector
+    return found
+
+
+def _is_number(text: str) -> bool:
+    return "." in text and text.lstrip("-").replace(".", "", 1).isdecimal()

@@ -1,0 +1,18 @@
+"""The corpus to a table of events."""
+
+from eventlm.extract.engines import engine
+from eventlm.extract.ingest import ingest
+from eventlm.fetch.pipelines import find_pipeline
+from eventlm.files import write_json
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+
+
+def run(params: Params) -> None:
+    skipped = paths.DATA / "skipped.txt"
+    parser = find_pipeline(params.parser.path)
+    with engine(params.runtime.workers, params.runtime.scheduler) as pool:
+        statistics = ingest(params.corpus, parser, pool, paths.checkpoints(), paths.EVENTS, skipped)
+    write_json(paths.METRICS / "data.json", statistics)
+    if count := statistics["documents"]["dropped"].get("malformed"):
+        print(f"Skipped {count:,} malformed records. {skipped} lists them.")

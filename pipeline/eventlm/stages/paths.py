@@ -1,0 +1,35 @@
+"""Where dvc.yaml keeps things."""
+
+import os
+from pathlib import Path
+
+PARAMS = Path("params.yaml")
+DATA = Path("data")
+METRICS = Path("metrics")
+MODELS = Path("models")
+
+EVENTS = DATA / "events.parquet"
+SEQUENCES = DATA / "sequences"
+TOKENS = DATA / "tokens"
+VOCABULARY = DATA / "vocabulary" / "words.parquet"
+EMBEDDINGS = DATA / "vocabulary" / "embeddings.npy"
+EXAMPLES = DATA / "examples"
+EVALUATION = DATA / "evaluation"
+PREDICTIONS = DATA / "predictions"
+
+
+def split(name: str) -> Path:
+    return SEQUENCES / f"{name}.parquet"
+
+
+def cloze_items(name: str) -> Path:
+    return EVALUATION / f"{name}.txt"
+
+
+def heldout_sequences(name: str) -> Path:
+    return EVALUATION / name / "sequences.parquet"
+
+
+def checkpoints() -> Path:
+    """Outside DVC's outputs, which it deletes before a stage, and outside an experiment's copy."""
+    return Path(os.environ.get("DVC_ROOT", ".")) / ".checkpoints"

@@ -1,0 +1,20 @@
+"""The training examples under each family's recipe."""
+
+from eventlm.files import atomic_folder, write_json
+from eventlm.prepare.perturb import write_examples
+from eventlm.prepare.tokens import Tokens
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+
+
+def run(params: Params) -> None:
+    tokens, settings = Tokens(paths.TOKENS), params.perturb
+    recipes = {"autoregressive": settings.autoregressive, "autoencoder": settings.autoencoder}
+    with atomic_folder(paths.EXAMPLES) as draft:
+        copies = {
+            family: write_examples(
+                tokens, settings.kind, recipe, settings.seed, draft / f"{family}.parquet"
+            )
+            for family, recipe in recipes.items()
+        }
+    write_json(paths.METRICS / "perturb.json", {"originals": len(tokens), "copies": copies})

@@ -1,0 +1,26 @@
+"""Prints the current run's results. `make repro` ends with this; it is no DVC stage."""
+
+import json
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+
+KEYS = ("perplexity", "oov_rate", "inc", "inc_pmi")
+
+
+def run(params: Params) -> None:
+    systems = {m: json.loads((paths.METRICS / f"{m}.json").read_bytes()) for m in params.models}
+    systems |= json.loads((paths.METRICS / "baselines.json").read_bytes())
+    table = Table("set", "system", *(Column(key, justify="right") for key in KEYS), box=box.SIMPLE)
+    for set_name in params.evaluate.set_names:
+        for name, metrics in systems.items():
+            figures = metrics.get(set_name, {})
+            table.add_row(
+                set_name, name, *(f"{figures[k]:.2f}" if k in figures else "" for k in KEYS)
+            )
+        table.add_section()
+    Console().print(table)

@@ -1,0 +1,12 @@
+"""Events to train, dev and test sequences."""
+
+from eventlm.files import atomic_folder, write_json
+from eventlm.prepare.segment import write_splits
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+
+
+def run(params: Params) -> None:
+    with atomic_folder(paths.SEQUENCES) as draft:
+        statistics = write_splits(paths.EVENTS, draft, params.segment)
+    write_json(paths.METRICS / "sequences.json", statistics)

@@ -1,0 +1,64 @@
+"""Training one model."""
+
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+
+from eventlm.files import fingerprint, write_text
+from eventlm.jobs import checkpoint_folder
+from eventlm.models.devices import memory_advice
+from eventlm.models.folder import save_model
+from eventlm.models.registry import MODELS, model_class
+from eventlm.prepare.sequences import read_events
+from eventlm.prepare.tokens import Tokens
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+from eventlm.training.batches import Examples
+from eventlm.training.loop import train
+from eventlm.training.ranks import Rank, run_on_ranks
+from eventlm.vocabulary import Vocabulary
+
+_CODE = "stages/train.py models training prepare evaluation/perplexity.py events.py vocabulary.py"
+
+
+def run(params: Params, name: str) -> None:
+    # Any change of params, data or code gives another folder, so no old checkpoint is picked up.
+    identity = fingerprint(
+        params.settings_of(name).model_dump_json(),
+        params.train.model_dump_json(),
+        torch.__version__,
+        *(paths.TOKENS, _examples(name), paths.VOCABULARY.parent, paths.split("dev")),
+        *(Path(__file__).parents[1] / part for part in _CODE.split()),
+    )
+    folder = paths.checkpoints() / f"{name}-{identity}"
+    run_on_ranks(partial(_train, params.model_dump(), name, folder), params.runtime)
+
+
+def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
+    params = Params.model_validate(values)
+    vocabulary = Vocabulary.load(paths.VOCABULARY)
+    examples = Examples(
+        Tokens(paths.TOKENS), _examples(name), vocabulary, params.train.max_sequences
+    )
+    dev = [
+        e for chunk in read_events(paths.split("dev"), params.train.dev_sequences) for e in chunk
+    ]
+    with checkpoint_folder(checkpoints) if rank.is_leader else nullcontext(), memory_advice():
+        rank.wait_for_all()
+        torch.manual_seed(params.train.seed)
+        model = model_class(name).create(
+            params.settings_of(name), vocabulary, np.load(paths.EMBEDDINGS)
+        )
+        curve = train(model, examples, dev, params.train, params.runtime, rank, checkpoints)
+        if rank.is_leader:
+            save_model(model, name, paths.MODELS / name)
+            table = pd.DataFrame(curve).to_csv(index=False, lineterminator="\n")
+            write_text(paths.METRICS / "curves" / f"{name}.csv", table)
+
+
+def _examples(name: str) -> Path:
+    return paths.EXAMPLES / f"{MODELS[name].family}.parquet"

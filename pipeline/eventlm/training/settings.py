@@ -1,0 +1,35 @@
+"""What shapes a training run, and what only decides where and how fast it goes."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
+
+from eventlm.settings import Settings, Text
+
+
+class TrainSettings(Settings):
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    max_sequences: PositiveInt | None
+    steps: PositiveInt | None
+    schedule: Literal["linear", "constant"]
+    precision: Literal["fp32", "bf16"]
+    evaluations: PositiveInt
+    dev_sequences: PositiveInt
+
+
+class RuntimeSettings(Settings):
+    device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
+    workers: PositiveInt | None = None
+    scheduler: Text | None = None
+    gpus: PositiveInt = 1
+    nodes: PositiveInt = 1
+    rendezvous: Annotated[str, Field(pattern=r"^\S+:\d+$")] | None = None
+    micro_batch_size: PositiveInt | None = None
+    compile: bool = False
+    checkpoint_seconds: NonNegativeFloat = 120.0
+
+    @model_validator(mode="after")
+    def _nodes_can_meet(self) -> Self:
+        if self.nodes > 1 and not self.rendezvous:
+            raise ValueError("several nodes need rendezvous, the first node's HOST:PORT")
+        return self

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from torch import Tensor, nn
 
 from eventlm.models.decoder import LatentDecoder
+from eventlm.models.layers import Gru
 from eventlm.models.settings import AutoencoderSettings
 from eventlm.models.word_model import State, WordModel
 from eventlm.vocabulary import Vocabulary
@@ -14,9 +15,7 @@ class Autoencoder(WordModel):
     def __init__(self, settings: AutoencoderSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         self.encoder_embedding = self.embedding if settings.tie_embeddings else self.new_embedding()
-        self.encoder = nn.GRU(
-            settings.embedding_size, settings.hidden_size, batch_first=True, bidirectional=True
-        )
+        self.encoder = Gru(settings.embedding_size, settings.hidden_size, bidirectional=True)
         self.memory_size = 2 * settings.hidden_size
         self.decoder = LatentDecoder(settings, self.feature_size)
 

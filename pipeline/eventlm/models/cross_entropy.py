@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from eventlm.models.products import product, weight_gradient
+
 CPU_CHUNK_LOGITS = 20_000_000
 GPU_CHUNK_LOGITS = 400_000_000
 
@@ -29,14 +31,12 @@ class Softmax(NamedTuple):
 
 
 def _chunks(features: Tensor, weight: Tensor, bias: Tensor) -> Iterator[tuple[slice, Tensor]]:
-    """Log-probabilities, in one buffer that each chunk overwrites."""
+    """The log-probabilities of each run of rows."""
     limit = GPU_CHUNK_LOGITS if features.is_cuda else CPU_CHUNK_LOGITS
     count = max(1, -(-len(features) * len(weight) // limit))
     size = max(1, -(-len(features) // count))
-    buffer = features.new_empty(size, len(weight))
     for start in range(0, len(features), size):
-        chunk = features[start : start + size]
-        logits = torch.addmm(bias, chunk, weight.T, out=buffer[: len(chunk)])
+        logits = product(features[start : start + size], weight, bias)
         if logits.dtype == torch.bfloat16:
             logits = logits.float()
         yield slice(start, start + size), torch.log_softmax(logits, 1, out=logits)
@@ -63,11 +63,8 @@ class _TotalNll(torch.autograd.Function):
                 d_logits = log_probs.exp_().scatter_add_(1, gold, total.new_full(gold.shape, -1))
                 d_bias += d_logits.sum(dim=0)
                 d_logits = d_logits.to(dtype)
-                d_features[rows] = d_logits @ weight
-                if dtype == d_weight.dtype:
-                    d_weight.addmm_(d_logits.T, features[rows])
-                else:
-                    d_weight += d_logits.T @ features[rows]
+                d_features[rows] = product(d_logits, weight.T)
+                d_weight += weight_gradient(features[rows], d_logits)
         ctx.gradients = d_features, d_weight, d_bias
         return total
 

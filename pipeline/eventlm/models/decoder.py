@@ -2,9 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from eventlm.models.attention import Attention
+from eventlm.models.layers import Gru
+from eventlm.models.products import linear, repeated_linear
 from eventlm.models.settings import AutoencoderSettings
 from eventlm.models.word_model import State
 
@@ -16,7 +17,7 @@ class LatentDecoder(nn.Module):
         self.input_feeding = settings.input_feeding
         input_size = settings.embedding_size + (feature_size if settings.input_feeding else 0)
         self.root_to_hidden = nn.Linear(settings.latent_size, settings.hidden_size)
-        self.gru = nn.GRU(input_size, settings.hidden_size, batch_first=True)
+        self.gru = Gru(input_size, settings.hidden_size)
         self.attention = Attention(settings.hidden_size, settings.latent_size, feature_size)
         self.step = _step
 
@@ -47,31 +48,35 @@ class LatentDecoder(nn.Module):
         from_context, from_hidden = attention.combine.weight.split(
             [latents.shape[-1], hidden.shape[-1]], 1
         )
-        word_gates = functional.linear(embedded.transpose(0, 1), from_word, gru.bias_ih_l0)
+        word_gates = linear(embedded.transpose(0, 1), from_word, gru.bias_ih_l0)
         keys = latents @ attention.bilinear.weight * attention.scale
-        values = functional.linear(latents, from_context, attention.combine.bias)
-        weights = from_attended, gru.weight_hh_l0, gru.bias_hh_l0, from_hidden
+        values = linear(latents, from_context, attention.combine.bias)
+        fed, recurrent, queried = map(
+            repeated_linear, (from_attended, gru.weight_hh_l0, from_hidden)
+        )
         features = []
         for gates in word_gates:
-            hidden, attended = self.step(hidden, attended, gates, keys, values, *weights)
+            hidden, context = self.step(
+                gates, fed(attended), recurrent(hidden), gru.bias_hh_l0, hidden, keys, values
+            )
+            attended = (context + queried(hidden)).tanh()
             features.append(attended)
         return torch.stack(features, dim=1), (hidden, attended, latents)
 
 
 def _step(
+    from_word: Tensor,
+    from_attended: Tensor,
+    from_hidden: Tensor,
+    hidden_bias: Tensor,
     hidden: Tensor,
-    attended: Tensor,
-    word_gates: Tensor,
     keys: Tensor,
     values: Tensor,
-    from_attended: Tensor,
-    recurrent: Tensor,
-    recurrent_bias: Tensor,
-    from_hidden: Tensor,
 ) -> tuple[Tensor, Tensor]:
-    reset_i, update_i, new_i = torch.addmm(word_gates, attended, from_attended.T).chunk(3, dim=1)
-    reset_h, update_h, new_h = torch.addmm(recurrent_bias, hidden, recurrent.T).chunk(3, dim=1)
+    """What lies between a step's matrix products: the GRU's gates, then attention."""
+    reset_i, update_i, new_i = (from_word + from_attended).chunk(3, dim=1)
+    reset_h, update_h, new_h = (from_hidden + hidden_bias).chunk(3, dim=1)
     new = torch.addcmul(new_i, (reset_i + reset_h).sigmoid(), new_h).tanh()
-    hidden = new + (update_i + update_h).sigmoid() * (hidden - new)
+    hidden = torch.addcmul(new, (update_i + update_h).sigmoid(), hidden - new)
     shares = (keys * hidden[:, None]).sum(dim=2, keepdim=True).softmax(dim=1)
-    return hidden, torch.addmm((shares * values).sum(dim=1), hidden, from_hidden.T).tanh()
+    return hidden, (shares * values).sum(dim=1)

@@ -1,11 +1,15 @@
-"""Choosing a device, and advice when it is too small."""
+"""Choosing a device, and managing its memory."""
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 
 from eventlm.errors import UserError
+
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 
 def choose_device(name: str) -> torch.device:
@@ -21,6 +25,13 @@ def choose_device(name: str) -> torch.device:
             "Set runtime.device (--device) to auto or cpu."
         )
     return device
+
+
+def keep_freed_memory() -> None:
+    """For the whole process. glibc would return large tensors to the system at every step."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 from torch import Tensor, nn
 
+from eventlm.models.layers import Gru
+from eventlm.models.products import Linear
 from eventlm.models.settings import RnnlmSettings
 from eventlm.models.word_model import State, WordModel
 from eventlm.vocabulary import Vocabulary
@@ -13,9 +15,9 @@ class Rnnlm(WordModel):
     ) -> None:
         super().__init__(settings, vocabulary)
         input_size, hidden_size = settings.embedding_size + extra_input, settings.hidden_size
-        self.gru = nn.GRU(input_size, hidden_size, settings.layers, batch_first=True)
+        self.gru = Gru(input_size, hidden_size, settings.layers)
         self.to_features = (
-            nn.Linear(hidden_size, self.feature_size) if settings.tie_embeddings else nn.Identity()
+            Linear(hidden_size, self.feature_size) if settings.tie_embeddings else nn.Identity()
         )
         for weight in (*self.gru.parameters(), self.output.weight):
             if weight.dim() > 1:

@@ -12,6 +12,7 @@ from torch.nn import functional
 from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.models.base import Batch, Decoding, EventModel, Loss
+from eventlm.models.layers import Dropout
 from eventlm.models.output import PERIOD, PREPOSITION_SLOT, AdaptiveOutput, FullOutput
 from eventlm.models.settings import WordModelSettings
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Vocabulary
@@ -27,7 +28,7 @@ class WordModel(EventModel):
     def __init__(self, settings: WordModelSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         self.embedding = self.new_embedding()
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         if settings.tie_embeddings:
             weight = self.embedding.weight
         else:

@@ -10,7 +10,7 @@ from eventlm.files import write_json
 from eventlm.generation.search import Searcher
 from eventlm.models.autoencoder import Autoencoder
 from eventlm.models.base import EventModel
-from eventlm.models.devices import choose_device, memory_advice
+from eventlm.models.devices import choose_device, keep_freed_memory, memory_advice
 from eventlm.models.folder import load_model
 from eventlm.prepare.cloze import read_items
 from eventlm.prepare.sequences import read_events
@@ -20,6 +20,7 @@ from eventlm.stages.params import Params
 
 @memory_advice()
 def run(params: Params, name: str) -> None:
+    keep_freed_memory()
     settings, batch_size = params.evaluate, params.runtime.micro_batch_size or BATCH_SIZE
     model = load_model(paths.MODELS / name, choose_device(params.runtime.device))
     tables = {split: paths.split(split) for split in ("dev", "test")}

@@ -10,7 +10,7 @@ import torch
 
 from eventlm.files import fingerprint, write_text
 from eventlm.jobs import checkpoint_folder
-from eventlm.models.devices import memory_advice
+from eventlm.models.devices import keep_freed_memory, memory_advice
 from eventlm.models.folder import save_model
 from eventlm.models.registry import MODELS, model_class
 from eventlm.prepare.sequences import read_events
@@ -48,6 +48,7 @@ def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
         e for chunk in read_events(paths.split("dev"), params.train.dev_sequences) for e in chunk
     ]
     with checkpoint_folder(checkpoints) if rank.is_leader else nullcontext(), memory_advice():
+        keep_freed_memory()
         rank.wait_for_all()
         torch.manual_seed(params.train.seed)
         model = model_class(name).create(

@@ -1,0 +1,172 @@
+"""Paper-size HAQAE: training and cloze scoring, against plain PyTorch and the matmul rate."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import torch
+import typer
+
+from benchmarks.generated import paper_params, prepare, write_events
+from benchmarks.measure import Measured, in_fresh_process, show
+from benchmarks.plain import plain_cloze_scores, plain_loss
+from eventlm.evaluation.cloze import likelihoods
+from eventlm.models.devices import choose_device, keep_freed_memory
+from eventlm.models.haqae import Haqae
+from eventlm.models.products import product
+from eventlm.prepare.cloze import make_items
+from eventlm.prepare.tokens import Tokens
+from eventlm.training.batches import Examples
+from eventlm.training.ranks import Rank
+from eventlm.training.step import Stepper
+from eventlm.vocabulary import Vocabulary
+
+FLOP_A_TOKEN, FLOP_AN_ITEM = 185e6, 8.4e9  # of the paper's mathematics, done directly
+SEQUENCES = 100_000
+WARM_UP = 2
+
+
+class Case(NamedTuple):
+    name: str
+    output: str = "full"
+    batch_size: int = 32
+    precision: str = "fp32"
+    compile: bool = False
+
+
+PLAIN, EXACT = Case("plain PyTorch"), Case("exact")
+CPU_CASES = [PLAIN, EXACT, Case("fast", "adaptive", 128)]
+GPU_CASES = [
+    *CPU_CASES,
+    Case("exact, bf16, compiled", "full", 1024, "bf16", True),
+    Case("fast, bf16, compiled", "adaptive", 1024, "bf16", True),
+]
+
+
+def main(
+    device: str = "auto",
+    seconds: Annotated[float, typer.Option(help="How long each case runs.")] = 20,
+) -> None:
+    where = choose_device(device)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        in_fresh_process(_prepare, folder)
+        rates = in_fresh_process(_matmul_rates, where).result
+        cases = GPU_CASES if where.type == "cuda" else CPU_CASES
+        trained = {c: in_fresh_process(_train, c, folder, where, seconds) for c in cases}
+        scored = {c: in_fresh_process(_score, c, folder, where, seconds) for c in CPU_CASES}
+    print(f"fp32 matmul on {where}: torch.mm {rates[0] / 1e9:,.0f} GFLOP/s, ", end="")
+    print(f"our kernel {rates[1] / 1e9:,.0f} GFLOP/s")
+    _report("Training", "tokens/s", trained, FLOP_A_TOKEN, rates)
+    _report("Inverse Narrative Cloze", "items/s", scored, FLOP_AN_ITEM, rates)
+
+
+def _report(
+    title: str, unit: str, runs: dict[Case, Measured], flop: float, rates: list[float]
+) -> None:
+    plain, exact = (runs[case].result[0] for case in (PLAIN, EXACT))
+    rows = []
+    for case, ((speed, on_gpu), _, memory) in runs.items():
+        # The fast path skips most of the counted work, so a share would mean nothing.
+        shares = [f"{speed * flop / rate:.0%}" if case.output == "full" else "" for rate in rates]
+        ratios = f"{speed / plain:.2f}", f"{speed / exact:.2f}"
+        name = f"{case.name}, batch {case.batch_size}" if title == "Training" else case.name
+        rows.append((name, f"{speed:,.1f}", *shares, *ratios, f"{on_gpu or memory:,.0f}"))
+    show(
+        title,
+        ("case", unit, "of torch.mm", "of our kernel", "to plain", "to exact", "peak MB"),
+        rows,
+    )
+
+
+def _prepare(folder: Path) -> None:
+    write_events(folder / "events.parquet", SEQUENCES)
+    prepare(folder, paper_params(), "none")
+
+
+def _matmul_rates(device: torch.device) -> list[float]:
+    square = torch.randn(2048, 2048, device=device)
+
+    def products(multiply: Callable) -> Iterator[float]:
+        while True:
+            multiply(square, square.T)
+            yield 2 * len(square) ** 3
+
+    keep_freed_memory()
+    return [_rate(products(multiply), device, 3)[0] for multiply in (torch.mm, product)]
+
+
+def _model(case: Case, folder: Path, device: torch.device) -> Haqae:
+    keep_freed_memory()  # for the plain case too, so that the ratios are of the code alone
+    changes = {"output": case.output, "batch_size": case.batch_size}
+    torch.manual_seed(0)
+    settings = paper_params().settings_of("haqae").model_copy(update=changes)
+    return Haqae(settings, Vocabulary.load(folder / "words.parquet")).to(device)
+
+
+def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> tuple[float, float]:
+    model, params = _model(case, folder, device), paper_params()
+    examples = Examples(Tokens(folder), folder / "autoencoder.parquet", model.vocabulary)
+
+    def plain_steps() -> Iterator[int]:
+        optimizer = torch.optim.Adam(model.parameters(), model.settings.learning_rate)
+        order = iter(np.random.default_rng(0).permutation(len(examples))[:, None])
+        while rows := list(islice(order, case.batch_size)):
+            batch = [model.tokens(examples.batch(row, device).target)[0, 1:-1] for row in rows]
+            plain_loss(model, batch).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), model.settings.clip_norm)
+            optimizer.step()
+            optimizer.zero_grad()
+            yield sum(map(len, batch))
+
+    def our_steps() -> Iterator[int]:
+        settings = params.train.model_copy(update={"precision": case.precision})
+        runtime = params.runtime.model_copy(update={"compile": case.compile})
+        stepper = Stepper(model, examples, settings, runtime, Rank(device))
+        for step, rows in enumerate(examples.plan(case.batch_size, 0)):
+            stepper(step, rows, model.settings.learning_rate)
+            yield examples.token_count(rows)
+
+    return _rate(plain_steps() if case == PLAIN else our_steps(), device, seconds)
+
+
+def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> tuple[float, float]:
+    model = _model(case, folder, device).eval()
+    items = make_items(folder / "dev.parquet", paper_params().cloze)[:21]
+
+    def rounds() -> Iterator[int]:
+        while case != PLAIN:
+            yield len(likelihoods(model, items))
+        while True:
+            batch = model.continuations_of([[items[0].seed]], [items[0].candidates])
+            candidates = list(model.tokens(batch.target)[0, :, 1:-1])
+            plain_cloze_scores(model, model.tokens(batch.source)[0, 1:], candidates).tolist()
+            yield 1
+
+    return _rate(rounds(), device, seconds / 2)
+
+
+def _rate(work: Iterator[float], device: torch.device, seconds: float) -> tuple[float, float]:
+    """Units of work a second once warm, and a GPU's peak megabytes."""
+
+    def now() -> float:
+        if device.type == "cuda":
+            torch.cuda.synchronize(device)
+        return time.perf_counter()
+
+    # A GPU compiles and tunes its kernels for each of the nine lengths.
+    for _ in range(50 if device.type == "cuda" else WARM_UP):
+        next(work)
+    start, done = now(), 0.0
+    while time.perf_counter() - start < seconds:
+        done += next(work)
+    on_gpu = torch.cuda.max_memory_allocated(device) / 1e6 if device.type == "cuda" else 0
+    return done / (now() - start), on_gpu
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,97 @@
+"""Matrix products that keep a CPU busy. On a GPU or under autocast they are PyTorch's own."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+Uses = list[tuple[Tensor, Tensor]]  # each use's inputs, and the gradient of its outputs
+
+
+def is_cpu_fp32(tensor: Tensor) -> bool:
+    return tensor.is_cpu and tensor.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+
+
+def product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """rows @ weight.T + bias, without gradients.
+
+    `torch.mm` goes through MKL, which runs at under half of oneDNN's rate on recent AMD cores.
+    """
+    if is_cpu_fp32(rows) and rows.numel() and torch.backends.mkldnn.is_available():
+        # With gaps between its rows, a weight would get oneDNN's slow reference kernel.
+        packed = weight if weight.T.is_contiguous() else weight.contiguous()
+        return torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")
+    return functional.linear(rows, weight, bias)
+
+
+def weight_gradient(inputs: Tensor, d_outputs: Tensor) -> Tensor:
+    return product(d_outputs.T, inputs.T)
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if not is_cpu_fp32(inputs):
+        return functional.linear(inputs, weight, bias)
+    return _Linear.apply(inputs.flatten(0, -2), weight, bias).unflatten(0, inputs.shape[:-1])
+
+
+class Linear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        return linear(inputs, self.weight, self.bias)
+
+
+def repeated_linear(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    """For a loop: the weight's gradient is one large product at the end, not one at each step."""
+    if not is_cpu_fp32(weight):
+        return lambda rows: rows @ weight.T
+    uses: Uses = []
+    layouts = weight.detach().T.contiguous().T, weight.detach().contiguous().T
+    link = _Collect.apply(weight, uses)
+    return lambda rows: _Use.apply(rows, link, layouts, uses)
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(rows, weight)
+        return product(rows, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
+        rows, weight = ctx.saved_tensors
+        needs_rows, needs_weight, needs_bias = ctx.needs_input_grad
+        return (
+            product(d_outputs, weight.T) if needs_rows else None,
+            weight_gradient(rows, d_outputs) if needs_weight else None,
+            d_outputs.sum(dim=0) if needs_bias else None,
+        )
+
+
+class _Collect(torch.autograd.Function):
+    """Every use depends on this one's output, so its backward runs after all of theirs."""
+
+    @staticmethod
+    def forward(ctx: Any, weight: Tensor, uses: Uses) -> Tensor:
+        ctx.uses = uses
+        return weight.new_zeros(())
+
+    @staticmethod
+    def backward(ctx: Any, _: Tensor) -> tuple[Tensor, None]:
+        inputs, d_outputs = map(torch.cat, zip(*ctx.uses, strict=True))
+        ctx.uses.clear()
+        return weight_gradient(inputs, d_outputs), None
+
+
+class _Use(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, rows: Tensor, link: Tensor, layouts: tuple[Tensor, Tensor], uses: Uses
+    ) -> Tensor:
+        ctx.rows, ctx.transposed, ctx.uses = rows.detach(), layouts[1], uses
+        return product(rows, layouts[0])
+
+    @staticmethod
+    def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
+        ctx.uses.append((ctx.rows, d_outputs))
+        return product(d_outputs, ctx.transposed), None, None, None

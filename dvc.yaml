@@ -20,13 +20,16 @@ stages:
     outs: [data/parser]
 
   fetch_vectors:
-    cmd: python pipeline fetch vectors
+    cmd: python pipeline vectors
     params: [vectors]
     deps:
-      - ${src}/stages/fetch.py
+      - ${src}/stages/vectors.py
+      - ${src}/corpus
       - ${src}/fetch
       - ${src}/prepare/vectors.py
+      - ${src}/events.py
       - ${src}/tables.py
+      - ${src}/vocabulary.py
     outs: [data/vectors]
 
   ingest:
@@ -76,7 +79,7 @@ stages:
       - metrics/vocabulary.json: {cache: false}
 
   cloze:
-    cmd: python pipeline cloze splits
+    cmd: python pipeline cloze
     params: [cloze]
     deps:
       - data/sequences
@@ -92,22 +95,23 @@ stages:
   cloze_published:
     foreach: ${evaluate.published}
     do:
-      cmd: python pipeline cloze published ${item}
+      cmd: python pipeline published ${item}
       deps:
-        - ${src}/stages/cloze.py
+        - ${src}/stages/published.py
         - ${src}/fetch
       outs: ['data/evaluation/${item}.txt']
 
   cloze_file:
     foreach: ${evaluate.cloze_files}
     do:
-      cmd: python pipeline cloze file ${key}
+      cmd: python pipeline cloze ${key}
       deps:
         - ${item}
         - ${src}/stages/cloze.py
         - ${src}/corpus
         - ${src}/prepare
         - ${src}/events.py
+        - ${src}/tables.py
       outs: ['data/evaluation/${key}.txt']
 
   cloze_corpus:
@@ -135,7 +139,9 @@ stages:
       - data/tokens
       - ${src}/stages/perturb.py
       - ${src}/prepare
+      - ${src}/events.py
       - ${src}/tables.py
+      - ${src}/vocabulary.py
     outs:
       - data/examples
       - metrics/perturb.json: {cache: false}
@@ -184,7 +190,9 @@ stages:
         - ${src}/events.py
         - ${src}/tables.py
         - ${src}/vocabulary.py
-      outs: ['data/predictions/${item}.parquet']
+      outs:
+        - data/predictions/${item}.parquet
+        - metrics/details/${item}.csv: {cache: false}
       metrics:
         - metrics/${item}.json: {cache: false}
         - metrics/schemas/${item}.json: {cache: false}
@@ -203,7 +211,9 @@ stages:
       - ${src}/events.py
       - ${src}/tables.py
       - ${src}/vocabulary.py
-    outs: [data/predictions/baselines.parquet]
+    outs:
+      - data/predictions/baselines.parquet
+      - metrics/details/baselines.csv: {cache: false}
     metrics:
       - metrics/baselines.json: {cache: false}
 

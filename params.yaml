@@ -129,6 +129,7 @@ model:
     embedding_norm: 3.0
     latent_size: 256
     input_feeding: false
+    word_dropout: 0.0
     latents: 5
     codes: 512
     commitment: 0.25
@@ -149,6 +150,7 @@ model:
     embedding_norm: 3.0
     latent_size: 256
     input_feeding: false
+    word_dropout: 0.0
     latents: 5
     codes: 512
     commitment: 0.25

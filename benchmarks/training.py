@@ -15,6 +15,7 @@ from benchmarks.generated import paper_params, prepare, write_events
 from benchmarks.measure import Measured, in_fresh_process, show
 from benchmarks.plain import plain_cloze_scores, plain_loss
 from eventlm.evaluation.cloze import likelihoods
+from eventlm.evaluation.tasks import inverse_cloze
 from eventlm.models.devices import choose_device, keep_freed_memory
 from eventlm.models.haqae import Haqae
 from eventlm.models.products import product
@@ -140,7 +141,7 @@ def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> tu
 
     def rounds() -> Iterator[int]:
         while case != PLAIN:
-            yield len(likelihoods(model, items))
+            yield len(likelihoods(model, inverse_cloze(items)))
         while True:
             batch = model.continuations_of([[items[0].seed]], [items[0].candidates])
             candidates = list(model.tokens(batch.target)[0, :, 1:-1])

@@ -132,6 +132,7 @@ model:
     embedding_norm: null
     latent_size: 256
     input_feeding: true
+    word_dropout: 0.0
     latents: 5
     codes: 512
     commitment: 0.25
@@ -152,6 +153,7 @@ model:
     embedding_norm: null
     latent_size: 256
     input_feeding: true
+    word_dropout: 0.0
     latents: 5
     codes: 512
     commitment: 0.25

@@ -128,6 +128,7 @@ model:
     embedding_norm: 3.0
     latent_size: 8
     input_feeding: false
+    word_dropout: 0.0
     latents: 3
     codes: 8
     commitment: 0.25
@@ -148,6 +149,7 @@ model:
     embedding_norm: 3.0
     latent_size: 8
     input_feeding: false
+    word_dropout: 0.0
     latents: 3
     codes: 8
     commitment: 0.25

@@ -63,6 +63,7 @@ PREDICTIONS = _schema(
         ("set", pa.string()),
         ("item", pa.int32()),
         ("seed", pa.string()),
+        ("shares_word", pa.bool_()),  # some candidate has a word of the seed
         ("rule", pa.string()),
         ("credit", pa.float64()),
         ("scores", pa.list_(pa.float64())),

@@ -19,25 +19,27 @@ def inc(
     """Score Inverse Narrative Cloze items."""
     from eventlm.evaluation.accuracy import accuracies
     from eventlm.evaluation.baselines import overlap_scores
+    from eventlm.evaluation.tasks import inverse_cloze
     from eventlm.prepare.cloze import read_items
 
     items = read_items(file)
+    tasks = {"inc": inverse_cloze(items)}
     if model == "overlap":
-        figures = accuracies({"inc": overlap_scores(items)})
+        figures = accuracies({"inc": overlap_scores(tasks["inc"])})
     elif model == "vectors":
         from eventlm.stages import paths
         from eventlm.stages.baselines import project_vector_scores
         from eventlm.stages.params import load_params
 
-        if (scores := project_vector_scores(load_params(paths.PARAMS), items)) is None:
+        if not (scores := project_vector_scores(load_params(paths.PARAMS), tasks)):
             raise UserError("This project has no word vectors. Set vectors.name or vectors.path.")
-        figures = accuracies({"inc": scores})
+        figures = accuracies(scores)
     else:
-        from eventlm.evaluation.cloze import cloze_scores
+        from eventlm.evaluation.cloze import task_scores
         from eventlm.models.devices import choose_device
         from eventlm.models.folder import load_model
 
-        figures = accuracies(cloze_scores(load_model(Path(model), choose_device(device)), items))
+        figures = accuracies(task_scores(load_model(Path(model), choose_device(device)), tasks))
     if as_json:
         print(json.dumps({"items": len(items), **figures}))
     else:

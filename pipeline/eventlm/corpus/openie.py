@@ -49,7 +49,8 @@ def read_ollie(source: Source, settings: ReaderSettings) -> Iterator[Record]:
         phrases = _OLLIE_CONTEXT.split(match[2])[0].removesuffix(")").split("; ", 2)
         if len(phrases) != 3 or not sentence:
             raise ValueError('expected a sentence, then lines like "0.83: (a; relation; b)"')
-        return [Row(None, None, sentence, [Triple(*phrases, _confidence(match[1]))])]
+        subject, relation, obj = phrases
+        return [Row(None, None, sentence, [Triple(subject, relation, obj, _confidence(match[1]))])]
 
     return _documents(source, parse)
 
@@ -132,7 +133,7 @@ def _documents(source: Source, parse: LineParser) -> Iterator[Record]:
             if number is None:
                 last = next(reversed(sentences), -1)
                 number = last if last >= 0 and sentences[last][0] == text else last + 1
-            triples = [Triple(*map(clean, t[:3]), t.confidence) for t in row.triples]
+            triples = [Triple(clean(s), clean(r), clean(o), sure) for s, r, o, sure in row.triples]
             sentences.setdefault(number, (text, []))[1].extend(triples)
         if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
             raise Unreadable(source.name, line_number, TOO_LONG)

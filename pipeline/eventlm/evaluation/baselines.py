@@ -1,26 +1,28 @@
 """Cloze baselines that need no training. No model's figure means much without them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from eventlm.evaluation.accuracy import Scores
+from eventlm.evaluation.tasks import Choice, Events
 from eventlm.events import Event
-from eventlm.prepare.cloze import ClozeItem
 from eventlm.prepare.vectors import read_vectors
 from eventlm.vocabulary import Vocabulary
 
 
-def overlap_scores(items: Sequence[ClozeItem]) -> np.ndarray:
-    """How many of the seed's distinct participants a candidate has among its own."""
+def overlap_scores(choices: Sequence[Choice]) -> np.ndarray:
+    """How many of the prefix's distinct participants a candidate has among its own."""
 
     def participants(events: Iterable[Event]) -> set[str]:
         return {word for event in events for word in (event.subject, event.object)}
 
     return np.array(
         [
-            [len(participants([seed]) & participants(events)) for events in candidates]
-            for seed, candidates in items
+            [len(participants(prefix) & participants(events)) for events in candidates]
+            for prefix, candidates in choices
         ]
     )
 
@@ -31,22 +33,25 @@ def training_centre(vocabulary: Vocabulary, embeddings: np.ndarray) -> np.ndarra
     return uses @ embeddings / max(uses.sum(), 1)
 
 
-def vector_scores(items: Sequence[ClozeItem], vectors: Path, centre: np.ndarray) -> np.ndarray:
+def vector_scores(
+    tasks: Mapping[str, Sequence[Choice]], vectors: Path, centre: np.ndarray
+) -> Scores:
     """The cosine between sums of centred, unit-length vectors of verbs, subjects and objects."""
-    events = {e for seed, candidates in items for each in ([seed], *candidates) for e in each}
-    found = read_vectors(vectors, {word for event in events for word in event[:3]})
+    texts = {
+        each for choices in tasks.values() for c in choices for each in (c.prefix, *c.candidates)
+    }
+    found = read_vectors(vectors, {word for events in texts for e in events for word in e[:3]})
     units = {word: _unit(vector - centre) for word, vector in found.items()}
 
-    def direction(events: Iterable[Event]) -> np.ndarray:
+    @cache
+    def direction(events: Events) -> np.ndarray:
         known = (units[word] for event in events for word in event[:3] if word in units)
         return _unit(sum(known, np.zeros_like(centre)))
 
-    return np.array(
-        [
-            np.stack(list(map(direction, candidates))) @ direction([seed])
-            for seed, candidates in items
-        ]
-    )
+    return {
+        task: np.array([np.stack(list(map(direction, c))) @ direction(p) for p, c in choices])
+        for task, choices in tasks.items()
+    }
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

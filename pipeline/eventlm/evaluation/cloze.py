@@ -1,14 +1,14 @@
-"""A model's scores on Inverse Narrative Cloze, under the papers' rule and under PMI."""
+"""A model's scores on the cloze tasks, under the papers' rule and under PMI."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 
 from eventlm.evaluation.accuracy import Scores
 from eventlm.evaluation.perplexity import BATCH_SIZE, Sequences
+from eventlm.evaluation.tasks import Choice, Events
 from eventlm.models.base import EventModel
-from eventlm.prepare.cloze import ClozeItem
 
 
 @torch.inference_mode()
@@ -28,22 +28,29 @@ def continuation_scores(
 
 
 def likelihoods(
-    model: EventModel, items: Sequence[ClozeItem], batch_size: int = BATCH_SIZE
+    model: EventModel, choices: Sequence[Choice], batch_size: int = BATCH_SIZE
 ) -> np.ndarray:
-    seeds = [[item.seed] for item in items]
-    return continuation_scores(model, seeds, [item.candidates for item in items], batch_size)
+    prefixes, candidates = zip(*choices, strict=True)
+    return continuation_scores(model, prefixes, candidates, batch_size)
 
 
-def cloze_scores(
-    model: EventModel, items: Sequence[ClozeItem], batch_size: int = BATCH_SIZE
+def task_scores(
+    model: EventModel, tasks: Mapping[str, Sequence[Choice]], batch_size: int = BATCH_SIZE
 ) -> Scores:
-    likelihood = likelihoods(model, items, batch_size)
+    scores = {}
+    for task, choices in tasks.items():
+        scores[task] = likelihoods(model, choices, batch_size)
+        if task != "order":  # there both candidates have the same words
+            scores[f"{task}_pmi"] = scores[task] - _neutral_scores(model, choices, batch_size)
+    return scores
+
+
+def _neutral_scores(model: EventModel, choices: Sequence[Choice], batch_size: int) -> np.ndarray:
     # A candidate's neutral score is the same in every item that has it, so it is computed once.
-    distinct = list(dict.fromkeys(events for item in items for events in item.candidates))
-    neutral = {}
+    distinct = list(dict.fromkeys(events for choice in choices for events in choice.candidates))
+    neutral: dict[Events, float] = {}
     for start in range(0, len(distinct), batch_size):
         chunk = distinct[start : start + batch_size]
         scores = continuation_scores(model, [[model.neutral_seed]], [chunk])[0]
         neutral.update(zip(chunk, scores, strict=True))
-    prior = np.array([[neutral[events] for events in item.candidates] for item in items])
-    return {"inc": likelihood, "inc_pmi": likelihood - prior}
+    return np.array([[neutral[events] for events in choice.candidates] for choice in choices])

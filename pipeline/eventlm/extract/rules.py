@@ -85,7 +85,7 @@ def raised_object(verb: Word) -> Iterator[Link]:
 
 
 def through_object(verb: Word) -> Iterator[Link]:
-    """She offered a reward for the book."""
+    """Police found evidence against the mayor."""
     for obj in verb.find("dobj"):
         for preposition in obj.find("prep"):
             if preposition.text != "of":
@@ -179,7 +179,7 @@ def apposition(noun: Word) -> Iterator[Link]:
 
 
 def role_then_name(noun: Word) -> Iterator[Link]:
-    """The director of the museum, Lee. The museum's director, Lee."""
+    """The director of the museum, Ann Lee, resigned. The museum's director, Lee, resigned."""
     if noun.tag in ("NN", "NNS"):
         for name in noun.find("appos"):
             if name.tag == "NNP":

@@ -101,7 +101,7 @@ def process_shard(job: Job, shard: list[Entry]) -> pa.Table:
         origin = (document.id, number, digest, document.split, found.sentence, found.position)
         rows.append((*origin, *event, *flags))
     tally.read["events"] = len(rows)
-    columns = list(zip(*rows, strict=True)) or [[]] * len(EVENTS)
+    columns = list(zip(*rows, strict=True)) or [()] * len(EVENTS)
     schema = EVENTS.with_metadata({**EVENTS.metadata, _TALLY_KEY: json.dumps(vars(tally))})
     return pa.table(columns, schema=schema)
 

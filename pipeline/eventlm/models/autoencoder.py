@@ -2,16 +2,19 @@
 
 from abc import abstractmethod
 
+import torch
 from torch import Tensor, nn
 
 from eventlm.models.decoder import LatentDecoder
 from eventlm.models.layers import Gru
 from eventlm.models.settings import AutoencoderSettings
 from eventlm.models.word_model import State, WordModel
-from eventlm.vocabulary import Vocabulary
+from eventlm.vocabulary import SEPARATOR_ID, UNKNOWN_ID, Vocabulary
 
 
 class Autoencoder(WordModel):
+    settings: AutoencoderSettings
+
     def __init__(self, settings: AutoencoderSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         self.encoder_embedding = self.embedding if settings.tie_embeddings else self.new_embedding()
@@ -37,4 +40,7 @@ class Autoencoder(WordModel):
         return self.decoder.initial_state(self.latents(self.encode(source)))
 
     def run(self, state: State, inputs: Tensor, slot: int = 0) -> tuple[Tensor, State]:
+        if self.training and self.settings.word_dropout:  # makes the decoder lean on the latents
+            is_dropped = torch.rand(inputs.shape, device=inputs.device) < self.settings.word_dropout
+            inputs = inputs.masked_fill(is_dropped & (inputs != SEPARATOR_ID), UNKNOWN_ID)
         return self.decoder(state, self.dropout(self.embedding(inputs)))

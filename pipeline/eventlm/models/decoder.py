@@ -41,23 +41,20 @@ class LatentDecoder(nn.Module):
         self, hidden: Tensor, attended: Tensor, latents: Tensor, embedded: Tensor
     ) -> tuple[Tensor, State]:
         """The same GRU and attention, with all that does not depend on the step done once."""
-        gru, attention = self.gru, self.attention
-        from_word, from_attended = gru.weight_ih_l0.split(
-            [embedded.shape[-1], self.feature_size], 1
-        )
+        attention = self.attention
+        from_input, from_state, input_bias, state_bias = self.gru.parameters()
+        from_word, from_attended = from_input.split([embedded.shape[-1], self.feature_size], 1)
         from_context, from_hidden = attention.combine.weight.split(
             [latents.shape[-1], hidden.shape[-1]], 1
         )
-        word_gates = linear(embedded.transpose(0, 1), from_word, gru.bias_ih_l0)
+        word_gates = linear(embedded.transpose(0, 1), from_word, input_bias)
         keys = latents @ attention.bilinear.weight * attention.scale
         values = linear(latents, from_context, attention.combine.bias)
-        fed, recurrent, queried = map(
-            repeated_linear, (from_attended, gru.weight_hh_l0, from_hidden)
-        )
+        fed, recurrent, queried = map(repeated_linear, (from_attended, from_state, from_hidden))
         features = []
         for gates in word_gates:
             hidden, context = self.step(
-                gates, fed(attended), recurrent(hidden), gru.bias_hh_l0, hidden, keys, values
+                gates, fed(attended), recurrent(hidden), state_bias, hidden, keys, values
             )
             attended = (context + queried(hidden)).tanh()
             features.append(attended)

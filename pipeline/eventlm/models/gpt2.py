@@ -150,6 +150,6 @@ class _CachedDecoding:
         self._read(tokens[:, None])
 
     def _read(self, tokens: Tensor) -> None:
-        result = self._network(tokens, past_key_values=self._cache, use_cache=True)
-        self._cache = result.past_key_values
+        result = self._network(tokens, cache=self._cache, use_cache=True)
+        self._cache = result.cache
         self.log_probs = result.logits[:, -1].log_softmax(dim=-1)

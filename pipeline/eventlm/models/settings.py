@@ -38,11 +38,11 @@ class RoleSettings(RnnlmSettings):
 class AutoencoderSettings(WordModelSettings):
     latent_size: PositiveInt
     input_feeding: bool
+    word_dropout: Rate
 
 
 class VaeSettings(AutoencoderSettings):
     kl_anneal_steps: PositiveInt
-    word_dropout: Rate
 
 
 class QuantisedSettings(AutoencoderSettings):

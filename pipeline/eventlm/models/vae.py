@@ -10,7 +10,7 @@ from eventlm.models.autoencoder import Autoencoder
 from eventlm.models.base import Batch, Loss
 from eventlm.models.settings import VaeSettings
 from eventlm.models.word_model import State
-from eventlm.vocabulary import SEPARATOR_ID, UNKNOWN_ID, Vocabulary
+from eventlm.vocabulary import Vocabulary
 
 
 class Vae(Autoencoder):
@@ -42,12 +42,6 @@ class Vae(Autoencoder):
         )
         state, kl = self._sample(batch.source, torch.from_numpy(noise))
         return self.sequence_nll(state, batch.target), kl
-
-    def run(self, state: State, inputs: Tensor, slot: int = 0) -> tuple[Tensor, State]:
-        if self.training:
-            is_dropped = torch.rand(inputs.shape, device=inputs.device) < self.settings.word_dropout
-            inputs = inputs.masked_fill(is_dropped & (inputs != SEPARATOR_ID), UNKNOWN_ID)
-        return super().run(state, inputs, slot)
 
     def _sample(self, source: Tensor, noise: Tensor | None) -> tuple[State, Tensor]:
         mean, log_variance = self.posterior(self.encode_events(source))

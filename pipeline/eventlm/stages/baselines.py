@@ -1,15 +1,16 @@
 """The untrained baselines, on every evaluation set."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from eventlm.evaluation.accuracy import accuracies, predictions, write_predictions
+from eventlm.evaluation.accuracy import Scores, accuracies, predictions, write_predictions
 from eventlm.evaluation.baselines import overlap_scores, training_centre, vector_scores
+from eventlm.evaluation.tasks import Choice, tasks_of
 from eventlm.files import write_json
-from eventlm.prepare.cloze import ClozeItem, read_items
+from eventlm.prepare.cloze import read_items
 from eventlm.stages import paths
 from eventlm.stages.params import Params
 from eventlm.vocabulary import Vocabulary
@@ -19,19 +20,20 @@ def run(params: Params) -> None:
     metrics, frames = defaultdict[str, dict](dict), defaultdict(list)
     for set_name in params.evaluate.set_names:
         items = read_items(paths.cloze_items(set_name))[: params.evaluate.max_items]
+        tasks = tasks_of(items)
         baselines = {
-            "overlap": overlap_scores(items),
-            "vectors": project_vector_scores(params, items),
+            "overlap": {task: overlap_scores(choices) for task, choices in tasks.items()},
+            "vectors": project_vector_scores(params, tasks),
         }
         for name, scores in baselines.items():
-            if scores is not None:
-                metrics[name][set_name] = accuracies({"inc": scores})
-                frames[name].append(predictions(set_name, items, {"inc": scores}))
-    write_predictions(paths.PREDICTIONS / "baselines.parquet", frames)
+            if scores:
+                metrics[name][set_name] = accuracies(scores)
+                frames[name].append(predictions(set_name, items, scores))
+    write_predictions(paths.predictions("baselines"), paths.details("baselines"), frames)
     write_json(paths.METRICS / "baselines.json", metrics)
 
 
-def project_vector_scores(params: Params, items: Sequence[ClozeItem]) -> np.ndarray | None:
-    """None when the project uses no word vectors."""
+def project_vector_scores(params: Params, tasks: Mapping[str, Sequence[Choice]]) -> Scores:
+    """Empty when the project uses no word vectors."""
     centre = training_centre(Vocabulary.load(paths.VOCABULARY), np.load(paths.EMBEDDINGS))
-    return vector_scores(items, Path(params.vectors.path), centre) if centre.size else None
+    return vector_scores(tasks, Path(params.vectors.path), centre) if centre.size else {}

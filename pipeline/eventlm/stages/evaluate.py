@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from eventlm.evaluation.accuracy import accuracies, predictions, write_predictions
-from eventlm.evaluation.cloze import cloze_scores
+from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.perplexity import BATCH_SIZE, perplexity
 from eventlm.evaluation.schemas import schema_metrics, seed_pairs
+from eventlm.evaluation.tasks import tasks_of
 from eventlm.files import write_json
 from eventlm.generation.search import Searcher
 from eventlm.models.autoencoder import Autoencoder
@@ -28,7 +29,7 @@ def run(params: Params, name: str) -> None:
     metrics, frames = {}, []
     for set_name in settings.set_names:
         items = read_items(paths.cloze_items(set_name))[: settings.max_items]
-        scores = cloze_scores(model, items, batch_size)
+        scores = task_scores(model, tasks_of(items), batch_size)
         frames.append(predictions(set_name, items, scores))
         metrics[set_name] = accuracies(scores)
         if table := tables.get(set_name):
@@ -36,7 +37,7 @@ def run(params: Params, name: str) -> None:
             metrics[set_name] = figures | metrics[set_name]
         print(f"{name} {set_name}:", ", ".join(f"{k} {v}" for k, v in metrics[set_name].items()))
     schemas = schema_metrics(Searcher(model), seed_pairs(), settings.beam)
-    write_predictions(paths.PREDICTIONS / f"{name}.parquet", {name: frames})
+    write_predictions(paths.predictions(name), paths.details(name), {name: frames})
     write_json(paths.METRICS / f"{name}.json", metrics)
     write_json(paths.METRICS / "schemas" / f"{name}.json", schemas)
 

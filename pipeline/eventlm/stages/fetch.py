@@ -1,4 +1,4 @@
-"""Downloads. When params name the user's own files, nothing is fetched."""
+"""The corpus and the parser. When params name the user's own files, nothing is fetched."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,6 @@ from eventlm.fetch.cache import from_url
 from eventlm.fetch.newsarticles import write_newsarticles
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
-from eventlm.prepare.vectors import export_vectors
 from eventlm.stages import paths
 from eventlm.stages.params import Params
 
@@ -16,7 +15,7 @@ def run(params: Params, what: str) -> None:
     folder = paths.DATA / what
     with atomic_folder(folder) as draft:
         if Path(getattr(params, what).path) == folder:
-            {"corpus": _corpus, "parser": _parser, "vectors": _vectors}[what](params, draft)
+            {"corpus": _corpus, "parser": _parser}[what](params, draft)
 
 
 def _corpus(params: Params, folder: Path) -> None:
@@ -28,8 +27,3 @@ def _corpus(params: Params, folder: Path) -> None:
 
 def _parser(params: Params, folder: Path) -> None:
     shutil.copytree(find_pipeline(params.parser.name), folder, dirs_exist_ok=True)
-
-
-def _vectors(params: Params, folder: Path) -> None:
-    if params.vectors.name:
-        export_vectors(find_pipeline(params.vectors.name), folder)

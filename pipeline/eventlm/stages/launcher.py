@@ -10,7 +10,8 @@ from eventlm.jobs import exit_with_parent
 from eventlm.stages import paths
 from eventlm.stages.params import load_params
 
-STAGES = "fetch ingest segment vocab cloze heldout perturb train evaluate baselines results".split()
+STAGES = """fetch vectors published ingest segment vocab cloze heldout perturb train evaluate
+    baselines results""".split()
 
 
 def main(arguments: list[str]) -> None:

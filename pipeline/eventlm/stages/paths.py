@@ -15,7 +15,6 @@ VOCABULARY = DATA / "vocabulary" / "words.parquet"
 EMBEDDINGS = DATA / "vocabulary" / "embeddings.npy"
 EXAMPLES = DATA / "examples"
 EVALUATION = DATA / "evaluation"
-PREDICTIONS = DATA / "predictions"
 
 
 def split(name: str) -> Path:
@@ -28,6 +27,14 @@ def cloze_items(name: str) -> Path:
 
 def heldout_sequences(name: str) -> Path:
     return EVALUATION / name / "sequences.parquet"
+
+
+def predictions(name: str) -> Path:
+    return DATA / "predictions" / f"{name}.parquet"
+
+
+def details(name: str) -> Path:
+    return METRICS / "details" / f"{name}.csv"
 
 
 def checkpoints() -> Path:

@@ -26,7 +26,12 @@ _CODE = "stages/train.py models training prepare evaluation/perplexity.py events
 
 
 def run(params: Params, name: str) -> None:
-    # Any change of params, data or code gives another folder, so no old checkpoint is picked up.
+    folder = checkpoints_of(params, name)
+    run_on_ranks(partial(_train, params.model_dump(), name, folder), params.runtime)
+
+
+def checkpoints_of(params: Params, name: str) -> Path:
+    """Any change of params, data or code gives another folder, so no old checkpoint is used."""
     identity = fingerprint(
         params.settings_of(name).model_dump_json(),
         params.train.model_dump_json(),
@@ -34,8 +39,7 @@ def run(params: Params, name: str) -> None:
         *(paths.TOKENS, _examples(name), paths.VOCABULARY.parent, paths.split("dev")),
         *(Path(__file__).parents[1] / part for part in _CODE.split()),
     )
-    folder = paths.checkpoints() / f"{name}-{identity}"
-    run_on_ranks(partial(_train, params.model_dump(), name, folder), params.runtime)
+    return paths.checkpoints() / f"{name}-{identity}"
 
 
 def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:

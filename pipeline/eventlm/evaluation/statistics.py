@@ -1,0 +1,37 @@
+"""Intervals and tests over items' credits, which are 0, 1 or a tie's fraction."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import stats
+
+
+def interval(credits: np.ndarray) -> tuple[float, float]:
+    """A 95% Jeffreys interval in percent: it allows fractional credit, and stays in 0 to 100."""
+    right, wrong = credits.sum(), len(credits) - credits.sum()
+    low, high = stats.beta(right + 0.5, wrong + 0.5).interval(0.95)
+    return 100 * float(low) if right else 0.0, 100 * float(high) if wrong else 100.0
+
+
+def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, float, float]:
+    """The gap in points, its 95% margin and its p-value, from two (seeds, items) arrays.
+
+    Items and seeds are both samples, so their variances add (Welch and Satterthwaite). The part
+    that is neither's alone is counted twice, which errs towards "within noise".
+    """
+    gaps = credits - reference
+    means = [each for each in (gaps.mean(axis=0), gaps.mean(axis=1)) if len(each) > 1]
+    variances = np.array([each.var(ddof=1) / len(each) for each in means])
+    gap, variance = float(gaps.mean()), float(variances.sum())
+    if not variance:
+        return 100 * gap, 0.0, 0.0 if gap and means else 1.0
+    freedom = variance**2 / (variances**2 / [len(each) - 1 for each in means]).sum()
+    spread = stats.t(freedom, scale=variance**0.5)
+    return 100 * gap, 100 * float(spread.ppf(0.975)), 2 * float(spread.sf(abs(gap)))
+
+
+def holm(p_values: Sequence[float]) -> np.ndarray:
+    """Holm's correction, which bounds the chance of any false finding in the family."""
+    order = np.argsort(p_values)
+    stepped = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    return np.maximum.accumulate(stepped).clip(max=1)[order.argsort()]

@@ -1,0 +1,13 @@
+"""One of the papers' cloze sets."""
+
+import shutil
+
+from eventlm.fetch.published import published_set
+from eventlm.files import atomic
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+
+
+def run(params: Params, name: str) -> None:
+    with atomic(paths.cloze_items(name)) as draft:
+        shutil.copyfile(published_set(name), draft)

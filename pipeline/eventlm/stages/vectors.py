@@ -1,0 +1,16 @@
+"""A spaCy pipeline's word vectors. When params name the user's own file, nothing is fetched."""
+
+from pathlib import Path
+
+from eventlm.fetch.pipelines import find_pipeline
+from eventlm.files import atomic_folder
+from eventlm.prepare.vectors import export_vectors
+from eventlm.stages import paths
+from eventlm.stages.params import Params
+
+
+def run(params: Params) -> None:
+    folder = paths.DATA / "vectors"
+    with atomic_folder(folder) as draft:
+        if Path(params.vectors.path) == folder and params.vectors.name:
+            export_vectors(find_pipeline(params.vectors.name), draft)

@@ -1,0 +1,102 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from filelock import FileLock
+from hypothesis import settings
+from support import ROOT, examples_of, made_up_sequences, run, set_params, write_news
+
+from eventlm.cli import main
+from eventlm.fetch.pipelines import find_pipeline
+from eventlm.project import create_project
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+torch.set_num_threads(1)
+os.environ |= {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "OMP_NUM_THREADS": "1",
+    "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
+    "DVC_NO_ANALYTICS": "1",
+    "DVC_TEST": "true",  # no check for updates
+    **{f"GIT_{role}_NAME": "eventlm" for role in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{role}_EMAIL": "eventlm@example.invalid" for role in ("AUTHOR", "COMMITTER")},
+}
+
+
+@pytest.fixture(scope="session")
+def third_party():
+    if not os.environ.get("EVENTLM_TEST_DATA"):
+        pytest.skip("EVENTLM_TEST_DATA is not set")
+    return Path(os.environ["EVENTLM_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def parser():
+    return find_pipeline("en_core_web_sm")
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs `eventlm` in this process. Returns its output or, with `fails`, its message."""
+
+    def call(*arguments, fails=False):
+        monkeypatch.setattr(sys, "argv", ["eventlm", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        call.captured = capsys.readouterr()
+        assert bool(ending.value.code) == fails, (ending.value.code, call.captured)
+        return str(ending.value.code) if fails else call.captured.out
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def vocabulary(tmp_path_factory):
+    return examples_of(tmp_path_factory.mktemp("tokens"), made_up_sequences(60))[1]
+
+
+@pytest.fixture(scope="session")
+def small_gpt2(tmp_path_factory):
+    """An untrained GPT-2 of a few thousand weights, whose words take several subwords each."""
+    from tokenizers import ByteLevelBPETokenizer
+    from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
+
+    folder, bpe = tmp_path_factory.mktemp("gpt2"), ByteLevelBPETokenizer()
+    text = [f" {event}" for events in made_up_sequences(60) for event in events]
+    bpe.train_from_iterator(text, vocab_size=380, special_tokens=["<end>"], show_progress=False)
+    PreTrainedTokenizerFast(tokenizer_object=bpe._tokenizer, eos_token="<end>").save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    sizes = {"n_embd": 32, "n_layer": 1, "n_head": 2, "n_positions": 256}
+    config = GPT2Config(vocab_size=bpe.get_vocab_size(), bos_token_id=0, eos_token_id=0, **sizes)
+    GPT2LMHeadModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def reproduced(tmp_path_factory, worker_id):
+    """A project on the tiny preset, after `dvc repro` and a commit. Tests only read it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "reproduced"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            create_project(folder)
+            shutil.copy(ROOT / "presets" / "tiny.yaml", folder / "params.yaml")
+            write_news(folder / "news.jsonl", 150)
+            set_params(folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu"})
+            run(folder, "dvc", "repro")
+            run(folder, "git", "add", "--all")
+            run(folder, "git", "commit", "--message", "Record the baseline")
+    return folder
+
+
+@pytest.fixture
+def project(reproduced, tmp_path):
+    """A copy of that project to change."""
+    return shutil.copytree(reproduced, tmp_path / "project", symlinks=True)

@@ -1,0 +1,187 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import tarfile
+import zipfile
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import zstandard
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eventlm.corpus.normalise import paragraphs, text_hash
+from eventlm.corpus.reader import READERS, read_corpus
+from eventlm.corpus.records import MAX_RECORD_CHARACTERS, Document, Malformed
+from eventlm.corpus.settings import ReaderSettings
+from eventlm.corpus.sources import Source
+from eventlm.errors import UserError
+
+EXPECTED = [("a", ["Zoë didn't win, sadly."]), ("b", ["Rain fell."])]
+CSV = 'id,text\na,"Zoë didn\'t win, sadly."\nb,Rain fell.\n'
+JSONL = "".join(json.dumps({"id": name, "text": text}) + "\n" for name, (text,) in EXPECTED)
+NITF = """<?xml version="1.0"?><!DOCTYPE nitf SYSTEM "nitf.dtd" [{entities}]>
+<nitf><head><docdata><doc-id id-string="7"/></docdata></head><body>
+<block class="lead_paragraph"><p>Rain fell.</p></block>
+<block class="full_text"><p>Rain fell.{use}</p><p>Smith &amp; Co closed.</p></block>
+</body></nitf>"""
+
+
+def read(path, content=None, skipped=None, **options):
+    if content is not None:
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    on_error = "stop" if skipped is None else "skip"
+    settings = ReaderSettings(path=str(path), on_error=on_error, **options)
+    documents = read_corpus(settings, lambda record: skipped.append(record))
+    return [(document.id, paragraphs(document.text)) for document in documents]
+
+
+SAVED = {
+    "clean.csv": CSV,
+    "bom.csv": "\ufeff" + CSV,
+    "crlf.csv": CSV.replace("\n", "\r\n"),
+    "cr.csv": CSV.replace("\n", "\r"),
+    "semicolons.csv": "id;text\na;Zoë didn't win, sadly.\nb;Rain fell.\n",
+    "header.csv": CSV.replace("id,text", " ID , Text "),
+    "empty_rows.csv": CSV.replace("\nb", "\n\n,\nb") + ",\n",
+    "title.csv": "Articles of 2020,\n\n" + CSV,
+    "curly.csv": CSV.replace("'", "\u2019"),
+    "decomposed.csv": CSV.replace("ë", "e\u0308"),
+    "wrapped.csv": CSV.replace("didn't win", "didn't\nwin"),
+    "tabs.tsv": "id\ttext\na\tZoë didn't win, sadly.\nb\tRain fell.",
+    "clean.jsonl": JSONL,
+    "UPPER.JSONL": "\ufeff" + JSONL.replace("\n", "\r\n\r\n"),
+    "packed.jsonl.gz": gzip.compress(JSONL.encode()),
+    "packed.csv.bz2": bz2.compress(CSV.encode()),
+    "packed.csv.xz": lzma.compress(CSV.encode()),
+    "packed.jsonl.zst": zstandard.compress(JSONL.encode()),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name):
+    assert read(tmp_path / name, SAVED[name]) == EXPECTED
+
+
+def test_parquet_with_named_columns(tmp_path):
+    table = pa.table({"key": ["a", "b"], "body": [text for _, (text,) in EXPECTED]})
+    pq.write_table(table, tmp_path / "news.parquet")
+    assert read(tmp_path / "news.parquet", text_column="body", id_column="key") == EXPECTED
+
+
+def test_a_folder_is_read_in_order_without_its_stray_files(tmp_path):
+    (tmp_path / ".DS_Store").write_bytes(b"\0\1\xff")
+    (tmp_path / "b.txt").write_text("Rain\nfell.\n\nIt stopped.")
+    (tmp_path / "a.txt").write_text("Sun shone.")
+    assert read(tmp_path) == [("a.txt", ["Sun shone."]), ("b.txt", ["Rain fell.", "It stopped."])]
+
+
+def test_archives_are_read_and_never_unpacked(tmp_path):
+    article = NITF.format(entities="", use="").encode()
+    with tarfile.open(tmp_path / "01.tgz", "w:gz") as archive:
+        entry = tarfile.TarInfo("01/7.xml")
+        entry.size = len(article)
+        archive.addfile(entry, io.BytesIO(article))
+    with zipfile.ZipFile(tmp_path / "02.zip", "w") as archive:
+        archive.writestr("news.csv", CSV)
+        archive.writestr("__MACOSX/._news.csv", b"\0")
+    assert read(tmp_path) == [("7", ["Rain fell.", "Smith & Co closed."]), *EXPECTED]
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_xml_entities_are_not_expanded(tmp_path):
+    (tmp_path / "other").write_text("outside")
+    entities = f'<!ENTITY a "inside"><!ENTITY b SYSTEM "{(tmp_path / "other").as_uri()}">'
+    [(_, text)] = read(tmp_path / "7.xml", NITF.format(entities=entities, use="&a;&b;"))
+    assert text == ["Rain fell.", "Smith & Co closed."]
+
+
+def test_gigaword_keeps_stories_only(tmp_path):
+    story = '<DOC id="{}" type="{}">\n<HEADLINE>No</HEADLINE>\n<TEXT>\n{}\n</TEXT>\n</DOC>\n'
+    sgml = story.format("A", "story", "<P>\nA &amp; B\nmerged.\n</P>\n<P>\nRain fell.\n</P>")
+    sgml += story.format("B", "advis", "Editors: a list.")
+    assert read(tmp_path / "apw.gz", gzip.compress(sgml.encode()), format="gigaword") == [
+        ("A", ["A & B merged.", "Rain fell."]),
+        ("B", []),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_named_and_then_a_parameter(tmp_path, encoding):
+    with pytest.raises(UserError, match=r"news\.csv, line \d: .*corpus\.encoding"):
+        read(tmp_path / "news.csv", CSV.encode(encoding))
+    assert read(tmp_path / "news.csv", encoding=encoding) == EXPECTED
+
+
+def test_a_very_long_cell_is_read_whole(tmp_path):
+    text = "Rain fell. " * 100_000
+    assert read(tmp_path / "long.csv", f"id,text\na,{text}\n") == [("a", [text.strip()])]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,body\n1,x\n", r'no column "text" \(it has: id, body\).*corpus\.text_column'),
+        ("a.csv", "Text,TEXT\nx,y\n", "2 columns"),
+        ("a.csv", "id,text\n1,a, b\n", "line 2: 3 cells"),
+        ("a.jsonl", '{"text": "x"}\n{"text": \n', r"a\.jsonl, line 2"),
+        ("a.jsonl", '{"text": 5}\n', "holds int"),
+        ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-12], "damaged"),
+        ("a.parquet", "not parquet", "damaged"),
+        ("a.xml", "<nitf><p></nitf>", "not well-formed"),
+        ("a.docx", "x", r"corpus\.format"),
+        ("absent.txt", None, "does not exist"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_a_mistake_is_named(tmp_path, name, content, message):
+    with pytest.raises(UserError, match=message):
+        read(tmp_path / name, content)
+
+
+def test_a_record_past_the_limit_is_refused(tmp_path):
+    with pytest.raises(UserError, match="over the limit"):
+        read(tmp_path / "a.txt", "x" * (MAX_RECORD_CHARACTERS + 1))
+
+
+def test_skipping_lists_the_bad_record_and_loses_no_other(tmp_path):
+    skipped = []
+    broken = CSV.replace("\nb", '\nx,"never closed\nb')
+    assert read(tmp_path / "a.csv", broken, skipped) == EXPECTED
+    assert [record.line for record in skipped] == [3]
+
+
+def test_duplicates_share_a_hash_whatever_their_case_and_spacing():
+    assert (
+        text_hash("Rain didn\u2019t\nfall.") == text_hash(" rain didn't  FALL.") != text_hash("x")
+    )
+
+
+@given(st.lists(st.text('ab ,;"\n\t', min_size=1).map("w{}".format)), st.sampled_from(",;\t"))
+def test_any_table_that_csv_writes_reads_back(texts, delimiter):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
+    source = Source("t", "t", ".csv", io.BytesIO(stream.getvalue().encode()), "utf-8")
+    assert [d.text for d in READERS["csv"](source, ReaderSettings(path="t"))] == texts
+
+
+PIECES = [
+    *("\n", "\t", "|", ",", '"', " ", "1", "0.5", "text", "{", "}", ":", "(", ")", "; ", "\xff"),
+    *("<DOC>", "</DOC>", "<TEXT>", "|TUP|", "|SENT|", "<TUP>", "0.5: (", "Relation(a,List())"),
+]
+
+
+@pytest.mark.parametrize("name", READERS)
+@given(st.lists(st.sampled_from(PIECES), max_size=40))
+def test_no_input_crashes_a_reader(name, pieces):
+    source = Source("t", "t", "", io.BytesIO("".join(pieces).encode("latin-1")), "utf-8")
+    try:
+        records = list(READERS[name](source, ReaderSettings(path="t")))
+    except UserError as error:
+        assert str(error).startswith("t")
+    else:
+        assert all(isinstance(record, (Document, Malformed)) for record in records)

@@ -1,0 +1,142 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eventlm.corpus import openie
+from eventlm.corpus.records import Triple
+from eventlm.events import Event, format_sequence, parse_sequence
+
+SENTENCE = "The chief of police arrested a young man and walked to the station ."
+# The later event comes first, as it does when a tool sorts by confidence.
+TRIPLES = [
+    (0.9, "The chief of police", "walked to", "the station"),
+    (0.6, "The chief of police", "arrested", "a young man"),
+]
+
+
+def lines(template):
+    return "".join(template.format(c=c, s=s, r=r, o=o, t=SENTENCE) + "\n" for c, s, r, o in TRIPLES)
+
+
+REVERB = "doc\t1\t{s}\t{r}\t{o}" + "\t0" * 6 + "\t{c}\t{t}\tDT"
+FILES = [
+    (
+        "ollie",
+        "confidence\targ1\trel\targ2\tenabler\tattribution\ttext\tpattern\tdependencies\n"
+        + lines("{c}\t{s}\t{r}\t{o}\tNone\tNone\t{t}\tp\td"),
+    ),
+    (
+        "ollie",
+        f"Hello .\nNo extractions found.\n\n{SENTENCE}\n"
+        + lines("{c}: ({s}; {r}; {o})[attrib=Lee said]"),
+    ),
+    (
+        "openie",
+        lines(
+            "{c}\t\tSimpleArgument({s},List([0, 19)))\tRelation({r},List(null))"
+            "\tSpatialArgument({o},List({{11}}))\t{t}"
+        ),
+    ),
+    ("reverb", lines(REVERB + "\tB-NP\ta\tb\tc")),
+    ("stanford", lines(REVERB + "\ta\tb\tc")),
+    ("stonybrook_tuples", lines("doc|0|{s}|{r}|{o}|{t}")),
+    ("stonybrook_documents", f"doc|0|{SENTENCE}" + lines("|TUP|{s}|{r}|{o}").replace("\n", "")),
+]
+
+
+def events(output):
+    rows = map(json.loads, output.splitlines())
+    return [str(Event(*(row[slot] for slot in Event._fields))) for row in rows]
+
+
+@pytest.mark.parametrize(("format", "content"), FILES, ids=[name for name, _ in FILES])
+def test_phrases_become_head_words_in_discourse_order(cli, tmp_path, format, content):
+    (tmp_path / "triples").write_text("\ufeff" + content, newline="\r\n")
+    output = cli("extract", tmp_path / "triples", "--format", format)
+    assert events(output) == ["chief arrested man", "chief walked to station"]
+
+
+def test_a_confidence_threshold_drops_and_counts(cli, tmp_path):
+    (tmp_path / "triples").write_text(FILES[0][1])
+    output = cli(
+        "extract", tmp_path / "triples", "--format=ollie", "--min-confidence=.7", "--stats"
+    )
+    assert events(output) == ["chief walked to station"]
+    assert json.loads(cli.captured.err)["events"]["dropped"] == {"low_confidence": 1}
+
+
+def test_an_imported_negation_is_not_an_event(cli, tmp_path):
+    (tmp_path / "t").write_text("d|0|Lee|did not win|the race|Lee did not win the race .\n")
+    assert cli("extract", tmp_path / "t", "--format", "stonybrook_tuples") == ""
+
+
+def test_a_malformed_line_is_named(cli, tmp_path):
+    (tmp_path / "t").write_text(FILES[2][1] + "0.5\tonly two\n")
+    assert "t, line 3: expected 6" in cli("extract", tmp_path / "t", "--format=openie", fails=True)
+
+
+def test_ready_made_sequences_take_both_spellings(cli, tmp_path):
+    (tmp_path / "t").write_text("packed truck explosives with [TUP] arrested police man null \n\n")
+    output = cli("extract", tmp_path / "t", "--format", "sequences")
+    assert events(output) == ["truck packed with explosives", "police arrested man"]
+
+
+def openie_triples(line):
+    return max(1, line.split("\t")[4].count("Argument("))
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "count"),
+    [
+        ("ollie-tabbed.tsv", "ollie", lambda line: not line.startswith("confidence")),
+        ("openie4.tsv", "openie", openie_triples),
+        ("openie5.tsv", "openie", openie_triples),
+        ("reverb.tsv", "reverb", lambda line: 1),
+    ],
+)
+def test_every_real_triple_is_kept_or_dropped_by_reason(cli, third_party, name, format, count):
+    path = third_party / "openie" / name
+    kept = events(cli("extract", path, "--format", format, "--stats"))
+    counts = json.loads(cli.captured.err)["events"]
+    total = sum(map(count, path.read_text(encoding="utf-8").splitlines()))
+    assert len(kept) == counts["kept"] > total / 4
+    assert counts["kept"] + sum(counts["dropped"].values()) == counts["extracted"] == total
+
+
+@pytest.mark.parametrize(
+    ("name", "kept", "dropped"), [("nitf.xml", 1, {}), ("gigaword.sgml", 0, {"not_a_story": 1})]
+)
+def test_every_real_document_is_kept_or_dropped_by_reason(cli, third_party, name, kept, dropped):
+    cli("extract", third_party / "ldc" / name, "--stats")
+    counts = json.loads(cli.captured.err)
+    assert counts["documents"] == {"read": 1, "kept": kept, "dropped": dropped}
+
+
+phrases = st.text("ab (),;'", max_size=12).map("x{}y".format)
+words = st.text("abé-.1", min_size=1, max_size=5)
+
+
+@given(phrases, phrases, st.lists(phrases, min_size=1, max_size=3))
+def test_openie_phrases_survive_any_punctuation(subject, relation, objects):
+    later = "; ".join(f"SimpleArgument({each},List([0, 1)))" for each in objects)
+    line = (
+        f"1\t\tSimpleArgument({subject},List(null))\tRelation({relation},List({{1}}))\t{later}\ts"
+    )
+    assert openie.parse_openie(line)[0].triples == [Triple(subject, relation, o) for o in objects]
+
+
+@given(st.lists(st.lists(st.tuples(phrases, phrases, phrases), max_size=3), min_size=1, max_size=3))
+def test_a_stonybrook_document_reads_back(sentences):
+    line = "|SENT|".join(
+        "|TUP|".join([f"d|{number}|a | b", *map("|".join, triples)])
+        for number, triples in enumerate(sentences)
+    )
+    rows = openie.parse_stonybrook_document(line)
+    assert [[triple[:3] for triple in row.triples] for row in rows] == sentences
+
+
+@given(st.lists(st.builds(Event, words, words, words, st.sampled_from([None, "to"])), min_size=1))
+def test_the_token_form_reads_back(sequence):
+    assert parse_sequence(format_sequence(sequence)) == sequence

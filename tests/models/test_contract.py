@@ -1,0 +1,96 @@
+"""What training, evaluation and generation may assume of every registered model."""
+
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from support import CPU, made_up_sequences, new_model
+
+from eventlm.evaluation.cloze import continuation_scores
+from eventlm.evaluation.perplexity import perplexity, sequence_costs
+from eventlm.events import MASK, UNKNOWN, Event, format_sequence
+from eventlm.generation.search import Searcher
+from eventlm.models import output
+from eventlm.models.folder import load_model, save_model
+from eventlm.models.registry import MODELS
+
+SEQUENCES = made_up_sequences(12)
+PAPER = {"output": "full", "tie_embeddings": False}
+VARIANTS = {
+    **{name: (name, {}) for name in MODELS},
+    "rnnlm-paper": ("rnnlm", {**PAPER, "layers": 2}),
+    "haqae-paper": ("haqae", {**PAPER, "input_feeding": True}),
+}
+
+
+@pytest.fixture(params=VARIANTS)
+def named(request, vocabulary, monkeypatch):
+    monkeypatch.setattr(output, "CUTOFFS", (40, 55))  # so that a tiny vocabulary has rare bands
+    name, changes = VARIANTS[request.param]
+    if name == "gpt2":
+        changes = {"pretrained": request.getfixturevalue("small_gpt2")}
+    return name, new_model(name, vocabulary, **changes)
+
+
+@pytest.fixture
+def model(named):
+    return named[1]
+
+
+def test_it_overfits_a_tiny_set(named):
+    name, model = named
+    wider = {} if name == "gpt2" else {"embedding_size": 32, "hidden_size": 64}
+    model = new_model(name, model.vocabulary, **model.settings.model_dump() | wider)
+    sequences = [events[:3] for events in SEQUENCES if len(events) >= 3][:2]
+    optimizer = torch.optim.Adam(model.parameters(), 0.01)
+    for _ in range(150):
+        nll, kl, penalty = model.train()(model.batch_of(sequences))
+        ((nll + kl) / 14 + penalty).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+    assert perplexity(model.eval(), [sequences]).reconstruction < 1.25
+
+
+@torch.inference_mode()
+def test_steps_are_distributions_and_agree_with_teacher_forcing(model):
+    prefix, continuation = SEQUENCES[0][:2], SEQUENCES[1][:2]
+    decoding, total = model.start_decoding(prefix), 0.0
+    for word in format_sequence(continuation).split():
+        for token in model.spell(word):
+            assert decoding.log_probs.exp().sum().item() == pytest.approx(1, abs=1e-5)
+            total += decoding.log_probs[0, token].item()
+            decoding.advance(torch.tensor([0]), torch.tensor([token]))
+    forced = continuation_scores(model, [prefix], [[continuation]])[0, 0]
+    assert total == pytest.approx(forced, abs=1e-3)
+
+
+def test_batching_changes_no_score(model):
+    sequences = [*SEQUENCES, [Event("unheard", "of", "words", "despite"), SEQUENCES[0][0]]]
+    alone = np.concatenate([sequence_costs(model, [events]) for events in sequences])
+    np.testing.assert_allclose(sequence_costs(model, sequences), alone, atol=1e-3)
+
+    seeds, candidates = [s[:1] for s in sequences], [s[:2] for s in sequences[:3]]
+    together = continuation_scores(model, seeds, [candidates] * len(seeds))
+    alone = [[continuation_scores(model, [s], [[c]])[0, 0] for c in candidates] for s in seeds]
+    np.testing.assert_allclose(together, alone, atol=1e-3)
+
+
+def test_a_copied_folder_gives_identical_scores(named, tmp_path):
+    name, model = named
+    save_model(model, name, tmp_path / "saved")
+    loaded = load_model(shutil.move(tmp_path / "saved", tmp_path / "elsewhere"), CPU)
+    assert (sequence_costs(loaded, SEQUENCES) == sequence_costs(model, SEQUENCES)).all()
+
+
+def test_it_generates_well_formed_events(model):
+    searcher, seed = Searcher(model), SEQUENCES[0][:1]
+    schemas = searcher.beam_search(seed, 4, 3) + [searcher.sample(seed, 4, 2, n) for n in range(5)]
+    for events, log_probability in schemas:
+        assert len({event.verb for event in [*seed, *events]}) == 5
+        assert all(event.subject != event.object for event in events)
+        assert not model.vocabulary.unknown_words(events)
+        assert not {UNKNOWN, MASK} & {word for event in events for word in event}
+        forced = continuation_scores(model, [seed], [[events]])[0, 0]
+        assert log_probability == pytest.approx(forced, abs=1e-3)

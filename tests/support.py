@@ -1,0 +1,150 @@
+"""Made-up news, and small models and projects built on it."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import torch
+from ruamel.yaml import YAML
+
+from eventlm.events import Event
+from eventlm.models.registry import model_class
+from eventlm.prepare.perturb import write_examples
+from eventlm.prepare.settings import VocabularySettings
+from eventlm.prepare.tokens import Tokens, choose_vocabulary, write_tokens
+from eventlm.stages.params import load_params
+from eventlm.tables import EVENTS, SEQUENCES, write_table
+from eventlm.training.batches import Examples
+
+ROOT = Path(__file__).parents[1]
+TINY = load_params(ROOT / "presets" / "tiny.yaml")
+CPU = torch.device("cpu")
+
+STORIES = [
+    (
+        "police detectives officers judges",
+        "arrested charged questioned released",
+        "man thief driver",
+    ),
+    (
+        "firefighters crews neighbors workers",
+        "reported reached fought contained",
+        "fire forest blaze",
+    ),
+    ("voters senators parties leaders", "elected backed opposed criticized", "mayor bill plan"),
+]
+PLACES = "city village station harbor valley".split()
+
+
+def made_up_events(rng, count):
+    subjects, verbs, objects = (words.split() for words in rng.choice(STORIES))
+    return [
+        Event(rng.choice(verbs), rng.choice(subjects), *ending)
+        for _ in range(count)
+        for ending in [rng.choice([(rng.choice(objects), None), (rng.choice(PLACES), "in")])]
+    ]
+
+
+def made_up_sequences(count, seed=0):
+    rng = random.Random(seed)
+    return [made_up_events(rng, rng.randint(2, 8)) for _ in range(count)]
+
+
+def write_news(path, documents, seed=0):
+    """Eight sentences a document, and two events a sentence."""
+    rng = random.Random(seed)
+    with path.open("w") as output:
+        for number in range(documents):
+            subjects, verbs, objects = (words.split() for words in rng.choice(STORIES))
+            sentences = [
+                f"The {rng.choice(subjects)} {one} the {rng.choice(objects)} and {other} the "
+                f"{rng.choice(objects)} in the {rng.choice(PLACES)}."
+                for one, other in (rng.sample(verbs, 2) for _ in range(8))
+            ]
+            print(json.dumps({"id": f"n{number}", "text": " ".join(sentences)}), file=output)
+    return path
+
+
+def write_events(path, rows):
+    """`rows` need a document_number and a sentence; the rest has defaults."""
+    flags = dict.fromkeys(("negated", "conjunct", "long_relation"), False)
+    full = [
+        {
+            "document": f"d{row['document_number']}",
+            "text_hash": random.Random(row["document_number"]).getrandbits(64),
+            "position": 0,
+            "verb": f"v{index}",
+            "subject": "s",
+            "object": "o",
+            **flags,
+            **row,
+        }
+        for index, row in enumerate(rows)
+    ]
+    write_table(path, pa.Table.from_pylist(full, EVENTS))
+    return path
+
+
+def write_sequences(path, sequences):
+    rows = [
+        {"document": f"d{n}", "document_number": n, "events": [e._asdict() for e in events]}
+        for n, events in enumerate(sequences)
+    ]
+    write_table(path, pa.Table.from_pylist(rows, SEQUENCES))
+    return path
+
+
+def examples_of(folder, sequences, kind="none", recipe=TINY.perturb.autoregressive):
+    """The training examples and the vocabulary, as the vocab and perturb stages make them."""
+    lexicon = write_tokens(write_sequences(folder / "train.parquet", sequences), folder)
+    vocabulary = choose_vocabulary(lexicon, VocabularySettings(size=50_000, min_count=1))
+    write_examples(Tokens(folder), kind, recipe, 0, folder / "examples.parquet")
+    return Examples(Tokens(folder), folder / "examples.parquet", vocabulary), vocabulary
+
+
+def new_model(name, vocabulary, **changes):
+    torch.manual_seed(0)
+    settings = TINY.settings_of(name).model_copy(update=changes)
+    return model_class(name).create(settings, vocabulary, np.zeros((len(vocabulary), 0))).eval()
+
+
+def set_params(folder, changes):
+    yaml = YAML()
+    params = yaml.load(folder / "params.yaml")
+    for key, value in changes.items():
+        *sections, last = key.split(".")
+        section = params
+        for name in sections:
+            section = section[name]
+        section[last] = value
+    yaml.dump(params, folder / "params.yaml")
+
+
+def run(folder, *command, fails=False, **environment):
+    result = subprocess.run(
+        list(map(str, command)),
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert bool(result.returncode) == fails, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def stage(folder, *arguments, **options):
+    return run(folder, sys.executable, "pipeline", *arguments, **options)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)

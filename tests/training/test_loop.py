@@ -1,0 +1,93 @@
+import errno
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+from support import CPU, TINY, examples_of, made_up_sequences, new_model
+
+from eventlm.errors import UserError
+from eventlm.evaluation.perplexity import perplexity
+from eventlm.models.devices import memory_advice
+from eventlm.training.loop import train
+from eventlm.training.ranks import Rank
+from eventlm.training.step import Stepper
+
+DEV = made_up_sequences(20, seed=1)
+
+
+@pytest.fixture
+def data(tmp_path):
+    return examples_of(tmp_path, made_up_sequences(100), "dropout", TINY.perturb.autoencoder)
+
+
+def run(model, examples, folder, dev=DEV, **changes):
+    settings = TINY.train.model_copy(update=changes)
+    runtime = TINY.runtime.model_copy(update={"checkpoint_seconds": 0})
+    return train(model, examples, dev, settings, runtime, Rank(CPU), folder)
+
+
+def test_an_epoch_is_every_example_once_in_batches_of_one_shape(data):
+    examples, _ = data
+    steps = examples.steps_per_epoch(8)
+    plan = list(islice(examples.plan(8, seed=0), 2 * steps))
+    assert sorted(np.concatenate(plan[:steps])) == list(range(len(examples)))
+    assert all(len(rows) <= 8 and len(set(examples.shapes[rows])) == 1 for rows in plan)
+    assert (next(examples.plan(8, 0, first_step=steps + 3)) == plan[steps + 3]).all()
+
+
+def test_the_weights_kept_are_the_best_on_dev(tmp_path):
+    examples, vocabulary = examples_of(tmp_path, made_up_sequences(3))
+    model = new_model("rnnlm", vocabulary, learning_rate=0.05)
+    curve = [p["dev_perplexity"] for p in run(model, examples, tmp_path, steps=60, evaluations=6)]
+    assert perplexity(model, [DEV]).generative == pytest.approx(min(curve), abs=0.01)
+    assert min(curve) < curve[-1]
+
+
+def test_accumulating_parts_gives_the_whole_batchs_gradient(data):
+    examples, vocabulary = data
+
+    def gradients(size):
+        model = new_model("haqae", vocabulary)
+        runtime = TINY.runtime.model_copy(update={"micro_batch_size": size})
+        rows = max(islice(examples.plan(32, 0), 10), key=len)
+        Stepper(model, examples, TINY.train, runtime, Rank(CPU)).accumulate_gradients(0, rows)
+        return [weight.grad for weight in model.parameters()]
+
+    torch.testing.assert_close(gradients(3), gradients(None))
+
+
+@pytest.mark.parametrize("feeding", [False, True])
+def test_bf16_learns(data, tmp_path, feeding):
+    model = new_model("haqae", data[1], input_feeding=feeding, learning_rate=0.02)
+    first, last = run(model, data[0], tmp_path, steps=20, precision="bf16")
+    assert last["train_nll"] < first["train_nll"]
+
+
+def test_a_nan_stops_training_and_keeps_the_last_good_checkpoint(data, tmp_path):
+    model = new_model("rnnlm", data[1])
+    model.after_step = lambda step, _: step == 19 and model.gru.weight_hh_l0.data.fill_(torch.nan)
+    with pytest.raises(UserError, match=r"diverged.*learning_rate"):
+        run(model, data[0], tmp_path, steps=100)
+    weights, _, progress = torch.load(tmp_path / "checkpoint.pt")
+    assert progress["step"] == 10 and all(w.isfinite().all() for w in weights.values())
+
+
+def test_a_full_disk_stops_training_and_keeps_the_last_good_checkpoint(data, tmp_path, monkeypatch):
+    save = torch.save
+
+    def fill_up(state, stream):
+        if (tmp_path / "checkpoint.pt").exists():
+            stream.write(b"half")
+            raise OSError(errno.ENOSPC, "No space left on device")
+        save(state, stream)
+
+    monkeypatch.setattr(torch, "save", fill_up)
+    with pytest.raises(UserError, match="disk full"):
+        run(new_model("rnnlm", data[1]), data[0], tmp_path, steps=100)
+    assert torch.load(tmp_path / "checkpoint.pt")[2]["step"] == 10
+
+
+def test_running_out_of_memory_says_what_to_lower():
+    with pytest.raises(UserError, match=r"runtime\.micro_batch_size"), memory_advice():
+        torch.empty(2**58)

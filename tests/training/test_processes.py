@@ -1,0 +1,67 @@
+"""Training as real processes: killed and resumed, and shared between ranks."""
+
+import socket
+import subprocess
+import sys
+
+import psutil
+import torch
+from safetensors.torch import load_file
+from support import run, set_params, stage, wait_until
+
+LONG = {"models": ["haqae"], "train.steps": 150, "runtime.checkpoint_seconds": 0}
+
+
+def weights(project):
+    return load_file(project / "models" / "haqae" / "weights.safetensors")
+
+
+def kill_mid_training(project):
+    dvc = subprocess.Popen(["dvc", "repro", "train"], cwd=project)
+    wait_until(lambda: list(project.glob(".checkpoints/*/checkpoint.pt")))
+    for process in [psutil.Process(dvc.pid), *psutil.Process(dvc.pid).children(recursive=True)]:
+        process.kill()
+    dvc.wait()
+
+
+def test_a_killed_run_resumes_to_the_same_weights(project):
+    set_params(project, LONG)
+    kill_mid_training(project)
+    assert "Resuming from step" in run(project, "dvc", "repro", "train").stderr
+    resumed = weights(project)
+    assert "Resuming" not in stage(project, "train", "haqae").stderr
+    torch.testing.assert_close(resumed, weights(project), atol=0, rtol=0)
+
+
+def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project):
+    def checkpoint_folder():
+        code = "from eventlm.stages import params, paths, train; "
+        code += "print(train.checkpoints_of(params.load_params(paths.PARAMS), 'haqae'))"
+        return run(project, sys.executable, "-c", code, PYTHONPATH="pipeline").stdout
+
+    folders = [checkpoint_folder()]
+    set_params(project, {"model.haqae.dropout": 0.3})
+    folders.append(checkpoint_folder())
+    for name in ("data/tokens/events.npy", "pipeline/eventlm/models/decoder.py"):
+        with (project / name).open("a") as changed:
+            changed.write("\n")
+        folders.append(checkpoint_folder())
+    assert len(set(folders)) == 4
+
+
+def test_two_ranks_end_where_one_does_on_one_node_or_two(project):
+    # Each rank draws its own dropout, so that is off. Codes restart from the third step on.
+    set_params(project, {"train.steps": 12, "model.haqae.dropout": 0.0})
+    stage(project, "train", "haqae")
+    alone = weights(project)
+    set_params(project, {"runtime.gpus": 2})
+    stage(project, "train", "haqae")
+    torch.testing.assert_close(weights(project), alone, atol=1e-4, rtol=0)
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    set_params(project, {"runtime.gpus": 1, "runtime.nodes": 2, "runtime.rendezvous": address})
+    first = subprocess.Popen([sys.executable, "pipeline", "train", "haqae"], cwd=project)
+    stage(project, "train", "haqae", NODE_RANK="1")
+    assert first.wait(60) == 0
+    torch.testing.assert_close(weights(project), alone, atol=1e-4, rtol=0)

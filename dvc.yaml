@@ -192,6 +192,7 @@ stages:
         - ${src}/vocabulary.py
       outs:
         - data/predictions/${item}.parquet
+        - data/predictions/${item}.json
         - metrics/details/${item}.csv: {cache: false}
       metrics:
         - metrics/${item}.json: {cache: false}

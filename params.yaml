@@ -38,8 +38,8 @@ segment:
   test_share: 0.08
 
 vocabulary:
-  size: 12000
-  min_count: 2
+  size: 24000
+  min_count: 1
 
 cloze:
   max_items: 2000
@@ -62,6 +62,7 @@ train:
   seed: 0
   max_sequences: null
   steps: null  # when set, replaces each model's epochs
+  originals_only: false  # a control: as many steps as the perturbation takes, without its copies
   schedule: linear
   precision: fp32
   evaluations: 6
@@ -71,7 +72,7 @@ model:
   rnnlm:
     epochs: 3
     batch_size: 64
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
@@ -85,7 +86,7 @@ model:
   rnnlm_role:
     epochs: 3
     batch_size: 64
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
@@ -100,12 +101,12 @@ model:
   vae:
     epochs: 3
     batch_size: 64
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
     hidden_size: 256
-    dropout: 0.2
+    dropout: 0.1
     output: adaptive
     tie_embeddings: true
     frequency_bias: true
@@ -117,12 +118,12 @@ model:
   nohier:
     epochs: 3
     batch_size: 64
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
     hidden_size: 256
-    dropout: 0.2
+    dropout: 0.1
     output: adaptive
     tie_embeddings: true
     frequency_bias: true
@@ -133,17 +134,17 @@ model:
     latents: 5
     codes: 512
     commitment: 0.25
-    quantisation_weight: 1.0
+    quantisation_weight: 2.0
     restart_after: 50
   haqae:
     epochs: 3
     batch_size: 64
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
     hidden_size: 256
-    dropout: 0.2
+    dropout: 0.1
     output: adaptive
     tie_embeddings: true
     frequency_bias: true
@@ -154,7 +155,7 @@ model:
     latents: 5
     codes: 512
     commitment: 0.25
-    quantisation_weight: 1.0
+    quantisation_weight: 2.0
     restart_after: 50
     parent_weight: 0.15
   gpt2:

@@ -65,6 +65,7 @@ train:
   seed: 0
   max_sequences: null
   steps: null
+  originals_only: false
   schedule: constant
   precision: fp32
   evaluations: 20

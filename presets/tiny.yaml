@@ -61,6 +61,7 @@ train:
   seed: 0
   max_sequences: 400
   steps: null
+  originals_only: false
   schedule: linear
   precision: fp32
   evaluations: 2
@@ -70,7 +71,7 @@ model:
   rnnlm:
     epochs: 1
     batch_size: 32
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 16
@@ -84,7 +85,7 @@ model:
   rnnlm_role:
     epochs: 1
     batch_size: 32
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 16
@@ -99,12 +100,12 @@ model:
   vae:
     epochs: 1
     batch_size: 32
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 16
     hidden_size: 16
-    dropout: 0.2
+    dropout: 0.1
     output: adaptive
     tie_embeddings: true
     frequency_bias: true
@@ -116,12 +117,12 @@ model:
   nohier:
     epochs: 1
     batch_size: 32
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 16
     hidden_size: 16
-    dropout: 0.2
+    dropout: 0.1
     output: adaptive
     tie_embeddings: true
     frequency_bias: true
@@ -132,17 +133,17 @@ model:
     latents: 3
     codes: 8
     commitment: 0.25
-    quantisation_weight: 1.0
+    quantisation_weight: 2.0
     restart_after: 3
   haqae:
     epochs: 1
     batch_size: 32
-    learning_rate: 0.002
+    learning_rate: 0.003
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 16
     hidden_size: 16
-    dropout: 0.2
+    dropout: 0.1
     output: adaptive
     tie_embeddings: true
     frequency_bias: true
@@ -153,7 +154,7 @@ model:
     latents: 3
     codes: 8
     commitment: 0.25
-    quantisation_weight: 1.0
+    quantisation_weight: 2.0
     restart_after: 3
     parent_weight: 0.15
   gpt2:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from eventlm.commands import extract, inc, latents, query, ratings
+from eventlm.commands import extract, inc, latents, query, ratings, study
 from eventlm.errors import reporting_errors
 from eventlm.project import create_project
 
@@ -33,6 +33,8 @@ for command in (
     query.predict,
     query.score,
     latents.latents,
+    study.study,
+    study.report,
 ):
     app.command()(command)
 app.add_typer(ratings.app, name="ratings")

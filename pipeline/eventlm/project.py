@@ -33,7 +33,8 @@ def _copy_template(draft: Path) -> None:
     template = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
     ignore = shutil.ignore_patterns("__pycache__", "template")
     shutil.copytree(PACKAGE, draft / "pipeline" / "eventlm", ignore=ignore)
-    shutil.copytree(template / "presets", draft / "presets")
+    for name in ("presets", "studies"):
+        shutil.copytree(template / name, draft / name)
     for name in TEMPLATE_FILES:
         shutil.copyfile(template / name, draft / name)
 

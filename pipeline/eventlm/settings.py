@@ -1,8 +1,9 @@
-"""The base of every section of params.yaml."""
+"""The base of every section of params.yaml, and how its mistakes are told."""
 
-from typing import Annotated
+from difflib import get_close_matches
+from typing import Annotated, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, Field(min_length=1)]
@@ -12,3 +13,29 @@ class Settings(BaseModel):
     """Strict, so that a misspelt key or `epochs: true` is refused and not guessed at."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+def explain(error: ValidationError, root: type[BaseModel]) -> str:
+    """A line for each problem, under the key's dotted name."""
+    lines = []
+    for problem in error.errors():
+        location = [str(part) for part in problem["loc"]]
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            close = get_close_matches(location[-1], _keys(root, location[:-1]), n=1)
+            message = "no such parameter" + (f"; did you mean {close[0]}?" if close else "")
+        elif problem["type"] == "missing":
+            message = "missing"
+        elif not isinstance(problem["input"], dict):
+            message += f", not {problem['input']!r}"
+        lines.append(f"  {'.'.join(location)}: {message}" if location else f"  {message}")
+    return "\n".join(lines)
+
+
+def _keys(section: type[BaseModel], location: list[str]) -> list[str]:
+    for name in location:
+        if name in section.model_fields:
+            annotation = section.model_fields[name].annotation
+            options = (annotation, *get_args(annotation))
+            section = next(option for option in options if hasattr(option, "model_fields"))  # type: ignore[assignment]
+    return list(section.model_fields)

@@ -52,6 +52,7 @@ EXAMPLES = _schema(
     "examples",
     [
         ("sequence", pa.int32()),  # a row of the training split
+        ("original", pa.bool_()),
         ("positions", pa.list_(pa.int8())),  # which of its events to read; -1 is a masked one
         ("denoise", pa.bool_()),  # the target is the original, not the perturbed input
     ],

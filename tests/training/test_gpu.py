@@ -32,9 +32,9 @@ def test_a_gpu_scores_as_the_cpu_does_and_generates(vocabulary, small_gpt2, name
 def test_bf16_training_learns(tmp_path, compile):
     examples, vocabulary = examples_of(tmp_path, SEQUENCES)
     model = new_model("haqae", vocabulary, input_feeding=True, learning_rate=0.02)
-    settings = TINY.train.model_copy(update={"precision": "bf16", "steps": 40})
+    settings = TINY.train.model_copy(update={"precision": "bf16"})
     runtime = TINY.runtime.model_copy(update={"compile": compile})
-    first, last = train(model, examples, SEQUENCES, settings, runtime, Rank(GPU), tmp_path)
+    first, last = train(model, examples, 40, SEQUENCES, settings, runtime, Rank(GPU), tmp_path)
     assert last["dev_perplexity"] < first["dev_perplexity"]
 
 

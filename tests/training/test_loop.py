@@ -21,10 +21,10 @@ def data(tmp_path):
     return examples_of(tmp_path, made_up_sequences(100), "dropout", TINY.perturb.autoencoder)
 
 
-def run(model, examples, folder, dev=DEV, **changes):
+def run(model, examples, folder, steps, **changes):
     settings = TINY.train.model_copy(update=changes)
     runtime = TINY.runtime.model_copy(update={"checkpoint_seconds": 0})
-    return train(model, examples, dev, settings, runtime, Rank(CPU), folder)
+    return train(model, examples, steps, DEV, settings, runtime, Rank(CPU), folder)
 
 
 def test_an_epoch_is_every_example_once_in_batches_of_one_shape(data):

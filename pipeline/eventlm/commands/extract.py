@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from eventlm.corpus.settings import Format, ReaderSettings
 from eventlm.errors import UserError
+from eventlm.settings import explain
 
 SHOWN = "document sentence verb subject object preposition negated particle".split()
 
@@ -42,7 +43,6 @@ def extract(
     from eventlm.extract.ingest import run_shards, statistics
     from eventlm.extract.shards import Job, code_fingerprint, make_shards, tally_of
     from eventlm.fetch.pipelines import find_pipeline
-    from eventlm.stages.params import explain
 
     try:
         settings = ReaderSettings(

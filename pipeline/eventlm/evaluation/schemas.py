@@ -30,28 +30,35 @@ def seed_pairs(path: Path | None = None) -> list[SeedPair]:
     return [SeedPair(topic, (one, other)) for topic, one, other in lines]
 
 
-def schema_metrics(searcher: Searcher, pairs: list[SeedPair], beam: int) -> dict[str, float]:
+def analyse_schemas(
+    searcher: Searcher, pairs: list[SeedPair], beam: int
+) -> tuple[dict[str, float], dict[str, str]]:
+    """The metrics, and the schema of each topic and branch."""
+
     def schema(*seed: Event) -> list[Event]:
         return searcher.beam_search(seed, SCHEMA_EVENTS, beam)[0].events
 
     gaps, by_order, by_first_event, by_branch = [], [], [], []
+    examples = {}
     for topic, branches in pairs:
         topic_first = [schema(topic, branch) for branch in branches]
         topic_last = [schema(branch, topic) for branch in branches]
         by_branch.append(overlap(*topic_first))
         by_first_event.append(overlap(*topic_last))
         for branch, one, other in zip(branches, topic_first, topic_last, strict=True):
+            examples[f"{topic}, {branch}"] = ", ".join(map(str, one))
             by_order.append(overlap(one, other))
             seeds = [(topic, branch), (branch, topic)]
             scores = continuation_scores(searcher.model, seeds, [[one, other]] * 2)
             perplexities = np.exp(-scores / token_count(SCHEMA_EVENTS))
             gaps += np.abs(perplexities[0] - perplexities[1]).tolist()
-    return {
+    metrics = {
         "order_perplexity_gap": round(fmean(gaps), 2),
         "order_overlap": round(fmean(by_order), 1),
         "first_event_overlap": round(fmean(by_first_event), 1),
         "branch_overlap": round(fmean(by_branch), 1),
     }
+    return metrics, examples
 
 
 def overlap(one: list[Event], other: list[Event]) -> float:

@@ -49,10 +49,10 @@ def write_sheet(path: Path, questions: Mapping[str, Question]) -> None:
                 asked.events,
                 CRITERIA[asked.criterion].question,
             ]
-            sheet.writerow([*map(_as_text, cells), ""])
+            sheet.writerow([*map(as_text, cells), ""])
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 

@@ -1,8 +1,7 @@
 """Intervals and tests over items' credits, which are 0, 1 or a tie's fraction."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 
@@ -23,14 +22,16 @@ def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, floa
     means = [each for each in (gaps.mean(axis=0), gaps.mean(axis=1)) if len(each) > 1]
     variances = np.array([each.var(ddof=1) / len(each) for each in means])
     gap, variance = float(gaps.mean()), float(variances.sum())
+    if not means:
+        return 100 * gap, np.nan, np.nan
     if not variance:
-        return 100 * gap, 0.0, 0.0 if gap and means else 1.0
+        return 100 * gap, 0.0, 0.0 if gap else 1.0
     freedom = variance**2 / (variances**2 / [len(each) - 1 for each in means]).sum()
     spread = stats.t(freedom, scale=variance**0.5)
     return 100 * gap, 100 * float(spread.ppf(0.975)), 2 * float(spread.sf(abs(gap)))
 
 
-def holm(p_values: Sequence[float]) -> np.ndarray:
+def holm(p_values: ArrayLike) -> np.ndarray:
     """Holm's correction, which bounds the chance of any false finding in the family."""
     order = np.argsort(p_values)
     stepped = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)

@@ -47,13 +47,15 @@ def write_examples(tokens: Tokens, kind: str, recipe: Recipe, seed: int, path: P
     with table_writer(path, EXAMPLES) as writer:
         for sequences, length in _by_length(tokens):
             original = np.broadcast_to(np.arange(length), (len(sequences), length))
-            writer.write_table(_examples(sequences, original, denoise=False))
+            writer.write_table(_examples(sequences, original, is_original=True))
             chosen = sequences[is_chosen[sequences]]
             if kind == "none" or not len(chosen):
                 continue
             positions = _copies(kind, len(chosen), length, recipe, rng)
             is_new = _differ(tokens.take(chosen, np.arange(length)), positions)
-            writer.write_table(_examples(chosen[is_new.nonzero()[0]], positions[is_new], denoise))
+            writer.write_table(
+                _examples(chosen[is_new.nonzero()[0]], positions[is_new], denoise=denoise)
+            )
             copies += int(is_new.sum())
     return copies
 
@@ -112,8 +114,11 @@ def _differ(events: np.ndarray, positions: np.ndarray) -> np.ndarray:
     return is_new
 
 
-def _examples(sequences: np.ndarray, positions: np.ndarray, denoise: bool) -> pa.Table:
+def _examples(
+    sequences: np.ndarray, positions: np.ndarray, is_original: bool = False, denoise: bool = False
+) -> pa.Table:
     offsets = np.arange(len(sequences) + 1, dtype=np.int32) * positions.shape[1]
     lists = pa.ListArray.from_arrays(offsets, positions.astype(np.int8).ravel())
-    columns = [sequences.astype(np.int32), lists, np.full(len(sequences), denoise)]
+    originals, denoised = (np.full(len(sequences), flag) for flag in (is_original, denoise))
+    columns = [sequences.astype(np.int32), originals, lists, denoised]
     return pa.table(columns, schema=EXAMPLES)

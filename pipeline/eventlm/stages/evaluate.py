@@ -5,7 +5,7 @@ from pathlib import Path
 from eventlm.evaluation.accuracy import accuracies, predictions, write_predictions
 from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.perplexity import BATCH_SIZE, perplexity
-from eventlm.evaluation.schemas import schema_metrics, seed_pairs
+from eventlm.evaluation.schemas import analyse_schemas, seed_pairs
 from eventlm.evaluation.tasks import tasks_of
 from eventlm.files import write_json
 from eventlm.generation.search import Searcher
@@ -36,8 +36,9 @@ def run(params: Params, name: str) -> None:
             figures = _perplexities(model, table, settings.max_sequences, batch_size)
             metrics[set_name] = figures | metrics[set_name]
         print(f"{name} {set_name}:", ", ".join(f"{k} {v}" for k, v in metrics[set_name].items()))
-    schemas = schema_metrics(Searcher(model), seed_pairs(), settings.beam)
+    schemas, examples = analyse_schemas(Searcher(model), seed_pairs(), settings.beam)
     write_predictions(paths.predictions(name), paths.details(name), {name: frames})
+    write_json(paths.schemas(name), examples)
     write_json(paths.METRICS / f"{name}.json", metrics)
     write_json(paths.METRICS / "schemas" / f"{name}.json", schemas)
 

@@ -1,10 +1,9 @@
 """params.yaml, typed. Every stage checks the whole file before it does any work."""
 
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError, create_model, model_validator
+from pydantic import Field, ValidationError, create_model, model_validator
 from ruamel.yaml import YAML, YAMLError
 
 from eventlm.corpus.settings import ReaderSettings
@@ -18,7 +17,7 @@ from eventlm.prepare.settings import (
     SegmentSettings,
     VocabularySettings,
 )
-from eventlm.settings import Settings, Text
+from eventlm.settings import Settings, Text, explain
 from eventlm.stages import paths
 from eventlm.training.settings import RuntimeSettings, TrainSettings
 
@@ -94,29 +93,3 @@ def load_params(path: Path) -> Params:
         raise UserError(f"{path} is not valid YAML: {error}") from error
     except ValidationError as error:
         raise UserError(f"Correct {path}:\n{explain(error, Params)}") from error
-
-
-def explain(error: ValidationError, root: type[BaseModel]) -> str:
-    """A line for each problem, under the key's dotted name."""
-    lines = []
-    for problem in error.errors():
-        location = [str(part) for part in problem["loc"]]
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "extra_forbidden":
-            close = get_close_matches(location[-1], _keys(root, location[:-1]), n=1)
-            message = "no such parameter" + (f"; did you mean {close[0]}?" if close else "")
-        elif problem["type"] == "missing":
-            message = "missing"
-        elif not isinstance(problem["input"], dict):
-            message += f", not {problem['input']!r}"
-        lines.append(f"  {'.'.join(location)}: {message}" if location else f"  {message}")
-    return "\n".join(lines)
-
-
-def _keys(section: type[BaseModel], location: list[str]) -> list[str]:
-    for name in location:
-        if name in section.model_fields:
-            annotation = section.model_fields[name].annotation
-            options = (annotation, *get_args(annotation))
-            section = next(option for option in options if hasattr(option, "model_fields"))  # type: ignore[assignment]
-    return list(section.model_fields)

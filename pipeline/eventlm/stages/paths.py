@@ -7,6 +7,8 @@ PARAMS = Path("params.yaml")
 DATA = Path("data")
 METRICS = Path("metrics")
 MODELS = Path("models")
+STUDIES = Path("studies")
+REPORTS = Path("reports")
 
 EVENTS = DATA / "events.parquet"
 SEQUENCES = DATA / "sequences"
@@ -31,6 +33,10 @@ def heldout_sequences(name: str) -> Path:
 
 def predictions(name: str) -> Path:
     return DATA / "predictions" / f"{name}.parquet"
+
+
+def schemas(name: str) -> Path:
+    return DATA / "predictions" / f"{name}.json"
 
 
 def details(name: str) -> Path:

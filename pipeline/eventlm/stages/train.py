@@ -1,5 +1,6 @@
 """Training one model."""
 
+import math
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -45,9 +46,11 @@ def checkpoints_of(params: Params, name: str) -> Path:
 def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
     params = Params.model_validate(values)
     vocabulary = Vocabulary.load(paths.VOCABULARY)
-    examples = Examples(
-        Tokens(paths.TOKENS), _examples(name), vocabulary, params.train.max_sequences
-    )
+    own, source = params.settings_of(name), (Tokens(paths.TOKENS), _examples(name), vocabulary)
+    examples = Examples(*source, params.train.max_sequences)
+    steps = params.train.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
+    if params.train.originals_only:
+        examples = Examples(*source, params.train.max_sequences, originals_only=True)
     dev = [
         e for chunk in read_events(paths.split("dev"), params.train.dev_sequences) for e in chunk
     ]
@@ -55,10 +58,8 @@ def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
         keep_freed_memory()
         rank.wait_for_all()
         torch.manual_seed(params.train.seed)
-        model = model_class(name).create(
-            params.settings_of(name), vocabulary, np.load(paths.EMBEDDINGS)
-        )
-        curve = train(model, examples, dev, params.train, params.runtime, rank, checkpoints)
+        model = model_class(name).create(own, vocabulary, np.load(paths.EMBEDDINGS))
+        curve = train(model, examples, steps, dev, params.train, params.runtime, rank, checkpoints)
         if rank.is_leader:
             save_model(model, name, paths.MODELS / name)
             table = pd.DataFrame(curve).to_csv(index=False, lineterminator="\n")

@@ -23,7 +23,12 @@ class Examples:
     """A few numbers for each example. The words stay in the memory-mapped `Tokens`."""
 
     def __init__(
-        self, tokens: Tokens, table: Path, vocabulary: Vocabulary, max_sequences: int | None = None
+        self,
+        tokens: Tokens,
+        table: Path,
+        vocabulary: Vocabulary,
+        max_sequences: int | None = None,
+        originals_only: bool = False,
     ) -> None:
         self.tokens = tokens
         self.rare_words = tokens.lexicon().words[len(vocabulary) :]
@@ -34,6 +39,8 @@ class Examples:
         parts = []
         for batch in open_table(table, EXAMPLES).iter_batches(500_000):
             batch = batch.filter(is_used[batch["sequence"].to_numpy()])
+            if originals_only:
+                batch = batch.filter(batch["original"])
             sequences = batch["sequence"].to_numpy()
             sizes = pc.list_value_length(batch["positions"]).to_numpy()
             denoise = batch["denoise"].to_numpy(zero_copy_only=False)

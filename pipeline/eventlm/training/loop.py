@@ -26,6 +26,7 @@ CHECK_EVERY = 10  # steps between reading the loss back, which makes the host wa
 def train(
     model: EventModel,
     examples: Examples,
+    steps: int,
     dev: Sequence[Sequence[Event]],
     settings: TrainSettings,
     runtime: RuntimeSettings,
@@ -34,7 +35,6 @@ def train(
 ) -> list[dict[str, float]]:
     """Leave the leader's model with the weights that were best on dev; return its curve."""
     own = model.settings
-    steps = settings.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
     evaluation_steps = {
         math.ceil(steps * (k + 1) / settings.evaluations) for k in range(settings.evaluations)
     }

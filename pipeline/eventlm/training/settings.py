@@ -11,6 +11,7 @@ class TrainSettings(Settings):
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     max_sequences: PositiveInt | None
     steps: PositiveInt | None
+    originals_only: bool
     schedule: Literal["linear", "constant"]
     precision: Literal["fp32", "bf16"]
     evaluations: PositiveInt

@@ -1,0 +1,131 @@
+"""`eventlm study` and `eventlm report`."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from ruamel.yaml import YAML, YAMLError
+
+from eventlm.errors import UserError
+from eventlm.stages import paths
+
+if TYPE_CHECKING:
+    from eventlm.stages.plan import Planned
+
+LOG_TAIL = 4000
+
+
+def study(
+    name: Annotated[str, typer.Argument(help="A study in studies/, without its .yaml.")],
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set-param", "-S", metavar="KEY=VALUE", help="For every cell; may repeat."),
+    ] = None,
+    jobs: Annotated[int, typer.Option(min=1, help="Cells side by side, one to a GPU.")] = 1,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the cells and stop.")] = False,
+) -> None:
+    """Run a grid of DVC experiments, or what is left of it, and write its report."""
+    from eventlm.stages.plan import plan
+    from eventlm.study.experiments import finished_experiments
+    from eventlm.study.grid import load_study
+
+    name = Path(name).name.removesuffix(".yaml")
+    definition, folder = load_study(paths.STUDIES / f"{name}.yaml"), paths.REPORTS / name
+    cells = plan(name, definition, dict(map(_override, overrides or [])))
+    done = finished_experiments(Path.cwd())
+    pending = {key: cell for key, cell in cells.items() if key not in done}
+    for key in cells:
+        if dry_run or key in done:
+            print(f"{'done' if key in done else 'to run':8}{key}")
+    if dry_run:
+        print(f"{len(cells)} cells, {len(pending)} to run.")
+        return
+    if pending:
+        _run(pending, folder / "logs", min(jobs, len(pending)))
+    _report(name, definition.about, cells, folder)
+
+
+def report() -> None:
+    """Write the HTML report of the current run."""
+    from eventlm.stages.collect import files_of, read_reference, read_run
+    from eventlm.stages.params import load_params
+    from eventlm.study.report import write_report
+    from eventlm.study.runs import CONTROL, KIND
+
+    params, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
+    if not params.models:
+        raise UserError("`models` in params.yaml is empty, so there is nothing to report.")
+    varied = {KIND: params.perturb.kind, CONTROL: params.train.originals_only}
+    with files_of(None) as read:
+        runs = [read_run(read, params, model, varied) for model in params.models]
+        write_report(folder, "The current run", "", runs, read_reference(read, params), {})
+    print(f"Wrote {folder / 'report.html'}.")
+
+
+def _override(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    try:
+        if equals:
+            return key.strip(), YAML(typ="safe", pure=True).load(value)
+    except YAMLError:
+        pass
+    raise UserError(f'-S takes KEY=VALUE with a YAML value, such as train.seed=1, not "{text}".')
+
+
+def _run(pending: dict[str, Planned], logs: Path, jobs: int) -> None:
+    from eventlm.study.experiments import Clone, clones, side_by_side
+
+    logs.mkdir(parents=True, exist_ok=True)
+    print(f"Running {len(pending)} cells. Their logs are in {logs}.", flush=True)
+    work = [
+        (
+            key,
+            partial(
+                Clone.run, name=key, params=cell.params, inputs=inputs, log=logs / f"{key}.log"
+            ),
+        )
+        for key, (cell, _, inputs) in pending.items()
+    ]
+    # With no events yet, one cell goes first, so that the others find them in DVC's cache.
+    rounds = [work] if paths.EVENTS.exists() else [work[:1], work[1:]]
+    with clones(Path.cwd(), jobs, _gpus() if jobs > 1 else []) as free:
+        for each in rounds:
+            for key, succeeded in side_by_side(dict(each), free):
+                print(f"{'done' if succeeded else 'failed':8}{key}", flush=True)
+
+
+def _gpus() -> list[str]:
+    import torch
+
+    numbers = [str(index) for index in range(torch.cuda.device_count())]
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return visible.split(",") if visible and numbers else numbers
+
+
+def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> None:
+    from eventlm.stages.collect import files_of, read_reference, read_run
+    from eventlm.study.experiments import finished_experiments
+    from eventlm.study.report import write_report
+    from eventlm.study.tables import markdown
+
+    done, runs, reference, failed = finished_experiments(Path.cwd()), [], None, {}
+    for key, (cell, params, _) in cells.items():
+        if key not in done:
+            log = (folder / "logs" / f"{key}.log").read_text("utf-8", "replace")
+            failed[f"{key}: failed"] = log[-LOG_TAIL:]
+            continue
+        with files_of(done[key]) as read:
+            runs.append(read_run(read, params, cell.model, cell.varied))
+            reference = reference or read_reference(read, params)
+    if reference:
+        print(f"\n{markdown(write_report(folder, name, about, runs, reference, failed)[0])}")
+        print(f"Wrote {folder / 'report.html'}.")
+    if failed:
+        raise UserError(
+            f"{len(failed)} of {len(cells)} cells failed. Their logs are in {folder / 'logs'}. "
+            "The same command runs only those again."
+        )

@@ -1,0 +1,126 @@
+"""Cells as named DVC experiments.
+
+They run in clones that share the project's cache, so the workspace is never touched, even by a
+run that is killed, and several can run at once.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from dvc.repo import Repo
+from ruamel.yaml import YAML
+
+from eventlm.errors import UserError
+from eventlm.files import remove
+from eventlm.jobs import available_cores, checkpoint_folder
+
+_DVC = (
+    "import sys, dvc.cli, eventlm.jobs; eventlm.jobs.exit_with_parent(); sys.exit(dvc.cli.main())"
+)
+
+
+def git(folder: Path, *arguments: str | Path) -> str:
+    result = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True)
+    if result.returncode:
+        raise UserError(f"`git {arguments[0]}` failed: {result.stderr.strip()}")
+    return result.stdout
+
+
+def finished_experiments(root: Path) -> dict[str, str]:
+    """Each experiment's commit by its name, whichever commit it started from."""
+    lines = git(root, "for-each-ref", "--format=%(refname) %(objectname)", "refs/exps")
+    return {ref.rpartition("/")[2]: commit for ref, commit in map(str.split, lines.splitlines())}
+
+
+class Clone:
+    def __init__(self, root: Path, folder: Path, environment: Mapping[str, str]) -> None:
+        self.root, self.folder, self.environment = root, folder, environment
+        remove(folder)
+        git(root, "clone", "--quiet", "--shared", "--no-checkout", root, folder)
+        git(folder, "checkout", "--quiet", "--detach", git(root, "rev-parse", "HEAD").strip())
+        # Edits and new code count before they are committed, as they do for `dvc repro`.
+        changed = git(root, "diff", "-z", "--name-only", "--no-renames", "HEAD")
+        changed += git(root, "ls-files", "-z", "--others", "--exclude-standard", "pipeline")
+        for name in filter(None, changed.split("\0")):
+            remove(folder / name)
+            if (root / name).is_file():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(root / name, folder / name)
+        git(folder, "add", "--all")
+        with (
+            Repo(str(root)) as project,
+            Repo(str(folder)) as own,
+            own.config.edit("local") as local,
+        ):
+            local["cache"]["dir"] = project.cache.local_cache_dir
+        self.link(Path(".checkpoints"))
+
+    def link(self, path: Path) -> None:
+        """Show the clone something that git does not track. Nothing is copied."""
+        target = Path(os.path.normpath(self.folder / path))
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.unlink(missing_ok=True)
+            target.symlink_to((self.root / path).resolve())
+
+    def run(self, name: str, params: dict[str, Any], inputs: Sequence[Path], log: Path) -> bool:
+        for path in inputs:
+            self.link(path)
+        YAML().dump(params, self.folder / "params.yaml")
+        with log.open("wb") as output:
+            result = subprocess.run(
+                [sys.executable, "-c", _DVC, "exp", "run", "--name", name],
+                cwd=self.folder,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+        if not result.returncode:
+            for ref in git(self.folder, "for-each-ref", "--format=%(refname)", "refs/exps").split():
+                if ref.endswith(f"/{name}"):
+                    git(self.root, "fetch", "--quiet", self.folder, f"+{ref}:{ref}")
+        return not result.returncode
+
+
+@contextmanager
+def clones(root: Path, count: int, gpus: Sequence[str]) -> Iterator[SimpleQueue[Clone]]:
+    (root / ".checkpoints").mkdir(exist_ok=True)
+    with checkpoint_folder(root / ".dvc" / "tmp" / "study") as folder:
+        free: SimpleQueue[Clone] = SimpleQueue()
+        for index in range(count):
+            own = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+            if count > 1:
+                own["OMP_NUM_THREADS"] = str(max(1, available_cores() // count))
+                if gpus:
+                    own["CUDA_VISIBLE_DEVICES"] = gpus[index % len(gpus)]
+            free.put(Clone(root, folder / str(index) / root.name, os.environ | own))
+        yield free
+
+
+def side_by_side(
+    jobs: Mapping[str, Callable[[Clone], bool]], free: SimpleQueue[Clone]
+) -> Iterator[tuple[str, bool]]:
+    """Each job's name and success, as it ends."""
+
+    def on_a_free_clone(name: str) -> tuple[str, bool]:
+        clone = free.get()
+        try:
+            return name, jobs[name](clone)
+        finally:
+            free.put(clone)
+
+    pool = ThreadPoolExecutor(free.qsize())
+    try:
+        for future in as_completed([pool.submit(on_a_free_clone, name) for name in jobs]):
+            yield future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

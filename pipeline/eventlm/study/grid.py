@@ -1,0 +1,77 @@
+"""A study's YAML file, and the cells that it stands for."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from eventlm.errors import UserError
+from eventlm.settings import Settings, explain
+
+MAX_CELLS = 1000
+Grid = dict[str, Annotated[list, Field(min_length=1)]]
+
+
+class Study(Settings):
+    about: str = ""
+    set: dict[str, Any] = Field(default_factory=dict)  # for every cell
+    grids: Annotated[list[Grid], Field(min_length=1)]
+
+
+class Cell(NamedTuple):
+    model: str
+    varied: dict[str, Any]  # its own value of every key that some grid names
+    params: dict[str, Any]  # a whole params.yaml
+
+
+def load_study(path: Path) -> Study:
+    if not path.is_file():
+        known = ", ".join(sorted(each.stem for each in path.parent.glob("*.yaml"))) or "none"
+        raise UserError(f"There is no {path}. The studies there: {known}.")
+    try:
+        return Study.model_validate(YAML(typ="safe", pure=True).load(path))
+    except YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from error
+    except ValidationError as error:
+        raise UserError(f"Correct {path}:\n{explain(error, Study)}") from error
+
+
+def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any]) -> list[Cell]:
+    """Every combination within each grid, once. An override narrows a grid that has its key."""
+    keys = list(dict.fromkeys(key for grid in study.grids for key in grid if key != "model"))
+    cells: dict[str, Cell] = {}
+    for grid in study.grids:
+        axes = {"model": params["models"], **grid}
+        axes |= {key: [value] for key, value in overrides.items() if key in axes}
+        for values in product(*axes.values()):
+            changes = {**study.set, **overrides, **dict(zip(axes, values, strict=True))}
+            model = str(changes.pop("model"))
+            own = deepcopy(params) | {"models": [model]}
+            for key, value in changes.items():
+                section, last = _locate(own, key, model)
+                section[last] = value
+            varied = {key: _value(own, key, model) for key in keys}
+            cells.setdefault(repr(own), Cell(model, varied, own))
+            if len(cells) > MAX_CELLS:
+                raise UserError(f"This study has over {MAX_CELLS:,} cells. Split it.")
+    return list(cells.values())
+
+
+def _locate(params: dict[str, Any], key: str, model: str) -> tuple[dict[str, Any], str]:
+    """`model.*.epochs` is the epochs of the cell's own model."""
+    *names, last = key.replace("model.*.", f"model.{model}.").split(".")
+    section: Any = params
+    for name in names:
+        section = section.get(name)
+        if not isinstance(section, dict):
+            raise UserError(f'The study sets {key}, but params.yaml has no section "{name}" there.')
+    return section, last
+
+
+def _value(params: dict[str, Any], key: str, model: str) -> Any:
+    section, last = _locate(params, key, model)
+    return section.get(last)

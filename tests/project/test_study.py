@@ -1,0 +1,116 @@
+import json
+import re
+import subprocess
+
+import pandas as pd
+import pytest
+from support import ROOT, run, set_params, stage, wait_until
+
+from eventlm.stages.plan import plan
+from eventlm.study.grid import load_study
+
+TINY_STUDY = """
+about: <b>Small</b>
+set: {evaluate.beam: 1}
+grids:
+  - {model: [rnnlm], perturb.kind: [none, permute]}
+  - {model: [gpt2], model.gpt2.pretrained: [./absent]}
+  - {model: [rnnlm], perturb.kind: [permute], train.originals_only: [true]}
+"""
+
+
+def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
+    (project / "studies" / "tiny.yaml").write_text(TINY_STUDY)
+    run(project, "git", "mv", "news.jsonl", "data/")  # now an input that git ignores
+    run(project, "git", "rm", "--cached", "data/news.jsonl")
+    set_params(project, {"corpus.path": "data/news.jsonl"})
+    before = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
+
+    study = subprocess.Popen(["eventlm", "study", "tiny"], cwd=project)
+    logs = project / "reports" / "tiny" / "logs"
+    wait_until(lambda: any("train@rnnlm" in f.read_text() for f in logs.glob("*permute*")), 300)
+    study.kill()
+    study.wait()
+    assert "4 cells, 3 to run" in run(project, "eventlm", "study", "tiny", "--dry-run").stdout
+    result = run(project, "eventlm", "study", "tiny", "--jobs", 2, fails=True)
+    assert "Running 3 cells" in result.stdout and "failed  tiny-gpt2" in result.stdout
+    assert 'Could not load "./absent"' in next(logs.glob("*gpt2*")).read_text()
+    after = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
+    assert after == before
+
+    names = re.findall(r"done +(\S+)", result.stdout)
+    listing = run(project, "dvc", "exp", "show", "--csv").stdout
+    assert len(names) == 3 and all(name in listing for name in names)
+    assert "&lt;b&gt;Small" in (logs.parent / "report.html").read_text()
+
+    perplexity = pd.read_csv(logs.parent / "perplexity.csv", index_col=[0, 1, 2])["mean"]
+    accuracy = pd.read_csv(logs.parent / "accuracy.csv", index_col=[0, 1, 2, 3])["accuracy"]
+    systems, steps = list(perplexity.index.unique("system")), []
+    for system, kind, is_control in zip(
+        systems, ("none", "permute", "permute"), (False, False, True), strict=True
+    ):
+        set_params(project, {"perturb.kind": kind, "train.originals_only": is_control})
+        for arguments in (["perturb"], ["train", "rnnlm"], ["evaluate", "rnnlm"]):
+            stage(project, *arguments)
+        own = json.loads((project / "metrics" / "rnnlm.json").read_text())["test"]
+        assert perplexity[system, "test", "perplexity"] == own["perplexity"]
+        assert accuracy[system, "test", "inc_pmi", "all"] == pytest.approx(own["inc_pmi"], abs=0.01)
+        steps.append(pd.read_csv(project / "metrics" / "curves" / "rnnlm.csv")["step"].max())
+    assert steps[0] < steps[1] == steps[2]
+    assert len(set(perplexity[:, "test", "perplexity"])) == 3
+    compared = pd.read_csv(logs.parent / "comparisons.csv")
+    pairs = set(zip(compared["system"], compared["against"], strict=True))
+    assert pairs == {(systems[1], systems[0]), (systems[1], systems[2]), (systems[2], systems[0])}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("perturbations", 36), ("gpt2", 5), ("training_size", 27), ("denoising", 21), ("weber", 15)],
+)
+def test_the_shipped_studies_are_valid(monkeypatch, name, cells):
+    monkeypatch.chdir(ROOT)
+    assert len(plan(name, load_study(ROOT / "studies" / f"{name}.yaml"), {})) == cells
+
+
+def test_a_cell_is_stale_once_its_inputs_change_and_not_before(project, monkeypatch):
+    monkeypatch.chdir(project)
+    study = load_study(project / "studies" / "weber.yaml")
+
+    def names():
+        return set(plan("weber", study, {"model": "rnnlm", "model.*.epochs": 2}))
+
+    before = names()
+    set_params(project, {"runtime.workers": 1, "model.haqae.codes": 3})
+    assert names() == before and len(before) == 3
+    with (project / "news.jsonl").open("a") as corpus:
+        corpus.write("\n")
+    assert not names() & before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent"], "studies there: denoising"),
+        (["weber", "-S", "train.sed=1"], "did you mean seed"),
+        (["weber", "-S", "trian.seed=1"], 'no section "trian"'),
+        (["weber", "-S", "train.seed"], "KEY=VALUE"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_cell_runs(
+    cli, reproduced, monkeypatch, arguments, message
+):
+    monkeypatch.chdir(reproduced)
+    assert message in cli("study", *arguments, fails=True)
+
+
+def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkeypatch):
+    monkeypatch.chdir(project)
+    items = project / "data" / "evaluation" / "dev.txt"
+    items.write_text("</script><i>x</i> " + items.read_text().split(" ", 1)[1])
+    cli("report")
+    page = project / "reports" / "current" / "report.html"
+    assert "<i>" not in page.read_text() and not re.search(
+        '(src|href)="(?!data:|#)', page.read_text()
+    )
+    assert r"inc\_pmi" in page.with_name("tables.tex").read_text()
+    assert "| overlap |" in page.with_name("tables.md").read_text()

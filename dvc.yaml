@@ -46,7 +46,7 @@ stages:
     outs:
       - data/events.parquet
       - data/skipped.txt
-      - metrics/data.json: {cache: false}
+      - data/statistics/data.json
 
   segment:
     cmd: python pipeline segment
@@ -59,7 +59,7 @@ stages:
       - ${src}/tables.py
     outs:
       - data/sequences
-      - metrics/sequences.json: {cache: false}
+      - data/statistics/sequences.json
 
   vocab:
     cmd: python pipeline vocab
@@ -76,6 +76,16 @@ stages:
     outs:
       - data/tokens
       - data/vocabulary
+      - data/statistics/vocabulary.json
+
+  statistics:
+    cmd: python pipeline statistics
+    deps:
+      - data/statistics
+      - ${src}/stages/statistics.py
+    outs:
+      - metrics/data.json: {cache: false}
+      - metrics/sequences.json: {cache: false}
       - metrics/vocabulary.json: {cache: false}
 
   cloze:
@@ -142,8 +152,8 @@ stages:
       - ${src}/events.py
       - ${src}/tables.py
       - ${src}/vocabulary.py
-    outs:
-      - data/examples
+    outs: [data/examples]
+    metrics:
       - metrics/perturb.json: {cache: false}
 
   train:
@@ -193,7 +203,7 @@ stages:
       outs:
         - data/predictions/${item}.parquet
         - data/predictions/${item}.json
-        - metrics/details/${item}.csv: {cache: false}
+        - data/predictions/${item}.csv
       metrics:
         - metrics/${item}.json: {cache: false}
         - metrics/schemas/${item}.json: {cache: false}
@@ -214,7 +224,7 @@ stages:
       - ${src}/vocabulary.py
     outs:
       - data/predictions/baselines.parquet
-      - metrics/details/baselines.csv: {cache: false}
+      - data/predictions/baselines.csv
     metrics:
       - metrics/baselines.json: {cache: false}
 

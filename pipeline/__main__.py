@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 if __name__ == "__main__":
+    parent = os.getppid()
     # `.venv/bin/dvc` without activation starts stages with whichever Python is on PATH.
     environment = Path(os.environ.get("DVC_ROOT", "."), ".venv")
     python = environment / "bin" / "python"
@@ -18,4 +19,4 @@ if __name__ == "__main__":
 
     from eventlm.stages.launcher import main
 
-    main(sys.argv[1:])
+    main(sys.argv[1:], parent)

@@ -1,5 +1,6 @@
 """The `eventlm` command."""
 
+import io
 import sys
 import warnings
 from pathlib import Path
@@ -41,6 +42,8 @@ app.add_typer(ratings.app, name="ratings")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a word may be beyond the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     with reporting_errors():
         app()

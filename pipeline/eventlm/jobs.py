@@ -42,9 +42,11 @@ def checkpoint_folder(folder: Path) -> Iterator[Path]:
         shutil.rmtree(folder)
 
 
-def exit_with_parent() -> None:
-    """End this process when its parent dies, so that `kill -9` leaves nothing running."""
-    parent = os.getppid()
+def exit_with_parent(parent: int) -> None:
+    """End this process when its parent dies, so that `kill -9` leaves nothing running.
+
+    The id is given, since the parent may have died while this process was starting.
+    """
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -48,6 +48,11 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
     assert "dev.perplexity" in table and len(table.splitlines()) < 30
 
 
+def test_going_back_to_earlier_settings_takes_every_costly_stage_from_the_cache(project):
+    (project / "dvc.lock").unlink()
+    assert reran(project, "repro") == {"statistics"}
+
+
 def test_a_haqae_setting_reruns_haqae_alone(project):
     set_params(project, {"model.haqae.codes": 4})
     assert reran(project, "repro") == {"train@haqae", "evaluate@haqae"}

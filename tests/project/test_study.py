@@ -33,7 +33,9 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
     study.wait()
     assert "4 cells, 3 to run" in run(project, "eventlm", "study", "tiny", "--dry-run").stdout
     result = run(project, "eventlm", "study", "tiny", "--jobs", 2, fails=True)
-    assert "Running 3 cells" in result.stdout and "failed  tiny-gpt2" in result.stdout
+    assert "Running 3 cells" in result.stdout and "failed  tiny-gpt2" in result.stdout, (
+        result.stderr
+    )
     assert 'Could not load "./absent"' in next(logs.glob("*gpt2*")).read_text()
     after = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
     assert after == before

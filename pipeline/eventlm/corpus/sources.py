@@ -77,8 +77,8 @@ class Source:
 
     def _wrong_encoding(self) -> str:
         return (
-            f"this is not valid {self.encoding} text. Save the file as UTF-8 or, for a corpus, "
-            "set corpus.encoding (--encoding) to its encoding, such as cp1252 or utf-16"
+            f"this is not valid {self.encoding} text, or it holds a NUL. Save the file as UTF-8 "
+            "or, for a corpus, set corpus.encoding (--encoding) to its own, such as cp1252 or utf-16"
         )
 
 

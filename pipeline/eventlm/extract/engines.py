@@ -1,6 +1,7 @@
 """Where shards run: in this process, in local processes, or on a Dask cluster."""
 
 import multiprocessing
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ def engine(workers: int | None = None, scheduler: str | None = None) -> Iterator
     executor: Executor = ThreadPoolExecutor(1)
     if count > 1:
         executor = ProcessPoolExecutor(
-            count, multiprocessing.get_context("spawn"), exit_with_parent
+            count, multiprocessing.get_context("spawn"), exit_with_parent, (os.getpid(),)
         )
     try:
         yield Engine(executor, lambda: count)

@@ -13,6 +13,6 @@ def run(params: Params) -> None:
     parser = find_pipeline(params.parser.path)
     with engine(params.runtime.workers, params.runtime.scheduler) as pool:
         statistics = ingest(params.corpus, parser, pool, paths.checkpoints(), paths.EVENTS, skipped)
-    write_json(paths.METRICS / "data.json", statistics)
+    write_json(paths.STATISTICS / "data.json", statistics)
     if count := statistics["documents"]["dropped"].get("malformed"):
         print(f"Skipped {count:,} malformed records. {skipped} lists them.")

@@ -10,13 +10,13 @@ from eventlm.jobs import exit_with_parent
 from eventlm.stages import paths
 from eventlm.stages.params import load_params
 
-STAGES = """fetch vectors published ingest segment vocab cloze heldout perturb train evaluate
-    baselines results""".split()
+STAGES = """fetch vectors published ingest segment vocab statistics cloze heldout perturb train
+    evaluate baselines results""".split()
 
 
-def main(arguments: list[str]) -> None:
+def main(arguments: list[str], parent: int) -> None:
     if "DVC_STAGE" in os.environ:
-        exit_with_parent()
+        exit_with_parent(parent)
     with reporting_errors():
         if not arguments or arguments[0] not in STAGES:
             raise UserError(f"Name a stage, as dvc.yaml does: {', '.join(STAGES)}.")

@@ -16,6 +16,7 @@ TOKENS = DATA / "tokens"
 VOCABULARY = DATA / "vocabulary" / "words.parquet"
 EMBEDDINGS = DATA / "vocabulary" / "embeddings.npy"
 EXAMPLES = DATA / "examples"
+STATISTICS = DATA / "statistics"
 EVALUATION = DATA / "evaluation"
 
 
@@ -40,7 +41,7 @@ def schemas(name: str) -> Path:
 
 
 def details(name: str) -> Path:
-    return METRICS / "details" / f"{name}.csv"
+    return DATA / "predictions" / f"{name}.csv"
 
 
 def checkpoints() -> Path:

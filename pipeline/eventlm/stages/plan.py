@@ -49,7 +49,8 @@ def plan(name: str, study: Study, overrides: Mapping[str, Any]) -> dict[str, Pla
 
 def _inputs(params: Params) -> list[Path]:
     """The user's own files, which git may not track."""
-    sections = params.corpus, params.parser, params.vectors, *params.evaluate.corpora.values()
-    named = [*(section.path for section in sections), *params.evaluate.cloze_files.values()]
+    named = [params.corpus.path, params.parser.path, params.vectors.path]
+    named += [corpus.path for corpus in params.evaluate.corpora.values()]
+    named += params.evaluate.cloze_files.values()
     downloads = {paths.DATA / name for name in ("corpus", "parser", "vectors")}
     return [path for path in map(Path, named) if path not in downloads]

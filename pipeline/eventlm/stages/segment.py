@@ -9,4 +9,4 @@ from eventlm.stages.params import Params
 def run(params: Params) -> None:
     with atomic_folder(paths.SEQUENCES) as draft:
         statistics = write_splits(paths.EVENTS, draft, params.segment)
-    write_json(paths.METRICS / "sequences.json", statistics)
+    write_json(paths.STATISTICS / "sequences.json", statistics)

@@ -21,4 +21,4 @@ def run(params: Params) -> None:
         np.save(folder / paths.EMBEDDINGS.name, embeddings)
     statistics = vocabulary_statistics(lexicon, vocabulary, {s: paths.split(s) for s in SPLITS})
     with_vectors = {"words_with_vectors": int(embeddings.any(axis=1).sum())}
-    write_json(paths.METRICS / "vocabulary.json", with_vectors | statistics)
+    write_json(paths.STATISTICS / "vocabulary.json", with_vectors | statistics)

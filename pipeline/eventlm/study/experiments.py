@@ -22,9 +22,9 @@ from eventlm.errors import UserError
 from eventlm.files import remove
 from eventlm.jobs import available_cores, checkpoint_folder
 
-_DVC = (
-    "import sys, dvc.cli, eventlm.jobs; eventlm.jobs.exit_with_parent(); sys.exit(dvc.cli.main())"
-)
+_DVC = f"""import sys, dvc.cli, eventlm.jobs
+eventlm.jobs.exit_with_parent({os.getpid()})
+sys.exit(dvc.cli.main())"""
 
 
 def git(folder: Path, *arguments: str | Path) -> str:

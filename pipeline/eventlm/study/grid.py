@@ -54,7 +54,7 @@ def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any])
             for key, value in changes.items():
                 section, last = _locate(own, key, model)
                 section[last] = value
-            varied = {key: _value(own, key, model) for key in keys}
+            varied = {key: _value(own, key, model) for key in keys if _concerns(key, model)}
             cells.setdefault(repr(own), Cell(model, varied, own))
             if len(cells) > MAX_CELLS:
                 raise UserError(f"This study has over {MAX_CELLS:,} cells. Split it.")
@@ -70,6 +70,10 @@ def _locate(params: dict[str, Any], key: str, model: str) -> tuple[dict[str, Any
         if not isinstance(section, dict):
             raise UserError(f'The study sets {key}, but params.yaml has no section "{name}" there.')
     return section, last
+
+
+def _concerns(key: str, model: str) -> bool:
+    return not key.startswith("model.") or key.split(".")[1] in ("*", model)
 
 
 def _value(params: dict[str, Any], key: str, model: str) -> Any:

@@ -25,9 +25,16 @@ _PUBLISHED_NOTE = " † Published figure, trained on other data: 7.1M sequences 
 _LATEX = str.maketrans(
     {
         **{symbol: f"\\{symbol}" for symbol in "&%$#_{}"},
-        "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-        "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-        "±": r"$\pm$", "†": r"\dag{}", "[": "{[}", "]": "{]}",
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "±": r"$\pm$",
+        "†": r"\dag{}",
+        "[": "{[}",
+        "]": "{]}",
     }
 )
 

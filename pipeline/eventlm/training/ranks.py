@@ -58,7 +58,7 @@ def run_on_ranks(job: Callable[[Rank], None], runtime: RuntimeSettings) -> None:
         meeting = (
             f"tcp://{runtime.rendezvous}" if runtime.nodes > 1 else Path(scratch, "store").as_uri()
         )
-        arguments = job, runtime, device.type, _node_index(runtime), meeting
+        arguments = job, runtime, device.type, _node_index(runtime), meeting, os.getpid()
         try:
             multiprocessing.spawn(_run_rank, arguments, nprocs=runtime.gpus)
         except multiprocessing.ProcessExitedException as error:
@@ -81,8 +81,9 @@ def _run_rank(
     device_type: str,
     node: int,
     meeting: str,
+    parent: int,
 ) -> None:
-    exit_with_parent()
+    exit_with_parent(parent)
     torch.set_num_threads(max(1, available_cores() // runtime.gpus))
     device = torch.device("cuda", local) if device_type == "cuda" else torch.device("cpu")
     if device_type == "cuda":

@@ -9,7 +9,7 @@ stages:
     deps:
       - ${src}/stages/fetch.py
       - ${src}/fetch
-    outs: [data/corpus]
+    outs: [data/downloads/corpus]
 
   fetch_parser:
     cmd: python pipeline fetch parser
@@ -17,7 +17,7 @@ stages:
     deps:
       - ${src}/stages/fetch.py
       - ${src}/fetch
-    outs: [data/parser]
+    outs: [data/downloads/parser]
 
   fetch_vectors:
     cmd: python pipeline vectors
@@ -30,7 +30,7 @@ stages:
       - ${src}/events.py
       - ${src}/tables.py
       - ${src}/vocabulary.py
-    outs: [data/vectors]
+    outs: [data/downloads/vectors]
 
   ingest:
     cmd: python pipeline ingest

@@ -5,7 +5,7 @@ models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, gpt2
   - haqae
 
 corpus:
-  path: data/corpus  # your own file or folder; data/corpus is the download named below
+  path: data/downloads/corpus  # the download named below, or the path of your own file or folder
   format: auto
   text_column: text
   id_column: null
@@ -17,11 +17,11 @@ corpus:
   sha256: null
 
 parser:
-  path: data/parser  # your own spaCy pipeline folder; data/parser is the one named below
+  path: data/downloads/parser  # the one named below, or your own spaCy pipeline's folder
   name: en_core_web_sm
 
 vectors:
-  path: data/vectors  # your own GloVe or word2vec text file; data/vectors are those named below
+  path: data/downloads/vectors  # those named below, or your own GloVe or word2vec text file
   name: en_core_web_lg  # null for none
 
 segment:

@@ -58,7 +58,7 @@ def _encode(model: Haqae, sequences: list[Tensor]) -> tuple[Tensor, Tensor]:
             penalty = penalty + settings.parent_weight * (landing - code.detach()).square().sum()
         query, parent = encoding + (code - encoding).detach(), code
         latents.append(query)
-    return torch.stack(latents, dim=1), penalty / settings.latents
+    return torch.stack(latents, dim=1), settings.quantisation_weight * penalty / settings.latents
 
 
 def _decode(model: Haqae, latents: Tensor, sequences: list[Tensor]) -> Tensor:

@@ -72,8 +72,9 @@ def _report(
     plain, exact = (runs[case].result[0] for case in (PLAIN, EXACT))
     rows = []
     for case, ((speed, on_gpu), _, memory) in runs.items():
-        # The fast path skips most of the counted work, so a share would mean nothing.
-        shares = [f"{speed * flop / rate:.0%}" if case.output == "full" else "" for rate in rates]
+        # The fast path skips most of the counted work, and the rates are for fp32.
+        is_comparable = case.output == "full" and case.precision == "fp32"
+        shares = [f"{speed * flop / rate:.0%}" if is_comparable else "" for rate in rates]
         ratios = f"{speed / plain:.2f}", f"{speed / exact:.2f}"
         name = f"{case.name}, batch {case.batch_size}" if title == "Training" else case.name
         rows.append((name, f"{speed:,.1f}", *shares, *ratios, f"{on_gpu or memory:,.0f}"))

@@ -20,7 +20,7 @@ corpus:
   sha256: null
 
 parser:
-  path: data/parser
+  path: data/downloads/parser
   name: en_core_web_sm
 
 vectors:

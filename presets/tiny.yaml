@@ -4,7 +4,7 @@ models:
   - haqae
 
 corpus:
-  path: data/corpus
+  path: data/downloads/corpus
   format: auto
   text_column: text
   id_column: null
@@ -16,11 +16,11 @@ corpus:
   sha256: null
 
 parser:
-  path: data/parser
+  path: data/downloads/parser
   name: en_core_web_sm
 
 vectors:
-  path: data/vectors
+  path: data/downloads/vectors
   name: null
 
 segment:

@@ -53,6 +53,8 @@ class Model:
         _check_range("beam", beam, MAX_BEAM)
         if not 0 < temperature < math.inf:
             raise UserError(f"temperature must be above zero, not {temperature}.")
+        if not 0 <= (random_seed or 0) < 2**63:
+            raise UserError(f"random_seed must be from 0 to 2**63 - 1, not {random_seed}.")
         if sample:
             return self._searcher.sample(self._read(seed), events, temperature, random_seed).events
         return self._searcher.beam_search(self._read(seed), events, beam)[0].events
@@ -94,6 +96,8 @@ class Model:
 
         events = []
         for each in [given] if isinstance(given, (str, Event)) else given:
+            if not isinstance(each, (str, Event)):
+                raise UserError(f"An event is a string or an eventlm.Event, not {each!r}.")
             events += (
                 [Event.from_tokens(each.tokens())]
                 if isinstance(each, Event)

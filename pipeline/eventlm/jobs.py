@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -11,8 +12,6 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
-
-from eventlm.errors import UserError
 
 LOCK_WAIT_SECONDS = 10  # long enough for the processes of a killed run to notice and leave
 
@@ -30,13 +29,13 @@ def progress_bar(total: int | None, hidden: bool = False) -> Iterator[Callable[[
 def checkpoint_folder(folder: Path) -> Iterator[Path]:
     """A folder for one run's partial work: locked in use, kept on failure, removed on success."""
     folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder.with_name(f"{folder.name}.lock"))
     try:
-        lock = FileLock(folder.with_name(f"{folder.name}.lock")).acquire(LOCK_WAIT_SECONDS)
+        held = lock.acquire(LOCK_WAIT_SECONDS)
     except Timeout:
-        raise UserError(
-            f"Another process is running this same job in {folder}. Wait for it, or stop it."
-        ) from None
-    with lock:
+        print(f"Waiting for another process that runs this same job in {folder}.", file=sys.stderr)
+        held = lock.acquire()
+    with held:
         folder.mkdir(exist_ok=True)  # the run that held the lock may have finished
         yield folder
         shutil.rmtree(folder)

@@ -1,9 +1,13 @@
 """The base of every section of params.yaml, and how its mistakes are told."""
 
 from difflib import get_close_matches
-from typing import Annotated, get_args
+from pathlib import Path
+from typing import Annotated, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from eventlm.errors import UserError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, Field(min_length=1)]
@@ -13,6 +17,18 @@ class Settings(BaseModel):
     """Strict, so that a misspelt key or `epochs: true` is refused and not guessed at."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def load_yaml(path: Path, root: type[S]) -> S:
+    try:
+        return root.model_validate(YAML(typ="safe", pure=True).load(path))
+    except YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from error
+    except ValidationError as error:
+        raise UserError(f"Correct {path}:\n{explain(error, root)}") from error
 
 
 def explain(error: ValidationError, root: type[BaseModel]) -> str:

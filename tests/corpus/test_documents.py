@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import zstandard
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from eventlm.corpus.normalise import paragraphs, text_hash
@@ -67,6 +67,28 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name):
     assert read(tmp_path / name, SAVED[name]) == EXPECTED
 
 
+def test_a_cell_that_mentions_the_column_is_not_the_header(tmp_path):
+    content = 'id,text\na,Rain.\nb,"Write\nby phone, text, or mail"\n'
+    assert read(tmp_path / "a.csv", content) == [
+        ("a", ["Rain."]),
+        ("b", ["Write by phone, text, or mail"]),
+    ]
+    assert read(tmp_path / "a.csv", "Text\n\n" + CSV) == EXPECTED
+
+
+def test_quotes_in_an_unquoted_tsv_join_no_rows(tmp_path):
+    content = 'id\ttext\na\t"Go, he said.\nb\tRain.\nc\tHe is 6\'2"\n'
+    with pytest.raises(UserError, match="line 2: a quote opens here and closes on line 4"):
+        read(tmp_path / "a.tsv", content)
+
+
+def test_an_archive_in_an_archive_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("b.zip", b"")
+    with pytest.raises(UserError, match="another archive"):
+        read(tmp_path)
+
+
 def test_parquet_with_named_columns(tmp_path):
     table = pa.table({"key": ["a", "b"], "body": [text for _, (text,) in EXPECTED]})
     pq.write_table(table, tmp_path / "news.parquet")
@@ -93,11 +115,11 @@ def test_archives_are_read_and_never_unpacked(tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_xml_entities_are_not_expanded(tmp_path):
+def test_declared_xml_entities_are_not_expanded(tmp_path):
     (tmp_path / "other").write_text("outside")
     entities = f'<!ENTITY a "inside"><!ENTITY b SYSTEM "{(tmp_path / "other").as_uri()}">'
-    [(_, text)] = read(tmp_path / "7.xml", NITF.format(entities=entities, use="&a;&b;"))
-    assert text == ["Rain fell.", "Smith & Co closed."]
+    [(_, text)] = read(tmp_path / "7.xml", NITF.format(entities=entities, use="&a;&b;&eacute;"))
+    assert text == ["Rain fell.é", "Smith & Co closed."]
 
 
 def test_gigaword_keeps_stories_only(tmp_path):
@@ -163,6 +185,7 @@ def test_duplicates_share_a_hash_whatever_their_case_and_spacing():
 
 @given(st.lists(st.text('ab ,;"\n\t', min_size=1).map("w{}".format)), st.sampled_from(",;\t"))
 def test_any_table_that_csv_writes_reads_back(texts, delimiter):
+    assume(delimiter != "\t" or not any({"\t", "\n"} <= set(text) for text in texts))  # ambiguous
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
     source = Source("t", "t", ".csv", io.BytesIO(stream.getvalue().encode()), "utf-8")

@@ -67,8 +67,17 @@ def test_a_confidence_threshold_drops_and_counts(cli, tmp_path):
     assert json.loads(cli.captured.err)["events"]["dropped"] == {"low_confidence": 1}
 
 
-def test_an_imported_negation_is_not_an_event(cli, tmp_path):
-    (tmp_path / "t").write_text("d|0|Lee|did not win|the race|Lee did not win the race .\n")
+def test_ollies_table_is_not_mistaken_for_documents(cli, tmp_path):
+    (tmp_path / "t.tsv").write_text(FILES[0][1])
+    assert "Ollie's output" in cli("extract", tmp_path / "t.tsv", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("relation", "wording"),
+    [("did not win", "did not win"), ("failed to win", "failed to win"), ("win", "did not win")],
+)
+def test_an_imported_negation_is_not_an_event(cli, tmp_path, relation, wording):
+    (tmp_path / "t").write_text(f"d|0|Lee|{relation}|the race|Lee {wording} the race .\n")
     assert cli("extract", tmp_path / "t", "--format", "stonybrook_tuples") == ""
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import eventlm
+from eventlm.corpus.normalise import clean
 from eventlm.events import Event
 from eventlm.extract import rules
 from eventlm.extract.filters import drop_reason, judge
@@ -84,16 +85,44 @@ def test_every_rule_has_an_example():
         ("The company plans to buy a factory.", "company buy factory"),
         ("Soldiers carried out the attack.", "soldiers carried attack"),
         ("Lee not only won the race but broke the record.", "lee won race, lee broke record"),
-        ("Lee did not win the race.", ""),
-        ("Lee didn\u2019t win the race.", ""),
-        ("Lee never won the race.", ""),
-        ("Nobody won the race.", ""),
-        ("Lee won no medals.", ""),
-        ("Lee failed to win the race.", ""),
+        ("Lee visited Paris, not Rome.", "lee visited paris"),
+        ("Lee won no medals but Kim won gold.", "kim won gold"),
+        ("Lee left the company to start a school.", "lee left company, lee start school"),
+        ("Kim urged the mayor to sign the bill.", "kim urged mayor, mayor sign bill"),
     ],
 )
 def test_constructions(text, expected):
     assert ", ".join(map(str, eventlm.extract(text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [
+        *(
+            (f"Lee {denial} win the race.", "win")
+            for denial in ("did not", "didn\u2019t", "didnt", "didn`t", "didn\u00b4t")
+        ),
+        *(
+            (f"Lee {denial} to sign the contract.", "sign")
+            for denial in ("failed", "has yet", "was unwilling", "has no plans")
+        ),
+        ("Lee never won the race.", "won"),
+        ("Nobody won the race.", "won"),
+        ("Lee won no medals.", "won"),
+        ("Not one senator supported the bill.", "supported"),
+        ("Police prevented Lee from entering the building.", "entering"),
+        ("Lee denied stealing the money.", "stealing"),
+        ("Lee was acquitted of killing the guard.", "killing"),
+        ("The general did not allow the soldiers to leave the base.", "leave"),
+        ("Lee did not accuse Kim of stealing the money.", "stealing"),
+        ("Lee left the room instead of signing the contract.", "signing"),
+        ("Lee resigned rather than sign the contract.", "sign"),
+        ("Lee's refusal to sign the contract angered Kim.", "sign"),
+    ],
+)
+def test_an_event_that_is_denied_is_found_and_marked(words_of, text, verb):
+    assert {m.negated for m in mentions_in(words_of(clean(text))) if m.event.verb == verb} == {True}
+    assert verb not in [event.verb for event in eventlm.extract(text)]
 
 
 def test_no_filter_shows_negation_and_particles(cli, tmp_path):

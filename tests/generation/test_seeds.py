@@ -10,6 +10,7 @@ from eventlm.generation.seeds import parse_events, read_seed_file
     [
         ("people reported fire", "reported people fire _NULL_"),
         ("The fire spread to the forest.", "spread fire forest to"),
+        ("the plane went down", "went plane <unk> down"),
         ("bomb detonated", "detonated bomb <unk> _NULL_"),
         ("spread fire forest to", "spread fire forest to"),
         ("reported people fire null", "reported people fire _NULL_"),

@@ -37,4 +37,7 @@ def test_a_gpt2_folder_needs_nothing_of_the_pretrained_one(vocabulary, small_gpt
         new_model("gpt2", vocabulary, pretrained=str(pretrained)), "gpt2", tmp_path / "model"
     )
     shutil.rmtree(pretrained)
-    assert len(eventlm.load(tmp_path / "model").generate("aardvarks ate ants")) == 3
+    model = eventlm.load(tmp_path / "model")
+    assert len(model.generate("aardvarks ate ants")) == 3
+    with pytest.raises(eventlm.UserError, match="at most 256 subwords"):
+        model.generate(["aardvarks ate ants"] * 60)

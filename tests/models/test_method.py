@@ -30,7 +30,8 @@ def gradients(module):
 def test_the_exact_path_has_the_plain_baselines_loss_and_gradients(tmp_path, monkeypatch):
     monkeypatch.setattr(cross_entropy, "CPU_CHUNK_LOGITS", 2000)
     examples, vocabulary = examples_of(tmp_path, SEQUENCES)
-    model, rows = new_model("haqae", vocabulary, **EXACT), np.arange(len(SEQUENCES))
+    rows = np.arange(len(SEQUENCES))
+    model = new_model("haqae", vocabulary, batch_size=len(rows), **EXACT)
     stepper = Stepper(model, examples, TINY.train, TINY.runtime, Rank(CPU))
     _, loss = stepper.accumulate_gradients(0, rows)
     ours = gradients(model)

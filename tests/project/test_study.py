@@ -23,7 +23,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
     (project / "studies" / "tiny.yaml").write_text(TINY_STUDY)
     run(project, "git", "mv", "news.jsonl", "data/")  # now an input that git ignores
     run(project, "git", "rm", "--cached", "data/news.jsonl")
-    set_params(project, {"corpus.path": "data/news.jsonl"})
+    set_params(project, {"corpus.path": "data/news.jsonl", "model.rnnlm.frequency_bias": False})
     before = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
 
     study = subprocess.Popen(["eventlm", "study", "tiny"], cwd=project)

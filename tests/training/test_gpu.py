@@ -6,6 +6,7 @@ from support import TINY, examples_of, made_up_sequences, new_model
 from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.generation.search import Searcher
 from eventlm.models.devices import choose_device
+from eventlm.models.layers import Gru
 from eventlm.models.registry import MODELS
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank
@@ -26,6 +27,12 @@ def test_a_gpu_scores_as_the_cpu_does_and_generates(vocabulary, small_gpt2, name
     on_cpu = sequence_costs(model, SEQUENCES)
     np.testing.assert_allclose(sequence_costs(model.to(GPU), SEQUENCES), on_cpu, rtol=0.01)
     assert len(Searcher(model).beam_search(SEQUENCES[0][:1], 3, 2)[0].events) == 3
+
+
+def test_bf16_never_means_fp16_in_a_gru():
+    with torch.autocast("cuda", torch.bfloat16):
+        outputs, _ = Gru(8, 8).to(GPU)(torch.ones(2, 3, 8, device=GPU))
+    assert outputs.dtype != torch.float16
 
 
 @pytest.mark.parametrize("compile", [False, True])

@@ -21,7 +21,7 @@ def column_key(name: str) -> str:
 def read_table(
     source: Source, column: str, usual_delimiter: str
 ) -> tuple[list[str], Iterator[Row | Malformed]]:
-    """The header, which is the widest early line that names `column`, and the rows below it."""
+    """The header, which is the first line that names `column`, and the rows below it."""
     csv.field_size_limit(MAX_RECORD_CHARACTERS)
     lines = source.lines()
     opening = list(islice(lines, HEADER_SEARCH_LINES))
@@ -35,8 +35,15 @@ def read_table(
         return [column], iter(())
     naming = [c for c in candidates if column_key(column) in map(column_key, c[2])]
     # With no match, the first line is only there to list its columns in the caller's message.
-    choices = naming or [c for c in candidates if c[0] == candidates[0][0]]
-    index, delimiter, header = max(choices, key=lambda candidate: len(candidate[2]))
+    choices = naming or candidates
+    lines_with_text = list(dict.fromkeys(candidate[0] for candidate in candidates))
+    near = lines_with_text[lines_with_text.index(choices[0][0]) :][:2]
+    if sum(map(bool, choices[0][2])) > 1:  # else it may be a title that is the column's name
+        near = near[:1]
+    index, delimiter, header = max(
+        (c for c in choices if c[0] in near[: 2 if naming else 1]),
+        key=lambda c: sum(map(bool, c[2])),
+    )
     try:
         source.check_decoded(opening[index][1])
     except ValueError as error:
@@ -72,7 +79,15 @@ def _rows(
                 yield source.malformed(taken[0][0], f"a quoted cell is broken ({error})")
                 continue
         number = taken[0][0]
-        if any(cell.strip() for cell in cells[len(header) :]):
+        tabs = {line.count("\t") for _, line in taken}
+        if delimiter == "\t" and len(taken) > 1 and tabs == {len(header) - 1} != {0}:
+            unread.extendleft(reversed(taken[1:]))
+            yield source.malformed(
+                number,
+                f"a quote opens here and closes on line {taken[-1][0]}, so these may be one row or "
+                "several; save the table as CSV",
+            )
+        elif any(cell.strip() for cell in cells[len(header) :]):
             yield source.malformed(
                 number,
                 f"{len(cells)} cells under a header of {len(header)}; "

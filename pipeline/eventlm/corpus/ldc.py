@@ -1,6 +1,7 @@
 """The LDC's newswire formats: NITF (the NYT Annotated Corpus) and Gigaword SGML."""
 
 import html
+import html.entities
 import re
 from collections.abc import Iterator
 
@@ -21,7 +22,7 @@ def read_nitf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     if len(content) > MAX_RECORD_CHARACTERS:
         yield source.malformed(None, TOO_LONG)
         return
-    # The DOCTYPE names a remote DTD. Nothing is fetched and no entity is expanded.
+    # The DOCTYPE names a remote DTD. Nothing is fetched and no declared entity is expanded.
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
         root = etree.fromstring(content.lstrip(), parser)
@@ -31,6 +32,8 @@ def read_nitf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     if etree.QName(root).localname != "nitf":
         yield source.malformed(root.sourceline, f"expected <nitf>, found <{root.tag}>")
         return
+    for entity in root.iter(etree.Entity):  # "&rsquo;" and its like need no DTD
+        entity.tail = html.entities.html5.get(f"{entity.name};", "") + (entity.tail or "")
     etree.strip_elements(root, etree.Entity, etree.Comment, with_tail=False)
     identifier = root.find("{*}head/{*}docdata/{*}doc-id[@id-string]")
     paragraphs = root.iterfind(".//{*}block[@class='full_text']/{*}p")

@@ -78,7 +78,7 @@ class Source:
     def _wrong_encoding(self) -> str:
         return (
             f"this is not valid {self.encoding} text, or it holds a NUL. Save the file as UTF-8 "
-            "or, for a corpus, set corpus.encoding (--encoding) to its own, such as cp1252 or utf-16"
+            "or, for a corpus, set corpus.encoding (--encoding) to its own, such as cp1252"
         )
 
 
@@ -130,7 +130,9 @@ def _files(path: Path) -> Iterator[Path]:
 
 def _members(file: Path) -> Iterator[tuple[str, IO[bytes]]]:
     def is_wanted(name: str) -> bool:
-        return not any(map(_STRAY.fullmatch, PurePosixPath(name).parts))
+        if name.lower().endswith((*_TAR_SUFFIXES, ".zip")):
+            raise UserError(f"{file} holds another archive, {name}. Unpack the outer one.")
+        return not any(_STRAY.fullmatch(p) for p in PurePosixPath(name).parts if p != "..")
 
     if file.name.lower().endswith(_TAR_SUFFIXES):
         with tarfile.open(file) as tar:
@@ -141,7 +143,11 @@ def _members(file: Path) -> Iterator[tuple[str, IO[bytes]]]:
         with zipfile.ZipFile(file) as archive:
             for name in sorted(archive.namelist()):
                 if not name.endswith("/") and is_wanted(name):
-                    yield name, archive.open(name)
+                    try:
+                        member = archive.open(name)
+                    except RuntimeError as error:  # encrypted, or compressed by an unknown method
+                        raise zipfile.BadZipFile(error) from error
+                    yield name, member
     else:
         yield "", file.open("rb")
 

@@ -45,6 +45,11 @@ def read_jsonl(source: Source, settings: ReaderSettings) -> Iterator[Record]:
 def read_delimited(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     is_tsv = settings.format == "tsv" or source.suffix == ".tsv"
     header, rows = read_table(source, settings.text_column, "\t" if is_tsv else ",")
+    if settings.format == "auto" and header[:4] == ["confidence", "arg1", "rel", "arg2"]:
+        raise UserError(
+            f"{source.name} is Ollie's output. Set corpus.format (--format) to ollie for its "
+            "triples, or to tsv to extract from its sentences anew."
+        )
     text, identifier = _file_columns(source, header, settings)
     for row in rows:
         if isinstance(row, Malformed):

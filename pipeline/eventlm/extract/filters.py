@@ -34,13 +34,13 @@ def drop_reason(event: Event) -> str | None:
 
 def judge(sentence: Iterable[Mention]) -> Iterator[tuple[Mention, str | None]]:
     """Each mention of one sentence, with the reason to drop it if there is one."""
-    first_use: dict[str, Event] = {}
+    first_use: dict[tuple[str, bool], Event] = {}  # a denied event does not use up its predicate
     for mention in sentence:
         event = mention.event
         if reason := drop_reason(event):
             yield mention, reason
-        elif (first := first_use.get(event.verb)) is None:
-            first_use[event.verb] = event
+        elif (first := first_use.get((event.verb, mention.negated))) is None:
+            first_use[event.verb, mention.negated] = event
             yield mention._replace(conjunct=False), None
         elif mention.conjunct and event.preposition == first.preposition:
             yield mention, None

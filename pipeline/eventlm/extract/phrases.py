@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from eventlm.corpus.records import Triple
 from eventlm.events import PREPOSITIONS, Event
-from eventlm.extract.arguments import AUXILIARIES, NEGATIONS, is_nameable, is_negative, referent
+from eventlm.extract.arguments import AUXILIARIES, is_nameable, referent
+from eventlm.extract.negation import IMPLIES_NOT, NEGATIONS, is_negated, is_negative
 from eventlm.extract.sentence import Mention
 from eventlm.extract.tree import Word
 
@@ -86,22 +88,27 @@ def _reduce(triple: Triple, locator: _Locator) -> tuple[int, float, Mention, Wor
         content.remove(particle)
     if not words:
         return None
-    verb, place = _predicate(content, locator) or (words[-1], 0)
+    verb, predicate = _predicate(content, locator) or (words[-1], None)
+    place = predicate.index if predicate else 0
     subject, subject_word = _head(triple.subject, locator, place)
     obj, object_word = _head(object_phrase, locator, place)
     if not subject or not obj:
         return None
-    denials = [w for w in words if w in NEGATIONS or w == "no"] if "only" not in words else []
+    is_denied = any(
+        (word in NEGATIONS | {"no"} and following != "only")
+        or (word != verb and IMPLIES_NOT.fullmatch(word))
+        for word, following in pairwise([*words, ""])
+    ) or bool(predicate and is_negated(predicate))  # the tool may have left the negation out
     mention = Mention(
         Event(verb, subject, obj, preposition),
-        negated=bool(denials) or any(is_negative(w) for w in (subject_word, object_word) if w),
+        negated=is_denied or any(is_negative(w) for w in (subject_word, object_word) if w),
         particle=particle,
         long_relation=len(content) > 1,
     )
     return place, -triple.confidence, mention, object_word
 
 
-def _predicate(content: list[str], locator: _Locator) -> tuple[str, int] | None:
+def _predicate(content: list[str], locator: _Locator) -> tuple[str, Word | None] | None:
     """A relation's last verb ("wants to buy"), else its last noun ("the director of")."""
     phrase = locator.span(" ".join(content), 0)
     near = phrase[0].index if phrase else 0
@@ -109,8 +116,8 @@ def _predicate(content: list[str], locator: _Locator) -> tuple[str, int] | None:
     verbs = [pair for pair in located if pair[1].is_verb and pair[1].dep != "amod"]
     nominals = [pair for pair in located if pair[1].is_noun or pair[1].is_adjective]
     if best := verbs or nominals or located:
-        return best[-1][0], best[-1][1].index
-    return (content[-1], 0) if content else None
+        return best[-1]
+    return (content[-1], None) if content else None
 
 
 def _head(phrase: str, locator: _Locator, near: int) -> tuple[str | None, Word | None]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eventlm.events import Event
-from eventlm.extract.arguments import is_nameable, is_negated, is_negative, referent, subjects
+from eventlm.extract.arguments import is_nameable, referent, subjects
+from eventlm.extract.negation import is_negated, is_negative
 from eventlm.extract.rules import links_of
 from eventlm.extract.tree import Word
 

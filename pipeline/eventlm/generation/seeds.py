@@ -37,7 +37,8 @@ def read_seed_file(path: Path) -> list[list[Event]]:
 
 def _parse_event(text: str) -> Event:
     words = text.lower().strip("\"'").split()
-    if len(words) == 4 and (words[3] in PREPOSITIONS or words[3] in EMPTY_SLOTS):
+    ends_like_tokens = len(words) == 4 and (words[3] in PREPOSITIONS or words[3] in EMPTY_SLOTS)
+    if ends_like_tokens and words[0] not in _ARTICLES:
         return Event.from_tokens(words)
     if words and "." not in words[-1][:-1]:  # a full stop, but not the end of "u.s."
         words[-1] = words[-1].rstrip(".!?")

@@ -118,9 +118,7 @@ class Gpt2(EventModel):
         labels = [
             torch.tensor([IGNORED] * (len(context) - 1) + scored) for context, scored in pairs
         ]
-        longest = max(map(len, inputs))
-        if longest > getattr(self.network.config, "max_position_embeddings", longest):
-            raise UserError(f"A sequence of {longest} subwords is too long for this model.")
+        _check_length(self.network, max(map(len, inputs)))
         # Padding comes last, where causal attention never looks, so fused kernels need no mask.
         padded = pad_sequence(inputs, batch_first=True).to(self.device)
         targets = pad_sequence(labels, batch_first=True, padding_value=IGNORED).to(self.device)
@@ -137,11 +135,16 @@ class Gpt2(EventModel):
         return torch.cat(chunks)[order.argsort()]
 
 
+def _check_length(network: Any, subwords: int) -> None:
+    if subwords > (limit := getattr(network.config, "max_position_embeddings", subwords)):
+        raise UserError(f"This model reads at most {limit} subwords. Use fewer events.")
+
+
 class _CachedDecoding:
     log_probs: Tensor
 
     def __init__(self, network: Any, context: Tensor) -> None:
-        self._network = network
+        self._network, self._length = network, 0
         self._cache: Any = None
         self._read(context)
 
@@ -150,6 +153,8 @@ class _CachedDecoding:
         self._read(tokens[:, None])
 
     def _read(self, tokens: Tensor) -> None:
+        self._length += tokens.shape[1]
+        _check_length(self._network, self._length)
         result = self._network(tokens, cache=self._cache, use_cache=True)
         self._cache = result.cache
         self.log_probs = result.logits[:, -1].log_softmax(dim=-1)

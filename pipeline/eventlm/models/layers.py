@@ -19,6 +19,10 @@ class Gru(nn.GRU):
         )
 
     def forward(self, inputs: Tensor, start: Tensor | None = None) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+        if inputs.is_cuda and torch.is_autocast_enabled("cuda"):
+            # Autocast gives cuDNN's GRU fp16 even when asked for bf16, and small gradients vanish.
+            with torch.autocast("cuda", enabled=False):
+                return super().forward(inputs.float(), None if start is None else start.float())
         if not is_cpu_fp32(inputs):
             return super().forward(inputs, start)
         weights: Any = self.all_weights

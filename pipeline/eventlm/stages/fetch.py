@@ -12,7 +12,7 @@ from eventlm.stages.params import Params
 
 
 def run(params: Params, what: str) -> None:
-    folder = paths.DATA / what
+    folder = paths.DOWNLOADS / what
     with atomic_folder(folder) as draft:
         if Path(getattr(params, what).path) == folder:
             {"corpus": _corpus, "parser": _parser}[what](params, draft)

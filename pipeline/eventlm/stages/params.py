@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, create_model, model_validator
-from ruamel.yaml import YAML, YAMLError
+from pydantic import Field, create_model, model_validator
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
@@ -17,7 +16,7 @@ from eventlm.prepare.settings import (
     SegmentSettings,
     VocabularySettings,
 )
-from eventlm.settings import Settings, Text, explain
+from eventlm.settings import Settings, Text, load_yaml
 from eventlm.stages import paths
 from eventlm.training.settings import RuntimeSettings, TrainSettings
 
@@ -29,11 +28,11 @@ class CorpusParams(ReaderSettings):
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        is_download = Path(self.path) == paths.DATA / "corpus"
+        is_download = Path(self.path) == paths.DOWNLOADS / "corpus"
         if bool(self.url) != bool(self.sha256):
             raise ValueError("url and sha256 go together")
         if self.url and not is_download:
-            raise ValueError("to use url, set path back to data/corpus")
+            raise ValueError("to use url, set path back to data/downloads/corpus")
         if is_download and not (self.url or self.name):
             raise ValueError("set path to your own files, or give a name or a url to download")
         if "://" in self.path:
@@ -87,9 +86,4 @@ class Params(Settings):
 def load_params(path: Path) -> Params:
     if not path.is_file():
         raise UserError(f"There is no {path} here. Run this in a project (see `eventlm init`).")
-    try:
-        return Params.model_validate(YAML(typ="safe", pure=True).load(path))
-    except YAMLError as error:
-        raise UserError(f"{path} is not valid YAML: {error}") from error
-    except ValidationError as error:
-        raise UserError(f"Correct {path}:\n{explain(error, Params)}") from error
+    return load_yaml(path, Params)

@@ -10,6 +10,7 @@ MODELS = Path("models")
 STUDIES = Path("studies")
 REPORTS = Path("reports")
 
+DOWNLOADS = DATA / "downloads"
 EVENTS = DATA / "events.parquet"
 SEQUENCES = DATA / "sequences"
 TOKENS = DATA / "tokens"

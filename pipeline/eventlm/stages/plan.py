@@ -52,5 +52,4 @@ def _inputs(params: Params) -> list[Path]:
     named = [params.corpus.path, params.parser.path, params.vectors.path]
     named += [corpus.path for corpus in params.evaluate.corpora.values()]
     named += params.evaluate.cloze_files.values()
-    downloads = {paths.DATA / name for name in ("corpus", "parser", "vectors")}
-    return [path for path in map(Path, named) if path not in downloads]
+    return [path for path in map(Path, named) if path.parent != paths.DOWNLOADS]

@@ -23,7 +23,8 @@ from eventlm.training.loop import train
 from eventlm.training.ranks import Rank, run_on_ranks
 from eventlm.vocabulary import Vocabulary
 
-_CODE = "stages/train.py models training prepare evaluation/perplexity.py events.py vocabulary.py"
+_CODE = """stages/train.py models training prepare evaluation/perplexity.py events.py tables.py
+    vocabulary.py"""
 
 
 def run(params: Params, name: str) -> None:
@@ -33,7 +34,9 @@ def run(params: Params, name: str) -> None:
 
 def checkpoints_of(params: Params, name: str) -> Path:
     """Any change of params, data or code gives another folder, so no old checkpoint is used."""
+    pretrained = getattr(params.settings_of(name), "pretrained", "")
     identity = fingerprint(
+        Path(pretrained) if pretrained else "",  # a name that is no folder adds nothing
         params.settings_of(name).model_dump_json(),
         params.train.model_dump_json(),
         torch.__version__,

@@ -10,7 +10,7 @@ from eventlm.stages.params import Params
 
 
 def run(params: Params) -> None:
-    folder = paths.DATA / "vectors"
+    folder = paths.DOWNLOADS / "vectors"
     with atomic_folder(folder) as draft:
         if Path(params.vectors.path) == folder and params.vectors.name:
             export_vectors(find_pipeline(params.vectors.name), draft)

@@ -64,12 +64,15 @@ class Clone:
         self.link(Path(".checkpoints"))
 
     def link(self, path: Path) -> None:
-        """Show the clone something that git does not track. Nothing is copied."""
-        target = Path(os.path.normpath(self.folder / path))
-        if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.unlink(missing_ok=True)
-            target.symlink_to((self.root / path).resolve())
+        """Show the clone all of an input, whatever part of it git tracks. Nothing is copied."""
+        source, target = (self.root / path).resolve(), Path(os.path.normpath(self.folder / path))
+        if target.resolve() == source:  # linked already, or an absolute path
+            return
+        if not target.parent.resolve().is_relative_to(self.folder.parent.resolve()):
+            raise UserError(f"A study cannot reach {path} from its clones. Use its absolute path.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        remove(target)
+        target.symlink_to(source)
 
     def run(self, name: str, params: dict[str, Any], inputs: Sequence[Path], log: Path) -> bool:
         for path in inputs:

@@ -6,11 +6,10 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from pydantic import Field
 
 from eventlm.errors import UserError
-from eventlm.settings import Settings, explain
+from eventlm.settings import Settings, load_yaml
 
 MAX_CELLS = 1000
 Grid = dict[str, Annotated[list, Field(min_length=1)]]
@@ -32,12 +31,7 @@ def load_study(path: Path) -> Study:
     if not path.is_file():
         known = ", ".join(sorted(each.stem for each in path.parent.glob("*.yaml"))) or "none"
         raise UserError(f"There is no {path}. The studies there: {known}.")
-    try:
-        return Study.model_validate(YAML(typ="safe", pure=True).load(path))
-    except YAMLError as error:
-        raise UserError(f"{path} is not valid YAML: {error}") from error
-    except ValidationError as error:
-        raise UserError(f"Correct {path}:\n{explain(error, Study)}") from error
+    return load_yaml(path, Study)
 
 
 def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any]) -> list[Cell]:
@@ -50,6 +44,15 @@ def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any])
         for values in product(*axes.values()):
             changes = {**study.set, **overrides, **dict(zip(axes, values, strict=True))}
             model = str(changes.pop("model"))
+            if "models" in changes:
+                raise UserError("A cell trains one model. Name it with `model`, not `models`.")
+            if changes.get("perturb.kind", params["perturb"]["kind"]) == "none":
+                # Its other settings then change nothing, and would count one run as several.
+                changes = {
+                    k: v
+                    for k, v in changes.items()
+                    if k == "perturb.kind" or not k.startswith("perturb.")
+                }
             own = deepcopy(params) | {"models": [model]}
             for key, value in changes.items():
                 section, last = _locate(own, key, model)

@@ -1,13 +1,15 @@
 """Means over seeds, intervals, and paired comparisons."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
 
 from eventlm.evaluation.accuracy import KEY, with_subsets
 from eventlm.evaluation.statistics import holm, interval, paired_test
-from eventlm.study.runs import CONTROL, DENOISE, KIND, System
+from eventlm.study.runs import CONTROL, DENOISE, KIND, SEEDS, System
 
 POOLED = "all sets"
 # Masking makes as many copies as dropout, so either one's control serves the other.
@@ -44,24 +46,33 @@ def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
 def comparison_table(systems: Sequence[System]) -> pd.DataFrame:
     """Holm's correction is over each measure's pooled tests, and apart over its tests by set."""
     rows = []
-    for system, other in _pairs(systems):
+    for system, other in filter(None, starmap(_on_shared_seeds, _pairs(systems))):
+        pair = system.name, other.name, len(system.runs)
         table = system.runs[0].predictions
         names = list(table["set"].unique())
         for rule in table["rule"].unique():
             for name, sets in {POOLED: names, **{name: [name] for name in names}}.items():
                 result = paired_test(system.credits(rule, sets), other.credits(rule, sets))
-                rows.append((system.name, other.name, rule, name, *result))
+                rows.append((*pair, rule, name, *result))
         # Only the seeds are sampled here: a table of metrics keeps no cost for each sequence.
         ours, theirs = (
             np.array([[run.metrics["test"]["perplexity"] / 100] for run in each.runs])
             for each in (system, other)
         )
-        rows.append((system.name, other.name, "perplexity", "test", *paired_test(ours, theirs)))
+        rows.append((*pair, "perplexity", "test", *paired_test(ours, theirs)))
     table = pd.DataFrame(
-        rows, columns=["system", "against", "measure", "set", "gap", "margin", "p"]
+        rows, columns=["system", "against", "seeds", "measure", "set", "gap", "margin", "p"]
     )
     families = table.groupby(["measure", table["set"] == POOLED])["p"]
     return table.assign(p_holm=families.transform(lambda p: holm(p.fillna(1))))
+
+
+def _on_shared_seeds(system: System, other: System) -> tuple[System, System] | None:
+    """Runs in step by train.seed, leaving out any whose partner failed."""
+    theirs = {run.varied.get(SEEDS[0]): run for run in other.runs}
+    ours = [run for run in system.runs if run.varied.get(SEEDS[0]) in theirs]
+    partners = [theirs[run.varied.get(SEEDS[0])] for run in ours]
+    return (replace(system, runs=ours), replace(other, runs=partners)) if ours else None
 
 
 def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
@@ -72,12 +83,11 @@ def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
             continue
         # With no perturbation, the settings of the perturbation make no difference.
         shared = {k: v for k, v in own.items() if not k.startswith("perturb.") and k != CONTROL}
-        for other in systems:
+        for other in (each for each in systems if each.model == system.model):
             theirs = other.settings
             is_baseline = theirs[KIND] == "none" and all(theirs[k] == v for k, v in shared.items())
             controls = [own | {CONTROL: True}, own | {CONTROL: True, KIND: _SAME_STEPS[own[KIND]]}]
             is_control = theirs in controls and not own.get(CONTROL)
             is_variant = is_control or theirs == own | {DENOISE: False}
-            is_paired = other.model == system.model and len(other.runs) == len(system.runs)
-            if other is not system and is_paired and (is_baseline or is_variant):
+            if other is not system and (is_baseline or is_variant):
                 yield system, other

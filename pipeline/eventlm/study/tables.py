@@ -114,7 +114,11 @@ def _gaps(table: pd.DataFrame) -> Table:
         "together, perplexity on test. * p < 0.05 after Holm's correction within the column. A "
         "control takes as many steps as its perturbation, on the original sequences alone."
     )
-    cells = _wide(rows.assign(text=text), ["system", "against"], rows["measure"])
+    cells = _wide(
+        rows.assign(text=text).astype({"seeds": str}),
+        ["system", "against", "seeds"],
+        rows["measure"],
+    )
     return Table("comparisons", "What each perturbation changes", note, cells)
 
 

@@ -90,7 +90,13 @@ def _run_rank(
         torch.cuda.set_device(device)
     rank = Rank(device, node * runtime.gpus + local, runtime.nodes * runtime.gpus)
     backend = "nccl" if device_type == "cuda" else "gloo"
-    distributed.init_process_group(backend, meeting, world_size=rank.count, rank=rank.index)
     with reporting_errors():
+        try:
+            distributed.init_process_group(backend, meeting, world_size=rank.count, rank=rank.index)
+        except (RuntimeError, ValueError) as error:
+            raise UserError(
+                f"The training processes could not meet ({error}). Check runtime.rendezvous, and "
+                "that every node but the first has its own NODE_RANK."
+            ) from error
         job(rank)
     distributed.destroy_process_group()

@@ -30,7 +30,9 @@ class RuntimeSettings(Settings):
     checkpoint_seconds: NonNegativeFloat = 120.0
 
     @model_validator(mode="after")
-    def _nodes_can_meet(self) -> Self:
+    def _ranks_can_start(self) -> Self:
         if self.nodes > 1 and not self.rendezvous:
             raise ValueError("several nodes need rendezvous, the first node's HOST:PORT")
+        if ":" in self.device and self.gpus * self.nodes > 1:
+            raise ValueError("with several GPUs, choose them by CUDA_VISIBLE_DEVICES, not cuda:N")
         return self

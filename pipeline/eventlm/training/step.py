@@ -55,6 +55,7 @@ class Stepper:
         return totals
 
     def accumulate_gradients(self, step: int, rows: np.ndarray) -> Tensor:
+        batch_size = self.model.settings.batch_size
         device, size = self.rank.device, self.micro_batch_size
         own = rows[self.rank.share(len(rows))]
         # A rank that a small batch leaves idle must still join the exchange of gradients.
@@ -66,9 +67,9 @@ class Stepper:
             with self.parallel.no_sync() if self.parallel and not is_last else nullcontext():
                 with torch.autocast(device.type, torch.bfloat16, self.settings.precision == "bf16"):
                     nll, kl, penalty = (self.parallel or self.model)(batch, step)
-                # The mean over tokens. A batch has one length, so dividing by its own count would
-                # weigh a short sequence's tokens above a long one's.
-                loss = ((nll + kl) / self.examples.mean_tokens + penalty) / len(rows)
+                # The mean over tokens, taken over a typical batch. Dividing by this one's own count
+                # would favour the tokens of short sequences and of each length's last few rows.
+                loss = ((nll + kl) / self.examples.mean_tokens + penalty) / batch_size
                 (loss * weight * self.rank.count).backward()
             totals += weight * torch.stack([nll, loss]).detach()
         return totals

@@ -1,0 +1,27 @@
+import pandas as pd
+
+from eventlm.study.runs import Run, systems_of
+from eventlm.study.summary import comparison_table
+from eventlm.study.tables import Table, latex, markdown, write_csv
+
+
+def run(model, kind, seed, credit, **varied):
+    predictions = pd.DataFrame({"set": "test", "rule": "inc", "credit": [credit, 0.0]})
+    varied |= {"perturb.kind": kind, "train.seed": seed}
+    return Run(model, varied, 1, {"test": {"perplexity": 9}}, predictions, None, {}, "")
+
+
+def test_runs_pair_by_seed_within_a_model_when_a_cell_has_failed():
+    runs = [run("haqae", "none", seed, seed / 4, **{"model.haqae.codes": 8}) for seed in (0, 2)]
+    runs += [run("haqae", "mask", seed, 1, **{"model.haqae.codes": 8}) for seed in (0, 1, 2)]
+    first = comparison_table(systems_of([run("rnnlm", "none", 0, 0), *runs])).iloc[0]
+    assert list(first[["against", "seeds", "gap"]]) == ["haqae, codes 8", 2, 37.5]
+
+
+def test_a_label_stays_text_in_every_export(tmp_path):
+    cells = pd.DataFrame({"system": [r"=a|b_c <i> \x 5%"]})
+    table = Table("name", "Title", "Note", cells)
+    assert r"| =a\|b_c \<i> \\x 5% |" in markdown(table)
+    assert r"b\_c \textless{}i\textgreater{} \textbackslash{}x 5\%" in latex(table)
+    write_csv(tmp_path / "t.csv", cells.assign(gap=-1.5))
+    assert (tmp_path / "t.csv").read_text().splitlines()[1] == r"'=a|b_c <i> \x 5%,-1.5"

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from eventlm.models.products import product, weight_gradient
 
 CPU_CHUNK_LOGITS = 20_000_000
 GPU_CHUNK_LOGITS = 400_000_000
+ROW_STEP = 32
 
 
 class Softmax(NamedTuple):
@@ -22,14 +24,28 @@ class Softmax(NamedTuple):
         return torch.addmm(bias, features, self.weight.T).log_softmax(dim=-1)
 
     def total_nll(self, features: Tensor, targets: Tensor) -> Tensor:
-        return _TotalNll.apply(features, targets, *self)
+        padded, targets, slots = _round_up(features, targets, self.slots)
+        return _TotalNll.apply(padded, self.weight, self.bias, targets, slots, len(features))
 
     @torch.no_grad()
     def row_nll(self, features: Tensor, targets: Tensor) -> Tensor:
-        nll = features.new_empty(len(features), 1)
-        for rows, log_probs in _chunks(features, *self):
+        padded, targets, slots = _round_up(features, targets, self.slots)
+        nll = features.new_empty(len(padded), 1)
+        for rows, log_probs in _chunks(padded, self.weight, self.bias, slots):
             nll[rows] = -log_probs.gather(1, targets[rows, None])
-        return nll[:, 0]
+        return nll[: len(features), 0]
+
+
+def _round_up(
+    features: Tensor, targets: Tensor, slots: Tensor | None
+) -> tuple[Tensor, Tensor, Tensor | None]:
+    """Blank rows up to a round count: oneDNN compiles and keeps a kernel for each new shape."""
+    extra = 0, -len(features) % ROW_STEP
+    return (
+        pad(features, (0, 0, *extra)),
+        pad(targets, extra),
+        None if slots is None else pad(slots, extra),
+    )
 
 
 def _chunks(
@@ -38,7 +54,7 @@ def _chunks(
     """The log-probabilities of each run of rows."""
     limit = GPU_CHUNK_LOGITS if features.is_cuda else CPU_CHUNK_LOGITS
     count = max(1, -(-len(features) * len(weight) // limit))
-    size = max(1, -(-len(features) // count))
+    size = ROW_STEP * max(1, -(-len(features) // (count * ROW_STEP)))
     for start in range(0, len(features), size):
         rows = slice(start, start + size)
         if slots is None:
@@ -57,10 +73,11 @@ class _TotalNll(torch.autograd.Function):
     def forward(
         ctx: Any,
         features: Tensor,
-        targets: Tensor,
         weight: Tensor,
         bias: Tensor,
+        targets: Tensor,
         slots: Tensor | None,
+        real_rows: int,
     ) -> Tensor:
         device = features.device.type
         dtype = (
@@ -71,9 +88,10 @@ class _TotalNll(torch.autograd.Function):
         with torch.autocast(device, enabled=False):
             features, weight = features.to(dtype), weight.to(dtype)
             for rows, log_probs in _chunks(features, weight, bias.to(dtype), slots):
-                gold = targets[rows, None]
-                total -= log_probs.gather(1, gold).sum()
+                gold, real = targets[rows, None], real_rows - rows.start
+                total -= log_probs.gather(1, gold)[:real].sum()
                 d_logits = log_probs.exp_().scatter_add_(1, gold, total.new_full(gold.shape, -1))
+                d_logits[real:] = 0
                 if slots is None:
                     d_bias += d_logits.sum(dim=0)
                 else:
@@ -90,5 +108,4 @@ class _TotalNll(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
         gradients, ctx.gradients = ctx.gradients, None  # the only reference, so none is copied
-        d_features, d_weight, d_bias = (gradient.mul_(scale) for gradient in gradients)
-        return d_features, None, d_weight, d_bias, None
+        return *(gradient.mul_(scale) for gradient in gradients), None, None, None

@@ -105,7 +105,7 @@ model:
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
-    hidden_size: 256
+    hidden_size: 128
     dropout: 0.1
     output: adaptive
     tie_embeddings: true
@@ -122,7 +122,7 @@ model:
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
-    hidden_size: 256
+    hidden_size: 128
     dropout: 0.1
     output: adaptive
     tie_embeddings: true
@@ -143,7 +143,7 @@ model:
     weight_decay: 0.0
     clip_norm: 5.0
     embedding_size: 300
-    hidden_size: 256
+    hidden_size: 128
     dropout: 0.1
     output: adaptive
     tie_embeddings: true

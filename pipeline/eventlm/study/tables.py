@@ -66,7 +66,8 @@ def readable_tables(
                 name: zip(published.SETS, published.FIGURES[k][1], strict=False)
                 for k, name in cited.items()
             }
-            cells, note = _with_published(cells, theirs), note + _PUBLISHED_NOTE
+            cells = _with_published(cells, theirs)
+            note += _PUBLISHED_NOTE if cells["system"].str.endswith("†").any() else ""
         chance = " Chance is 50." if rule == "order" else " Chance is 16.7."
         tables.append(Table(rule, title, note + chance, cells))
 
@@ -112,7 +113,8 @@ def _gaps(table: pd.DataFrame) -> Table:
     note = (
         "Paired gap ± its 95% margin, over items and seeds; accuracies in points on all sets "
         "together, perplexity on test. * p < 0.05 after Holm's correction within the column. A "
-        "control takes as many steps as its perturbation, on the original sequences alone."
+        "control takes as many steps as its perturbation, on the original sequences alone. With "
+        "one seed, the margin leaves out the luck of training."
     )
     cells = _wide(
         rows.assign(text=text).astype({"seeds": str}),

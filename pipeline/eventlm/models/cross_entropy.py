@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
+from torch.nn import functional
 
 from eventlm.models.products import product, weight_gradient
 
@@ -16,54 +16,37 @@ ROW_STEP = 32
 
 class Softmax(NamedTuple):
     weight: Tensor  # (classes, width)
-    bias: Tensor  # (classes,), or (slots, classes) when `slots` picks one for each row
-    slots: Tensor | None = None
+    bias: Tensor
 
     def log_probs(self, features: Tensor) -> Tensor:
-        bias = self.bias if self.slots is None else self.bias[self.slots]
-        return torch.addmm(bias, features, self.weight.T).log_softmax(dim=-1)
+        return torch.addmm(self.bias, features, self.weight.T).log_softmax(dim=-1)
 
     def total_nll(self, features: Tensor, targets: Tensor) -> Tensor:
-        padded, targets, slots = _round_up(features, targets, self.slots)
-        return _TotalNll.apply(padded, self.weight, self.bias, targets, slots, len(features))
+        return _TotalNll.apply(_round_up(features), self.weight, self.bias, targets)
 
     @torch.no_grad()
     def row_nll(self, features: Tensor, targets: Tensor) -> Tensor:
-        padded, targets, slots = _round_up(features, targets, self.slots)
-        nll = features.new_empty(len(padded), 1)
-        for rows, log_probs in _chunks(padded, self.weight, self.bias, slots):
+        nll = features.new_empty(len(features), 1)
+        for rows, log_probs in _chunks(_round_up(features), self.weight, self.bias):
             nll[rows] = -log_probs.gather(1, targets[rows, None])
-        return nll[: len(features), 0]
+        return nll[:, 0]
 
 
-def _round_up(
-    features: Tensor, targets: Tensor, slots: Tensor | None
-) -> tuple[Tensor, Tensor, Tensor | None]:
+def _round_up(features: Tensor) -> Tensor:
     """Blank rows up to a round count: oneDNN compiles and keeps a kernel for each new shape."""
-    extra = 0, -len(features) % ROW_STEP
-    return (
-        pad(features, (0, 0, *extra)),
-        pad(targets, extra),
-        None if slots is None else pad(slots, extra),
-    )
+    return functional.pad(features, (0, 0, 0, -len(features) % ROW_STEP))
 
 
-def _chunks(
-    features: Tensor, weight: Tensor, bias: Tensor, slots: Tensor | None
-) -> Iterator[tuple[slice, Tensor]]:
+def _chunks(features: Tensor, weight: Tensor, bias: Tensor) -> Iterator[tuple[slice, Tensor]]:
     """The log-probabilities of each run of rows."""
     limit = GPU_CHUNK_LOGITS if features.is_cuda else CPU_CHUNK_LOGITS
     count = max(1, -(-len(features) * len(weight) // limit))
     size = ROW_STEP * max(1, -(-len(features) // (count * ROW_STEP)))
     for start in range(0, len(features), size):
-        rows = slice(start, start + size)
-        if slots is None:
-            logits = product(features[rows], weight, bias)
-        else:
-            logits = product(features[rows], weight).add_(bias.index_select(0, slots[rows]))
+        logits = product(features[start : start + size], weight, bias)
         if logits.dtype == torch.bfloat16:
             logits = logits.float()
-        yield rows, torch.log_softmax(logits, 1, out=logits)
+        yield slice(start, start + size), torch.log_softmax(logits, 1, out=logits)
 
 
 class _TotalNll(torch.autograd.Function):
@@ -71,13 +54,7 @@ class _TotalNll(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any,
-        features: Tensor,
-        weight: Tensor,
-        bias: Tensor,
-        targets: Tensor,
-        slots: Tensor | None,
-        real_rows: int,
+        ctx: Any, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor
     ) -> Tensor:
         device = features.device.type
         dtype = (
@@ -87,18 +64,12 @@ class _TotalNll(torch.autograd.Function):
         d_features, d_weight = torch.empty_like(features), torch.zeros_like(weight)
         with torch.autocast(device, enabled=False):
             features, weight = features.to(dtype), weight.to(dtype)
-            for rows, log_probs in _chunks(features, weight, bias.to(dtype), slots):
-                gold, real = targets[rows, None], real_rows - rows.start
-                total -= log_probs.gather(1, gold)[:real].sum()
+            for rows, log_probs in _chunks(features, weight, bias.to(dtype)):
+                gold = targets[rows, None]
+                total -= log_probs.gather(1, gold).sum()
                 d_logits = log_probs.exp_().scatter_add_(1, gold, total.new_full(gold.shape, -1))
-                d_logits[real:] = 0
-                if slots is None:
-                    d_bias += d_logits.sum(dim=0)
-                else:
-                    is_in_slot = (
-                        torch.arange(len(bias), device=slots.device)[:, None] == slots[rows]
-                    )
-                    d_bias.addmm_(is_in_slot.to(d_logits.dtype), d_logits)
+                d_logits[len(gold) :] = 0  # the blank rows
+                d_bias += d_logits.sum(dim=0)
                 d_logits = d_logits.to(dtype)
                 d_features[rows] = product(d_logits, weight.T)
                 d_weight += weight_gradient(features[rows], d_logits)
@@ -108,4 +79,4 @@ class _TotalNll(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
         gradients, ctx.gradients = ctx.gradients, None  # the only reference, so none is copied
-        return *(gradient.mul_(scale) for gradient in gradients), None, None, None
+        return *(gradient.mul_(scale) for gradient in gradients), None

@@ -12,8 +12,7 @@ from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID
 
 PERIOD = 5  # verb, subject, object, preposition, separator
 PREPOSITION_SLOT, SEPARATOR_SLOT = 3, 4
-WORD_SLOTS = 3
-CUTOFFS = (600, 2000, 6000, 18000)
+CUTOFFS = (2000, 6000, 18000)
 
 Factor = tuple[Softmax, Tensor, Tensor]  # a softmax, the rows that it judges, and their classes
 
@@ -21,10 +20,10 @@ Factor = tuple[Softmax, Tensor, Tensor]  # a softmax, the rows that it judges, a
 class OutputLayer(nn.Module, ABC):
     """Takes features (batch, time, width) whose first position predicts a verb."""
 
-    def __init__(self, weight: nn.Parameter, slots: tuple[int, ...] = ()) -> None:
+    def __init__(self, weight: nn.Parameter) -> None:
         super().__init__()
         self.weight = weight  # (words, width), perhaps the input embeddings
-        self.bias = nn.Parameter(torch.zeros(*slots, len(weight)))
+        self.bias = nn.Parameter(torch.zeros(len(weight)))
 
     def total_nll(self, features: Tensor, targets: Tensor) -> Tensor:
         flat = features.flatten(0, 1)
@@ -76,16 +75,16 @@ class AdaptiveOutput(OutputLayer):
 
     The separator is certain and prepositions have a small softmax of their own. Other words go
     through an adaptive softmax (Grave et al. 2017): the commonest words and one gate for each band
-    of rarer ones, then that band alone. Verbs, subjects and objects have their own biases.
+    of rarer ones, then that band alone.
     """
 
     def __init__(self, weight: nn.Parameter) -> None:
-        super().__init__(weight, (WORD_SLOTS,))
+        super().__init__(weight)
         words, width = weight.shape
         self.edges = [0, *(cutoff for cutoff in CUTOFFS if cutoff < words), words]
         self.sizes = [end - start for start, end in pairwise(self.edges)]
         self.gate_weight = nn.Parameter(torch.zeros(len(self.sizes) - 1, width))
-        self.gate_bias = nn.Parameter(torch.zeros(WORD_SLOTS, len(self.sizes) - 1))
+        self.gate_bias = nn.Parameter(torch.zeros(len(self.sizes) - 1))
         self.preposition_weight = nn.Parameter(torch.zeros(PREPOSITION_VALUES, width))
         self.preposition_bias = nn.Parameter(torch.zeros(PREPOSITION_VALUES))
 
@@ -94,24 +93,19 @@ class AdaptiveOutput(OutputLayer):
         at_preposition = rows[:, PREPOSITION_SLOT::PERIOD].flatten()
         yield self._prepositions(), at_preposition, targets.flatten()[at_preposition]
 
-        rows = torch.cat([rows[:, slot::PERIOD].flatten() for slot in range(WORD_SLOTS)])
-        words, slots = targets.flatten()[rows], rows % targets.shape[1] % PERIOD
+        rows = torch.cat([rows[:, slot::PERIOD].flatten() for slot in range(PREPOSITION_SLOT)])
+        words = targets.flatten()[rows]
         band = sum((words >= edge for edge in self.edges[1:]), torch.zeros_like(words))
         head, *tails = self._bands()
-        yield (
-            head._replace(slots=slots),
-            rows,
-            torch.where(band == 0, words, self.sizes[0] + band - 1),
-        )
+        yield head, rows, torch.where(band == 0, words, self.sizes[0] + band - 1)
         sizes = torch.bincount(band, minlength=len(self.sizes)).tolist()  # waits for the device
         members = band.argsort(stable=True).split(sizes)
         for tail, start, chosen in zip(tails, self.edges[1:], members[1:], strict=False):
-            yield tail._replace(slots=slots[chosen]), rows[chosen], words[chosen] - start
+            yield tail, rows[chosen], words[chosen] - start
 
     def log_probs(self, features: Tensor, slot: int) -> Tensor:
-        if slot < WORD_SLOTS:
-            slots = torch.full((1,), slot, device=features.device)
-            head, *tails = (b._replace(slots=slots).log_probs(features) for b in self._bands())
+        if slot < PREPOSITION_SLOT:
+            head, *tails = (band.log_probs(features) for band in self._bands())
             common, gates = head[:, : self.sizes[0]], head[:, self.sizes[0] :]
             return torch.cat([common, *(t + gates[:, [i]] for i, t in enumerate(tails))], dim=1)
         log_probs = features.new_full((len(features), len(self.weight)), -torch.inf)
@@ -123,19 +117,18 @@ class AdaptiveOutput(OutputLayer):
 
     def start_at_frequencies(self, counts: Tensor) -> None:
         self.preposition_bias.data = _log_shares(counts[:PREPOSITION_VALUES, PREPOSITION_SLOT])
-        self.bias.data = _log_shares(counts[:, :WORD_SLOTS]).T.contiguous()
-        for gate, band in enumerate(self.bias.data.split(self.sizes, dim=1)[1:]):
-            self.gate_bias.data[:, gate] = band.logsumexp(dim=1)
+        self.bias.data = _log_shares(counts[:, :PREPOSITION_SLOT].sum(dim=1))
+        for gate, band in enumerate(self.bias.data.split(self.sizes)[1:]):
+            self.gate_bias.data[gate] = band.logsumexp(dim=0)
 
     def _prepositions(self) -> Softmax:
         return Softmax(self.preposition_weight, self.preposition_bias)
 
     def _bands(self) -> list[Softmax]:
-        biases = self.bias.split(self.sizes, dim=1)
-        common, *tails = map(Softmax, self.weight.split(self.sizes), biases)
+        common, *tails = map(Softmax, self.weight.split(self.sizes), self.bias.split(self.sizes))
         weight = torch.cat([common.weight, self.gate_weight])
-        return [Softmax(weight, torch.cat([common.bias, self.gate_bias], dim=1)), *tails]
+        return [Softmax(weight, torch.cat([common.bias, self.gate_bias])), *tails]
 
 
 def _log_shares(counts: Tensor) -> Tensor:
-    return (counts + 0.3).log().log_softmax(dim=0)
+    return (counts + 1.0).log().log_softmax(dim=0)

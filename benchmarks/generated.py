@@ -14,7 +14,7 @@ from eventlm.tables import EVENTS, table_writer
 
 ROOT = Path(__file__).parents[1]
 # Sequences of 2 to 10 events in the default corpus (metrics/sequences.json).
-LENGTH_COUNTS = np.array([527, 494, 1202, 2944, 5081, 3665, 2774, 2010, 1354])
+LENGTH_COUNTS = np.array([534, 495, 1212, 2912, 5060, 3608, 2749, 2002, 1343])
 WORDS = 300_000
 ZIPF_OFFSET, ZIPF_EXPONENT = 20, 1.2
 CHUNK_DOCUMENTS = 20_000

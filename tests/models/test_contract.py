@@ -89,7 +89,7 @@ def test_it_generates_well_formed_events(model):
     schemas = searcher.beam_search(seed, 4, 3) + [searcher.sample(seed, 4, 2, n) for n in range(5)]
     for events, log_probability in schemas:
         assert len({event.verb for event in [*seed, *events]}) == 5
-        assert all(event.subject != event.object for event in events)
+        assert all(len(set(event[:3])) == 3 for event in events)
         assert not model.vocabulary.unknown_words(events)
         assert not {UNKNOWN, MASK} & {word for event in events for word in event}
         forced = continuation_scores(model, [seed], [[events]])[0, 0]

@@ -74,8 +74,8 @@ class Grammar:
 
 
 def _banned(draft: Draft, used_verbs: Collection[str]) -> Collection[str]:
-    """No predicate twice, and no object equal to its subject (Weber et al., section 5.4)."""
+    """No predicate twice, and no word twice in an event (after Weber et al., section 5.4)."""
     slot = len(draft.words) % 5
     if slot == VERB:
         return {*used_verbs, *draft.words[VERB::5]}
-    return draft.words[-1:] if slot == OBJECT else ()
+    return draft.words[-slot:] if slot in (SUBJECT, OBJECT) else ()

@@ -171,9 +171,12 @@ evaluate:
   published: []  # any of nyt_val, nyt_test, blogs, novels, news
   cloze_files: {}  # name: file in the published format
   corpora: {}  # name: {path: out-of-domain corpus}
+  extra_tasks:
+    - next_event
+    - order
   max_items: null
   max_sequences: null
-  beam: 5
+  beam: 5  # null skips the schema analyses
 
 runtime:  # where and how fast; changing these reruns nothing
   device: auto

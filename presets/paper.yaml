@@ -179,6 +179,9 @@ evaluate:
     - news
   cloze_files: {}
   corpora: {}
+  extra_tasks:
+    - next_event
+    - order
   max_items: null
   max_sequences: null
   beam: 5

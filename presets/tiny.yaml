@@ -170,6 +170,9 @@ evaluate:
   published: []
   cloze_files: {}
   corpora: {}
+  extra_tasks:
+    - next_event
+    - order
   max_items: null
   max_sequences: 50
   beam: 2

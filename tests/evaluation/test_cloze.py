@@ -13,6 +13,7 @@ from eventlm.events import UNKNOWN, Event
 from eventlm.prepare.cloze import ClozeItem, make_items, read_items, write_items
 
 SEQUENCES = made_up_sequences(40)
+EXTRA = TINY.evaluate.extra_tasks
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_the_published_format_reads_back_however_it_was_saved(items, tmp_path):
 
 def test_pmi_subtracts_the_neutral_seed_and_each_item_is_scored_alone(items, vocabulary):
     model = new_model("haqae", vocabulary)
-    scores, alone = task_scores(model, tasks_of(items)), task_scores(model, tasks_of(items[3:4]))
+    scores, alone = (task_scores(model, tasks_of(each, EXTRA)) for each in (items, items[3:4]))
     neutral = continuation_scores(model, [[Event(*[UNKNOWN] * 3)]], [items[3].candidates])
     np.testing.assert_allclose(alone["inc_pmi"], alone["inc"] - neutral, atol=1e-4)
     for rule in scores:
@@ -67,7 +68,7 @@ def test_the_baselines_on_an_item_worked_by_hand(tmp_path):
 
 
 def test_the_next_event_and_order_tasks(items):
-    tasks = tasks_of(items)
+    tasks = tasks_of(items, EXTRA)
     for (seed, (gold, other, *_)), following, order in zip(
         items, tasks["next_event"], tasks["order"], strict=True
     ):
@@ -75,7 +76,7 @@ def test_the_next_event_and_order_tasks(items):
         assert following.candidates[1] == other[-1:]
         true, shuffled = order.candidates
         assert true == gold != shuffled and sorted(map(str, true)) == sorted(map(str, shuffled))
-    assert tasks_of(items[5:])["order"] == tasks["order"][5:]
+    assert tasks_of(items[5:], ["order"]) == {task: tasks[task][5:] for task in ("inc", "order")}
 
 
 def test_a_preposition_is_not_a_shared_word():

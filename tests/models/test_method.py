@@ -12,7 +12,7 @@ from benchmarks.plain import plain_cloze_scores, plain_loss
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import perplexity
 from eventlm.events import Event
-from eventlm.models import cross_entropy, output
+from eventlm.models import cross_entropy, output, products
 from eventlm.models.layers import Dropout, Gru
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
@@ -27,6 +27,14 @@ def gradients(module):
     return found
 
 
+@pytest.fixture(params=[False, True], ids=["torch.mm", "oneDNN"])
+def each_kernel(request, monkeypatch):
+    monkeypatch.setattr(
+        products, "_USES_ONEDNN", request.param and torch.backends.mkldnn.is_available()
+    )
+
+
+@pytest.mark.usefixtures("each_kernel")
 def test_the_exact_path_has_the_plain_baselines_loss_and_gradients(tmp_path, monkeypatch):
     monkeypatch.setattr(cross_entropy, "CPU_CHUNK_LOGITS", 2000)
     examples, vocabulary = examples_of(tmp_path, SEQUENCES)
@@ -58,6 +66,7 @@ def test_cloze_scores_are_the_plain_baselines(vocabulary):
 
 
 @pytest.mark.parametrize(("layers", "bidirectional"), [(1, True), (2, False)])
+@pytest.mark.usefixtures("each_kernel")
 def test_our_gru_is_pytorchs(layers, bidirectional):
     torch.manual_seed(0)
     gru = Gru(5, 7, layers, bidirectional)

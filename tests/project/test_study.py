@@ -11,7 +11,7 @@ from eventlm.study.grid import load_study
 
 TINY_STUDY = """
 about: <b>Small</b>
-set: {evaluate.beam: 1}
+set: {evaluate.beam: null, evaluate.extra_tasks: []}
 grids:
   - {model: [rnnlm], perturb.kind: [none, permute]}
   - {model: [gpt2], model.gpt2.pretrained: [./absent]}

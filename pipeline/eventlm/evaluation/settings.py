@@ -15,9 +15,10 @@ class EvaluateSettings(Settings):
     published: list[Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]]
     cloze_files: dict[SetName, Text]
     corpora: dict[SetName, ReaderSettings]
+    extra_tasks: list[Literal["next_event", "order"]]
     max_items: PositiveInt | None
     max_sequences: PositiveInt | None
-    beam: PositiveInt
+    beam: PositiveInt | None
 
     @property
     def set_names(self) -> list[str]:

@@ -9,17 +9,22 @@ from torch.nn import functional
 
 Uses = list[tuple[Tensor, Tensor]]  # each use's inputs, and the gradient of its outputs
 
+# `torch.mm` uses MKL. That is the faster kernel, except on AMD cores with AVX-512, where it runs
+# at under half of oneDNN's rate.
+_USES_ONEDNN = (
+    torch.backends.mkldnn.is_available()
+    and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    and "AMD" in torch.cpu.get_capabilities()["cpu_name"]
+)
+
 
 def is_cpu_fp32(tensor: Tensor) -> bool:
     return tensor.is_cpu and tensor.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
 
 
 def product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """rows @ weight.T + bias, without gradients.
-
-    `torch.mm` goes through MKL, which runs at under half of oneDNN's rate on recent AMD cores.
-    """
-    if is_cpu_fp32(rows) and rows.numel() and torch.backends.mkldnn.is_available():
+    """rows @ weight.T + bias, without gradients."""
+    if _USES_ONEDNN and is_cpu_fp32(rows) and rows.numel():
         # With gaps between its rows, a weight would get oneDNN's slow reference kernel.
         packed = weight if weight.T.is_contiguous() else weight.contiguous()
         return torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")

@@ -20,7 +20,7 @@ def run(params: Params) -> None:
     metrics, frames = defaultdict[str, dict](dict), defaultdict(list)
     for set_name in params.evaluate.set_names:
         items = read_items(paths.cloze_items(set_name))[: params.evaluate.max_items]
-        tasks = tasks_of(items)
+        tasks = tasks_of(items, params.evaluate.extra_tasks)
         baselines = {
             "overlap": {task: overlap_scores(choices) for task, choices in tasks.items()},
             "vectors": project_vector_scores(params, tasks),

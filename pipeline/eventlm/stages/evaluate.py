@@ -29,14 +29,16 @@ def run(params: Params, name: str) -> None:
     metrics, frames = {}, []
     for set_name in settings.set_names:
         items = read_items(paths.cloze_items(set_name))[: settings.max_items]
-        scores = task_scores(model, tasks_of(items), batch_size)
+        scores = task_scores(model, tasks_of(items, settings.extra_tasks), batch_size)
         frames.append(predictions(set_name, items, scores))
         metrics[set_name] = accuracies(scores)
         if table := tables.get(set_name):
             figures = _perplexities(model, table, settings.max_sequences, batch_size)
             metrics[set_name] = figures | metrics[set_name]
         print(f"{name} {set_name}:", ", ".join(f"{k} {v}" for k, v in metrics[set_name].items()))
-    schemas, examples = analyse_schemas(Searcher(model), seed_pairs(), settings.beam)
+    schemas, examples = (
+        analyse_schemas(Searcher(model), seed_pairs(), settings.beam) if settings.beam else ({}, {})
+    )
     write_predictions(paths.predictions(name), paths.details(name), {name: frames})
     write_json(paths.schemas(name), examples)
     write_json(paths.METRICS / f"{name}.json", metrics)

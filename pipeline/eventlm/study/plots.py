@@ -44,10 +44,9 @@ def _accuracy(systems: Sequence[System], table: pd.DataFrame) -> Figure:
     names, models = list(table["system"].unique()), list(_by_model(systems))
     colours = {system.name: f"C{models.index(system.model)}" for system in systems}
     controls = {system.name for system in systems if system.settings.get(CONTROL)}
+    rules = [rule for rule in ("inc", "inc_pmi", "order") if (table["rule"] == rule).any()]
     figure = Figure((10, 0.9 + 0.24 * len(names)))
-    for axes, rule in zip(
-        figure.subplots(1, 3, sharey=True), ("inc", "inc_pmi", "order"), strict=True
-    ):
+    for axes, rule in zip(figure.subplots(1, len(rules), sharey=True), rules, strict=True):
         for row in table[table["rule"] == rule].itertuples():
             colour, place = colours.get(row.system, "0.4"), names.index(row.system)
             axes.plot([row.low, row.high], [place, place], color=colour)

@@ -75,8 +75,11 @@ def write_report(
 
 def _schemas(systems: Sequence[System]) -> dict[str, dict[str, str]]:
     """By seed events, then by system: its first run's schema."""
-    seeds = systems[0].runs[0].schemas
-    return {seed: {s.name: s.runs[0].schemas[seed] for s in systems} for seed in seeds}
+    schemas: dict[str, dict[str, str]] = {}
+    for system in systems:
+        for seed, schema in system.runs[0].schemas.items():
+            schemas.setdefault(seed, {})[system.name] = schema
+    return schemas
 
 
 def _browser(predictions: Mapping[str, list[pd.DataFrame]], reference: Reference) -> dict[str, Any]:

@@ -60,6 +60,8 @@ def readable_tables(
     tables = []
     for rule, title in RULES.items():
         rows = accuracy[(accuracy["rule"] == rule) & (accuracy["items"] == "all")]
+        if rows.empty:
+            continue
         cells, note = _wide(rows, ["system"], rows["set"]), _ACCURACY_NOTE
         if rule == "inc":
             theirs = {

@@ -67,7 +67,14 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("perturbations", 36), ("gpt2", 5), ("training_size", 27), ("denoising", 21), ("weber", 15)],
+    [
+        ("perturbations", 36),
+        ("gpt2", 5),
+        ("gpt2_cpu", 4),
+        ("training_size", 27),
+        ("denoising", 21),
+        ("weber", 15),
+    ],
 )
 def test_the_shipped_studies_are_valid(monkeypatch, name, cells):
     monkeypatch.chdir(ROOT)

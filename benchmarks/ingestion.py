@@ -1,7 +1,11 @@
 """Ingestion against bare spaCy, one worker against two, and memory against corpus size."""
 
 import json
+import multiprocessing
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -28,10 +32,11 @@ def speed(corpus: Path, words: int = 2_000_000, parser: str = "en_core_web_sm") 
         total = _write_opening(corpus, words, sample)
         cases = {
             "bare nlp.pipe": in_fresh_process(_bare_pipe, sample, folder),
+            "bare, 2 processes": in_fresh_process(_two_bare_pipes, sample, folder),
             "ingest, 1 worker": in_fresh_process(_ingest, sample, folder, 1, Path(scratch)),
             "ingest, 2 workers": in_fresh_process(_ingest, sample, folder, 2, Path(scratch)),
         }
-    bare, one, _ = (case.seconds for case in cases.values())
+    bare, _, one, _ = (case.seconds for case in cases.values())
     show(
         f"Ingestion of {total:,} words",
         ("case", "words/s", "to bare", "to 1 worker", "peak MB"),
@@ -78,14 +83,21 @@ def _write_opening(corpus: Path, words: int, sample: Path) -> int:
     return total
 
 
-def _bare_pipe(sample: Path, parser: Path) -> None:
+def _bare_pipe(sample: Path, parser: Path, first: int = 0, step: int = 1) -> None:
     import spacy
 
     nlp = spacy.load(parser, exclude=UNUSED_COMPONENTS)
     with sample.open(encoding="utf-8") as lines:
-        texts = (text for line in lines for text in paragraphs(json.loads(line)["text"]))
+        share = islice(lines, first, None, step)
+        texts = (text for line in share for text in paragraphs(json.loads(line)["text"]))
         for _ in nlp.pipe(texts, batch_size=8):  # faster than spaCy's default on whole articles
             pass
+
+
+def _two_bare_pipes(sample: Path, parser: Path) -> None:
+    """What a second core is worth on this machine, with none of our code."""
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(partial(_bare_pipe, sample, parser, step=2), range(2)))
 
 
 def _ingest(corpus: Path, parser: Path, workers: int, out: Path) -> int:

@@ -56,10 +56,14 @@ def main(
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         in_fresh_process(_prepare, folder)
-        rates = in_fresh_process(_matmul_rates, where).result
+        readings = [in_fresh_process(_matmul_rates, where).result]
         cases = GPU_CASES if where.type == "cuda" else CPU_CASES
         trained = {c: in_fresh_process(_train, c, folder, where, seconds) for c in cases}
+        readings.append(in_fresh_process(_matmul_rates, where).result)
         scored = {c: in_fresh_process(_score, c, folder, where, seconds) for c in CPU_CASES}
+        readings.append(in_fresh_process(_matmul_rates, where).result)
+    # The best reading, because one slow moment would flatter every share.
+    rates = np.max(readings, axis=0).tolist()
     print(f"fp32 matmul on {where}: torch.mm {rates[0] / 1e9:,.0f} GFLOP/s, ", end="")
     print(f"our kernel {rates[1] / 1e9:,.0f} GFLOP/s")
     _report("Training", "tokens/s", trained, FLOP_A_TOKEN, rates)

@@ -103,6 +103,16 @@ def test_the_adaptive_layers_gradients_are_those_of_its_distribution(monkeypatch
     torch.testing.assert_close(ours, gradients(layer), atol=1e-5, rtol=1e-4)
 
 
+def test_an_untrained_adaptive_layer_is_the_full_softmax_to_first_order(monkeypatch):
+    monkeypatch.setattr(output, "CUTOFFS", (35, 50))
+    torch.manual_seed(0)
+    weight, counts = nn.Parameter(torch.randn(60, 6) + 3), torch.randint(100, (60, 4))
+    layer, features = output.AdaptiveOutput(weight), 0.01 * torch.randn(8, 6)
+    layer.start_at_frequencies(counts)
+    full = (features @ weight.T + layer.bias).log_softmax(dim=1)
+    torch.testing.assert_close(layer.log_probs(features, 0), full, atol=2e-3, rtol=0)
+
+
 @pytest.mark.parametrize("name", ["haqae", "nohier"])
 def test_the_likelihood_moves_the_encoder_and_never_the_codebooks(vocabulary, name):
     model = new_model(name, vocabulary)

@@ -12,7 +12,8 @@ from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID
 
 PERIOD = 5  # verb, subject, object, preposition, separator
 PREPOSITION_SLOT, SEPARATOR_SLOT = 3, 4
-CUTOFFS = (2000, 6000, 18000)
+CUTOFFS = (3000, 6000, 18000)
+GATE_RATE = 0.3  # how fast a gate's own weights learn, against the other weights
 
 Factor = tuple[Softmax, Tensor, Tensor]  # a softmax, the rows that it judges, and their classes
 
@@ -85,18 +86,17 @@ class AdaptiveOutput(OutputLayer):
         self.sizes = [end - start for start, end in pairwise(self.edges)]
         self.gate_weight = nn.Parameter(torch.zeros(len(self.sizes) - 1, width))
         self.gate_bias = nn.Parameter(torch.zeros(len(self.sizes) - 1))
-        self.preposition_weight = nn.Parameter(torch.zeros(PREPOSITION_VALUES, width))
         self.preposition_bias = nn.Parameter(torch.zeros(PREPOSITION_VALUES))
 
     def factors(self, targets: Tensor) -> Iterator[Factor]:
         rows = torch.arange(targets.numel(), device=targets.device).view_as(targets)
         at_preposition = rows[:, PREPOSITION_SLOT::PERIOD].flatten()
-        yield self._prepositions(), at_preposition, targets.flatten()[at_preposition]
+        prepositions, head, *tails = self._softmaxes()
+        yield prepositions, at_preposition, targets.flatten()[at_preposition]
 
         rows = torch.cat([rows[:, slot::PERIOD].flatten() for slot in range(PREPOSITION_SLOT)])
         words = targets.flatten()[rows]
         band = sum((words >= edge for edge in self.edges[1:]), torch.zeros_like(words))
-        head, *tails = self._bands()
         yield head, rows, torch.where(band == 0, words, self.sizes[0] + band - 1)
         sizes = torch.bincount(band, minlength=len(self.sizes)).tolist()  # waits for the device
         members = band.argsort(stable=True).split(sizes)
@@ -104,15 +104,16 @@ class AdaptiveOutput(OutputLayer):
             yield tail, rows[chosen], words[chosen] - start
 
     def log_probs(self, features: Tensor, slot: int) -> Tensor:
+        prepositions, *bands = self._softmaxes()
         if slot < PREPOSITION_SLOT:
-            head, *tails = (band.log_probs(features) for band in self._bands())
+            head, *tails = (band.log_probs(features) for band in bands)
             common, gates = head[:, : self.sizes[0]], head[:, self.sizes[0] :]
             return torch.cat([common, *(t + gates[:, [i]] for i, t in enumerate(tails))], dim=1)
         log_probs = features.new_full((len(features), len(self.weight)), -torch.inf)
         if slot == SEPARATOR_SLOT:
             log_probs[:, SEPARATOR_ID] = 0
         else:
-            log_probs[:, :PREPOSITION_VALUES] = self._prepositions().log_probs(features)
+            log_probs[:, :PREPOSITION_VALUES] = prepositions.log_probs(features)
         return log_probs
 
     def start_at_frequencies(self, counts: Tensor) -> None:
@@ -121,13 +122,15 @@ class AdaptiveOutput(OutputLayer):
         for gate, band in enumerate(self.bias.data.split(self.sizes)[1:]):
             self.gate_bias.data[gate] = band.logsumexp(dim=0)
 
-    def _prepositions(self) -> Softmax:
-        return Softmax(self.preposition_weight, self.preposition_bias)
-
-    def _bands(self) -> list[Softmax]:
+    def _softmaxes(self) -> list[Softmax]:
+        """The prepositions', the head's, then each rare band's."""
         common, *tails = map(Softmax, self.weight.split(self.sizes), self.bias.split(self.sizes))
-        weight = torch.cat([common.weight, self.gate_weight])
-        return [Softmax(weight, torch.cat([common.bias, self.gate_bias])), *tails]
+        # To first order, a full softmax scores a band by its mean word. A gate only corrects that.
+        gates = GATE_RATE * self.gate_weight
+        for index, tail in enumerate(tails):
+            gates[index] += tail.bias.detach().softmax(dim=0) @ tail.weight.detach()
+        head = Softmax(torch.cat([common.weight, gates]), torch.cat([common.bias, self.gate_bias]))
+        return [Softmax(common.weight[:PREPOSITION_VALUES], self.preposition_bias), head, *tails]
 
 
 def _log_shares(counts: Tensor) -> Tensor:

@@ -31,9 +31,7 @@ def plots_of(systems: Sequence[System], accuracy: pd.DataFrame) -> dict[str, str
         figures = {"accuracy": _accuracy(systems, accuracy)}
         if len({system.settings.get(SIZE) for system in systems}) > 1:
             figures["training_size"] = _training_size(systems)
-        figures["learning_curves"] = _curves(
-            systems, "dev_nll", "dev nats a token, given the latents"
-        )
+        figures["learning_curves"] = _curves(systems, "dev_nll", "dev nats a token")
         if coded:
             figures["code_usage"] = _curves(coded, "codes_in_use", "codes in use on dev")
         return {name: _svg(figure) for name, figure in figures.items()}

@@ -63,7 +63,8 @@ stages:
 
   vocab:
     cmd: python pipeline vocab
-    params: [vocabulary]
+    # Key by key: DVC's run cache ignores any nested key that is named `size`.
+    params: [vocabulary.size, vocabulary.min_count]
     deps:
       - data/sequences
       - ${vectors.path}

@@ -58,6 +58,13 @@ def test_a_haqae_setting_reruns_haqae_alone(project):
     assert reran(project, "repro") == {"train@haqae", "evaluate@haqae"}
 
 
+def test_a_new_vocabulary_size_is_not_taken_from_the_run_cache(project):
+    assert metrics(project, "vocabulary")["words"] > 50
+    set_params(project, {"vocabulary.size": 50})
+    assert reran(project, "repro", "statistics") == {"vocab", "statistics"}
+    assert metrics(project, "vocabulary")["words"] == 50
+
+
 def test_editing_the_corpus_reruns_ingest_and_a_failure_loses_nothing(project):
     events = (project / "data" / "events.parquet").read_bytes()
     with (project / "news.jsonl").open("a") as corpus:

@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 import subprocess
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 from support import ROOT, run, set_params, stage, wait_until
 
 from eventlm.stages.plan import plan
+from eventlm.study.experiments import start_dvc, tether
 from eventlm.study.grid import load_study
 
 TINY_STUDY = """
@@ -64,6 +66,16 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
     compared = pd.read_csv(logs.parent / "comparisons.csv")
     pairs = set(zip(compared["system"], compared["against"], strict=True))
     assert pairs == {(systems[1], systems[0]), (systems[1], systems[2]), (systems[2], systems[0])}
+
+
+def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_path):
+    run(tmp_path, "dvc", "init", "--no-scm")
+    (tmp_path / "dvc.yaml").write_text("stages: {wait: {cmd: 'touch started; sleep 600; true'}}")
+    with tether() as pipe:
+        dvc = start_dvc(pipe, "repro", cwd=tmp_path, stdout=subprocess.PIPE)
+        wait_until((tmp_path / "started").exists)
+    output, _ = dvc.communicate(timeout=60)  # returns once no descendant holds the output open
+    assert b"Running stage 'wait'" in output and dvc.returncode == -signal.SIGKILL
 
 
 @pytest.mark.parametrize(

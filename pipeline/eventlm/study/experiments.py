@@ -22,10 +22,6 @@ from eventlm.errors import UserError
 from eventlm.files import remove
 from eventlm.jobs import available_cores, checkpoint_folder
 
-_DVC = f"""import sys, dvc.cli, eventlm.jobs
-eventlm.jobs.exit_with_parent({os.getpid()})
-sys.exit(dvc.cli.main())"""
-
 
 def git(folder: Path, *arguments: str | Path) -> str:
     result = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True)
@@ -40,9 +36,28 @@ def finished_experiments(root: Path) -> dict[str, str]:
     return {ref.rpartition("/")[2]: commit for ref, commit in map(str.split, lines.splitlines())}
 
 
+@contextmanager
+def tether() -> Iterator[int]:
+    """A pipe's read end. The other end closes with this block, or with this process."""
+    read_end, write_end = os.pipe()
+    with open(read_end, "rb"), open(write_end, "wb"):
+        yield read_end
+
+
+def start_dvc(pipe: int, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-m", "eventlm.study.tethered", str(pipe), *arguments],
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.STDOUT,
+        pass_fds=[pipe],
+        start_new_session=True,
+        **options,
+    )
+
+
 class Clone:
-    def __init__(self, root: Path, folder: Path, environment: Mapping[str, str]) -> None:
-        self.root, self.folder, self.environment = root, folder, environment
+    def __init__(self, root: Path, folder: Path, environment: Mapping[str, str], pipe: int) -> None:
+        self.root, self.folder, self.environment, self.pipe = root, folder, environment, pipe
         remove(folder)
         git(root, "clone", "--quiet", "--shared", "--no-checkout", root, folder)
         git(folder, "checkout", "--quiet", "--detach", git(root, "rev-parse", "HEAD").strip())
@@ -79,25 +94,19 @@ class Clone:
             self.link(path)
         YAML().dump(params, self.folder / "params.yaml")
         with log.open("wb") as output:
-            result = subprocess.run(
-                [sys.executable, "-c", _DVC, "exp", "run", "--name", name],
-                cwd=self.folder,
-                env=self.environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
-        if not result.returncode:
+            options = {"cwd": self.folder, "env": self.environment, "stdout": output}
+            has_failed = start_dvc(self.pipe, "exp", "run", "--name", name, **options).wait()
+        if not has_failed:
             for ref in git(self.folder, "for-each-ref", "--format=%(refname)", "refs/exps").split():
                 if ref.endswith(f"/{name}"):
                     git(self.root, "fetch", "--quiet", self.folder, f"+{ref}:{ref}")
-        return not result.returncode
+        return not has_failed
 
 
 @contextmanager
 def clones(root: Path, count: int, gpus: Sequence[str]) -> Iterator[SimpleQueue[Clone]]:
     (root / ".checkpoints").mkdir(exist_ok=True)
-    with checkpoint_folder(root / ".dvc" / "tmp" / "study") as folder:
+    with checkpoint_folder(root / ".dvc" / "tmp" / "study") as folder, tether() as pipe:
         free: SimpleQueue[Clone] = SimpleQueue()
         for index in range(count):
             own = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -105,7 +114,7 @@ def clones(root: Path, count: int, gpus: Sequence[str]) -> Iterator[SimpleQueue[
                 own["OMP_NUM_THREADS"] = str(max(1, available_cores() // count))
                 if gpus:
                     own["CUDA_VISIBLE_DEVICES"] = gpus[index % len(gpus)]
-            free.put(Clone(root, folder / str(index) / root.name, os.environ | own))
+            free.put(Clone(root, folder / str(index) / root.name, os.environ | own, pipe))
         yield free
 
 
@@ -126,4 +135,4 @@ def side_by_side(
         for future in as_completed([pool.submit(on_a_free_clone, name) for name in jobs]):
             yield future.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)  # running jobs end with their tether

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
+from typing import IO
 from urllib.parse import unquote, urlsplit
 
 from filelock import FileLock
@@ -19,15 +20,20 @@ def cache_folder() -> Path:
     return folder
 
 
-def verified(name: str, checksum: str, download: Callable[[Path], None]) -> Path:
+def verified(
+    name: str,
+    checksum: str,
+    download: Callable[[Path], None],
+    digest: Callable[[Path], str] = sha256,
+) -> Path:
     """The file with this sha256: from the mirror, else the cache, else `download(target)`."""
     mirror = os.environ.get("EVENTLM_MIRROR")
     if mirror and (mirrored := Path(mirror, name)).is_file():
-        _check(mirrored, checksum, str(mirrored))
+        _check(digest(mirrored), checksum, str(mirrored))
         return mirrored
     cached = cache_folder() / checksum / name
     with FileLock(cache_folder() / f"{checksum}.lock"):
-        if not (cached.is_file() and sha256(cached) == checksum):
+        if not (cached.is_file() and digest(cached) == checksum):
             with atomic(cached) as draft:
                 try:
                     download(draft)
@@ -36,26 +42,30 @@ def verified(name: str, checksum: str, download: Callable[[Path], None]) -> Path
                         f"Could not download {name} ({type(error).__name__}: {error}). Check the "
                         "connection, or put the file in a folder named in EVENTLM_MIRROR."
                     ) from error
-                _check(draft, checksum, name)
+                _check(digest(draft), checksum, name)
     return cached
+
+
+def open_url(url: str) -> IO[bytes]:
+    import fsspec
+
+    is_web = urlsplit(url).scheme in ("http", "https")
+    # One streamed request, through the user's proxy if they have one.
+    options = {"block_size": 0, "client_kwargs": {"trust_env": True}} if is_web else {}
+    filesystem, path = fsspec.url_to_fs(url, **options)
+    return filesystem.open(path, "rb")
 
 
 def from_url(url: str, checksum: str) -> Path:
     def download(target: Path) -> None:
-        import fsspec
-
-        is_web = urlsplit(url).scheme in ("http", "https")
-        # One streamed request, through the user's proxy if they have one.
-        options = {"block_size": 0, "client_kwargs": {"trust_env": True}} if is_web else {}
-        filesystem, path = fsspec.url_to_fs(url, **options)
-        with filesystem.open(path, "rb") as remote, target.open("wb") as local:
+        with open_url(url) as remote, target.open("wb") as local:
             shutil.copyfileobj(remote, local)
 
     return verified(PurePosixPath(unquote(urlsplit(url).path)).name or "corpus", checksum, download)
 
 
-def _check(path: Path, checksum: str, name: str) -> None:
-    if (actual := sha256(path)) != checksum:
+def _check(actual: str, checksum: str, name: str) -> None:
+    if actual != checksum:
         raise UserError(
             f"{name} has sha256 {actual}, not the expected {checksum}. The file is damaged or "
             "has changed: fetch it again, or correct the checksum."

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from eventlm.fetch.allsides import write_allsides
 from eventlm.fetch.cache import from_url
 from eventlm.fetch.newsarticles import write_newsarticles
 from eventlm.fetch.pipelines import find_pipeline
@@ -21,6 +22,8 @@ def run(params: Params, what: str) -> None:
 def _corpus(params: Params, folder: Path) -> None:
     if params.corpus.url and params.corpus.sha256:
         shutil.copy(from_url(params.corpus.url, params.corpus.sha256.lower()), folder)
+    elif params.corpus.name == "allsides":
+        write_allsides(folder)
     else:
         write_newsarticles(folder)
 

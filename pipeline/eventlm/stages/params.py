@@ -22,7 +22,7 @@ from eventlm.training.settings import RuntimeSettings, TrainSettings
 
 
 class CorpusParams(ReaderSettings):
-    name: Literal["newsarticles"] | None = None
+    name: Literal["newsarticles", "allsides"] | None = None
     url: Text | None = None
     sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")] | None = None
 

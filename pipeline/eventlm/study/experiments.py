@@ -40,7 +40,7 @@ def finished_experiments(root: Path) -> dict[str, str]:
 def tether() -> Iterator[int]:
     """A pipe's read end. The other end closes with this block, or with this process."""
     read_end, write_end = os.pipe()
-    with open(read_end, "rb"), open(write_end, "wb"):
+    with os.fdopen(read_end, "rb"), os.fdopen(write_end, "wb"):
         yield read_end
 
 

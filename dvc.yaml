@@ -167,7 +167,9 @@ stages:
         - data/examples
         - data/vocabulary
         - data/sequences/dev.parquet
+        - ${vectors.path}
         - ${src}/stages/train.py
+        - ${src}/corpus
         - ${src}/models
         - ${src}/training
         - ${src}/prepare

@@ -1,6 +1,6 @@
 # Every key is explained in docs/parameters.md. presets/ holds complete alternatives.
 
-models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, gpt2
+models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2
   - rnnlm
   - haqae
 
@@ -158,6 +158,21 @@ model:
     quantisation_weight: 2.0
     restart_after: 50
     parent_weight: 0.15
+    shortcut: false
+    stand_ins: null
+    whitening: 0.0
+    freeze_embeddings: false
+  pointer:
+    epochs: 3
+    batch_size: 64
+    learning_rate: 0.005
+    weight_decay: 0.0
+    clip_norm: 5.0
+    hidden_size: 128
+    copying: true
+    rare_words: true
+    whitening: 0.5
+    contrast: 0.15
   gpt2:
     epochs: 1
     batch_size: 16

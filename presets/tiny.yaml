@@ -157,6 +157,21 @@ model:
     quantisation_weight: 2.0
     restart_after: 3
     parent_weight: 0.15
+    shortcut: false
+    stand_ins: null
+    whitening: 0.0
+    freeze_embeddings: false
+  pointer:
+    epochs: 1
+    batch_size: 32
+    learning_rate: 0.005
+    weight_decay: 0.0
+    clip_norm: 5.0
+    hidden_size: 16
+    copying: true
+    rare_words: true
+    whitening: 0.5
+    contrast: 0.15
   gpt2:
     epochs: 1
     batch_size: 16

@@ -14,6 +14,7 @@ import torch
 from ruamel.yaml import YAML
 
 from eventlm.events import Event
+from eventlm.models.pretrained import Pretrained
 from eventlm.models.registry import model_class
 from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.settings import VocabularySettings
@@ -108,10 +109,17 @@ def examples_of(folder, sequences, kind="none", recipe=TINY.perturb.autoregressi
     return Examples(Tokens(folder), folder / "examples.parquet", vocabulary), vocabulary
 
 
-def new_model(name, vocabulary, **changes):
+def made_up_vectors(vocabulary, rare_words=()):
+    rng = np.random.default_rng(0)
+    known, rare = (rng.normal(size=(len(w), 16)) for w in (vocabulary.words, rare_words))
+    return Pretrained(known.astype(np.float32), lambda: (list(rare_words), rare.astype(np.float16)))
+
+
+def new_model(name, vocabulary, vectors=None, **changes):
     torch.manual_seed(0)
     settings = TINY.settings_of(name).model_copy(update=changes)
-    return model_class(name).create(settings, vocabulary, np.zeros((len(vocabulary), 0))).eval()
+    none = Pretrained(np.zeros((len(vocabulary), 0)), lambda: ([], np.zeros(0, np.float16)))
+    return model_class(name).create(settings, vocabulary, vectors or none).eval()
 
 
 def set_params(folder, changes):

@@ -13,6 +13,7 @@ from eventlm.events import MASK, UNKNOWN, Event, format_sequence
 from eventlm.generation.search import Searcher
 from eventlm.models import output
 from eventlm.models.folder import load_model, save_model
+from eventlm.models.pointer import lexicon
 from eventlm.models.registry import MODELS
 
 SEQUENCES = made_up_sequences(12)
@@ -21,12 +22,15 @@ VARIANTS = {
     **{name: (name, {}) for name in MODELS},
     "rnnlm-paper": ("rnnlm", {**PAPER, "layers": 2}),
     "haqae-paper": ("haqae", {**PAPER, "input_feeding": True}),
+    "haqae-shortcut": ("haqae", {"shortcut": True}),
 }
 
 
 @pytest.fixture(params=VARIANTS)
 def named(request, vocabulary, monkeypatch):
     monkeypatch.setattr(output, "CUTOFFS", (40, 55))  # so that a tiny vocabulary has rare bands
+    monkeypatch.setattr(lexicon, "COMMON_WORDS", 40)
+    monkeypatch.setattr(lexicon, "CLASSES", 4)
     name, changes = VARIANTS[request.param]
     if name == "gpt2":
         changes = {"pretrained": request.getfixturevalue("small_gpt2")}

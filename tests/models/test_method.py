@@ -123,8 +123,8 @@ def test_the_likelihood_moves_the_encoder_and_never_the_codebooks(vocabulary, na
 
 def test_the_parent_loss_moves_only_parents_codes(vocabulary):
     model = new_model("haqae", vocabulary)
-    memory = model.encode_events(model.batch_of(SEQUENCES).source)
-    model.parent_loss(memory, model.codebooks.lookup(model.posterior(memory).codes)).backward()
+    encoded = model.read_events(model.batch_of(SEQUENCES).source)
+    model.parent_loss(encoded, model.codebooks.lookup(model.posterior(encoded).codes)).backward()
     moved = {name: grad for name, grad in gradients(model).items() if grad is not None}
     assert list(moved) == ["codebooks.embeddings"]
     assert moved["codebooks.embeddings"].flatten(1).any(dim=1).tolist() == [True, True, False]
@@ -133,10 +133,10 @@ def test_the_parent_loss_moves_only_parents_codes(vocabulary):
 @pytest.mark.parametrize(("name", "is_chain"), [("haqae", True), ("nohier", False)])
 def test_only_haqaes_latents_listen_to_their_parents(vocabulary, name, is_chain):
     model = new_model(name, vocabulary)
-    memory = model.encode_events(model.batch_of(SEQUENCES).source)
-    before = model.posterior(memory).encodings[:, 1]
+    encoded = model.read_events(model.batch_of(SEQUENCES).source)
+    before = model.posterior(encoded).encodings[:, 1]
     model.codebooks.embeddings.data[0] += 1
-    assert torch.equal(model.posterior(memory).encodings[:, 1], before) != is_chain
+    assert torch.equal(model.posterior(encoded).encodings[:, 1], before) != is_chain
 
 
 @pytest.mark.parametrize("name", ["vae", "nohier", "haqae"])

@@ -42,12 +42,16 @@ def for_each_sequence(
 
 
 def sequence_costs(
-    model: EventModel, sequences: Sequences, batch_size: int = BATCH_SIZE
+    model: EventModel,
+    sequences: Sequences,
+    batch_size: int = BATCH_SIZE,
+    for_perplexity: bool = False,
 ) -> np.ndarray:
     """(sequences, 2): the nats of each one's words, and of its latents."""
+    costs = model.perplexity_costs if for_perplexity else model.sequence_costs
 
     def compute(batch: Batch) -> torch.Tensor:
-        return torch.stack(model.sequence_costs(batch), dim=1).double()
+        return torch.stack(costs(batch), dim=1).double()
 
     return for_each_sequence(model, sequences, compute, batch_size)
 
@@ -57,7 +61,7 @@ def perplexity(
 ) -> Perplexity:
     nats, tokens, unknown = np.zeros(2), 0, 0
     for sequences in chunks:
-        nats += sequence_costs(model, sequences, batch_size).sum(axis=0)
+        nats += sequence_costs(model, sequences, batch_size, for_perplexity=True).sum(axis=0)
         tokens += sum(token_count(len(events)) for events in sequences)
         unknown += sum(len(model.vocabulary.unknown_words(events)) for events in sequences)
     with np.errstate(over="ignore"):

@@ -1,7 +1,7 @@
 """Which tokens may come next, so that whatever a model generates is a well-formed event."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 import torch
@@ -21,9 +21,9 @@ class Draft(NamedTuple):
 class _Slot:
     """The words of one slot, as a tree of their spellings. Word-level models' trees are flat."""
 
-    def __init__(self, model: EventModel, words: Iterable[str]) -> None:
-        self.spell = model.spell
-        self.word_of = {model.spell(word): word for word in words}
+    def __init__(self, spell: Callable[[str], Spelling], words: Iterable[str]) -> None:
+        self.spell = spell
+        self.word_of = {spell(word): word for word in words}
         self.below: dict[Spelling, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
         for spelling, word in self.word_of.items():
             for length, token in enumerate(spelling):
@@ -41,16 +41,24 @@ class _Slot:
 
 
 class Grammar:
-    """Each slot takes only words that filled it in training, and never `<unk>` or `<mask>`."""
+    """Each slot takes only words that filled it in training, and never `<unk>` or `<mask>`.
 
-    def __init__(self, model: EventModel) -> None:
+    Words `borrowed` from a seed may be subjects and objects.
+    """
+
+    def __init__(self, model: EventModel, borrowed: Mapping[str, int]) -> None:
+        def spell(word: str) -> Spelling:
+            return (borrowed[word],) if word in borrowed else model.spell(word)
+
         words, counts = model.vocabulary.words, model.vocabulary.counts
         special = {UNKNOWN, MASK, NULL, SEPARATOR}
         seen = [
             [words[i] for i in counts[:, slot].nonzero()[0] if words[i] not in special]
             for slot in (VERB, SUBJECT, OBJECT)
         ]
-        self.slots = [_Slot(model, each) for each in (*seen, (NULL, *PREPOSITIONS), [SEPARATOR])]
+        for slot in (SUBJECT, OBJECT):
+            seen[slot] += borrowed
+        self.slots = [_Slot(spell, each) for each in (*seen, (NULL, *PREPOSITIONS), [SEPARATOR])]
 
     def allow(self, mask: torch.Tensor, draft: Draft, used_verbs: Collection[str]) -> None:
         banned = _banned(draft, used_verbs)

@@ -1,6 +1,6 @@
 """Beam search and sampling under the event grammar, for any model."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -23,13 +23,12 @@ class Schema(NamedTuple):
 class Searcher:
     def __init__(self, model: EventModel) -> None:
         self.model = model
-        self.grammar = Grammar(model)
+        self.grammar = Grammar(model, {})
 
     @torch.inference_mode()
     def beam_search(self, seed: Sequence[Event], events: int, width: int) -> list[Schema]:
         """Up to `width` continuations, the likeliest first."""
-        decoding = self.model.start_decoding(seed)
-        return self.search(decoding, events, best(width), {event.verb for event in seed})[:width]
+        return self.search(self.model.start_decoding(seed), events, best(width), seed)[:width]
 
     @torch.inference_mode()
     def sample(
@@ -42,25 +41,26 @@ class Searcher:
             weights = ((log_probs[0] - log_probs.max()) / temperature).exp()
             return torch.multinomial(weights, 1, generator=generator)
 
-        decoding = self.model.start_decoding(seed)
-        return self.search(decoding, events, draw, {event.verb for event in seed})[0]
+        return self.search(self.model.start_decoding(seed), events, draw, seed)[0]
 
     def search(
-        self, decoding: Decoding, events: int, choose: Chooser, used_verbs: Collection[str] = ()
+        self, decoding: Decoding, events: int, choose: Chooser, seed: Sequence[Event] = ()
     ) -> list[Schema]:
+        used_verbs, borrowed = {event.verb for event in seed}, self.model.borrowed_tokens(seed)
+        grammar = Grammar(self.model, borrowed) if borrowed else self.grammar
         drafts, scores = [Draft()], torch.zeros(1, dtype=torch.double)
         finished: list[Schema] = []
         while True:
             allowed = torch.zeros(decoding.log_probs.shape, dtype=torch.bool)
             for mask, draft in zip(allowed, drafts, strict=True):
-                self.grammar.allow(mask, draft, used_verbs)
+                grammar.allow(mask, draft, used_verbs)
             if not allowed.any():
                 break
             log_probs = decoding.log_probs.cpu().double().masked_fill(~allowed, -torch.inf)
             live = []
             for index in choose(scores, log_probs).tolist():
                 parent, token = divmod(index, log_probs.shape[1])
-                draft = self.grammar.extend(drafts[parent], token)
+                draft = grammar.extend(drafts[parent], token)
                 if len(draft.words) < 5 * events:
                     live.append((parent, token, draft))
                 else:  # the last separator only closes the last word, and is not scored

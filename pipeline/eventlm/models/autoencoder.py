@@ -23,7 +23,7 @@ class Autoencoder(WordModel):
         self.decoder = LatentDecoder(settings, self.feature_size)
 
     @abstractmethod
-    def latents(self, memory: Tensor) -> Tensor:
+    def latents(self, source: Tensor) -> Tensor:
         """(batch, M, latent_size): the posterior's single best value."""
 
     def word_embeddings(self) -> list[nn.Embedding]:
@@ -33,11 +33,8 @@ class Autoencoder(WordModel):
         """h_x: (batch, time) -> (batch, time, memory_size)."""
         return self.encoder(self.dropout(self.encoder_embedding(source)))[0]
 
-    def encode_events(self, events: Tensor) -> Tensor:
-        return self.encode(self.tokens(events)[:, 1:-1])
-
     def initial_state(self, source: Tensor) -> State:
-        return self.decoder.initial_state(self.latents(self.encode(source)))
+        return self.decoder.initial_state(self.latents(source))
 
     def run(self, state: State, inputs: Tensor, slot: int = 0) -> tuple[Tensor, State]:
         if self.training and self.settings.word_dropout:  # makes the decoder lean on the latents

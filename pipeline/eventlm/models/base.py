@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from eventlm.events import UNKNOWN, Event
+from eventlm.models.pretrained import Pretrained
 from eventlm.models.settings import ModelSettings
 from eventlm.vocabulary import Vocabulary
 
@@ -52,8 +52,8 @@ class EventModel(nn.Module, ABC):
 
     @classmethod
     @abstractmethod
-    def create(cls, settings: Any, vocabulary: Vocabulary, vectors: np.ndarray) -> Self:
-        """A model ready to train. `vectors` has a row for each word, and may have no columns."""
+    def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
+        """A model ready to train. Its vocabulary may be the opening of this one."""
 
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
@@ -74,6 +74,10 @@ class EventModel(nn.Module, ABC):
     def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Nats for each row: the target's given its latents, and the latents' own (or zero)."""
 
+    def perplexity_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The same, but a model that can may count every unknown word as `<unk>`."""
+        return self.sequence_costs(batch)
+
     @abstractmethod
     def continuation_log_probs(self, batch: Batch) -> Tensor:
         """(batch, candidates): log p(candidate | prefix and its separator)."""
@@ -85,6 +89,10 @@ class EventModel(nn.Module, ABC):
     @abstractmethod
     def spell(self, word: str) -> tuple[int, ...]:
         """The tokens that `Decoding` uses for a word."""
+
+    def borrowed_tokens(self, prefix: Sequence[Event]) -> dict[str, int]:
+        """The prefix's unknown participants that decoding can repeat, each with its token."""
+        return {}
 
     @property
     def device(self) -> torch.device:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -15,6 +14,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from eventlm.errors import UserError
 from eventlm.events import MASK, NULL, SEPARATOR, UNKNOWN, Event
 from eventlm.models.base import Batch, Decoding, EventModel, Loss
+from eventlm.models.pretrained import Pretrained
 from eventlm.models.settings import Gpt2Settings
 from eventlm.vocabulary import Vocabulary
 
@@ -38,7 +38,7 @@ class Gpt2(EventModel):
         self._spelling = lru_cache(200_000)(self._tokenize)
 
     @classmethod
-    def create(cls, settings: Any, vocabulary: Vocabulary, vectors: np.ndarray) -> Self:
+    def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
         try:
             tokenizer = AutoTokenizer.from_pretrained(settings.pretrained)
             network = AutoModelForCausalLM.from_pretrained(settings.pretrained, dtype=torch.float32)

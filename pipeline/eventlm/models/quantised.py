@@ -17,6 +17,14 @@ from eventlm.models.word_model import WordDecoding
 from eventlm.vocabulary import Vocabulary
 
 
+class Encoded(NamedTuple):
+    """A latent's encoding is its attention over the memory, times the scale, plus its offset."""
+
+    memory: Tensor  # h_x
+    offsets: Tensor  # (batch, M, latent_size or 1)
+    scale: float
+
+
 class Posterior(NamedTuple):
     encodings: Tensor  # f_i(x, pr(z_i)): (batch, M, latent_size)
     codes: Tensor  # z_i: (batch, M)
@@ -43,13 +51,22 @@ class QuantisedAutoencoder(Autoencoder):
     def has_parent(self, latent: int) -> bool:
         """Whether the latent before this one is its query. If not, the mean of h_x is."""
 
-    def posterior(self, memory: Tensor) -> Posterior:
+    def read(self, source: Tensor) -> Encoded:
+        memory = self.encode(source)
+        return Encoded(memory, memory.new_zeros(len(memory), self.settings.latents, 1), 1.0)
+
+    def read_events(self, events: Tensor) -> Encoded:
+        return self.read(self.tokens(events)[:, 1:-1])
+
+    def posterior(self, encoded: Encoded) -> Posterior:
         """q(z|x) = q_0(z_0|x) * prod_i q_i(z_i | pr(z_i), x)."""
+        memory, offsets, scale = encoded
         mean = memory.mean(dim=1)
         found: list[Posterior] = []
         for latent, attention in enumerate(self.attentions):
             query = found[-1].values if self.has_parent(latent) else mean
-            encoding = attention(query[:, None], memory)[:, 0].to(self.codebooks.embeddings.dtype)
+            attended = attention(query[:, None], memory)[:, 0].to(self.codebooks.embeddings.dtype)
+            encoding = scale * attended + offsets[:, latent]
             code = self.codebooks.nearest(latent, encoding)
             # Straight through: the likelihood moves the encoder and never the codebook.
             value = self.codebooks.embeddings.detach()[latent, code] + (
@@ -58,22 +75,22 @@ class QuantisedAutoencoder(Autoencoder):
             found.append(Posterior(encoding, code, value))
         return Posterior(*(torch.stack(parts, dim=1) for parts in zip(*found, strict=True)))
 
-    def latents(self, memory: Tensor) -> Tensor:
-        return self.posterior(memory).values
+    def latents(self, source: Tensor) -> Tensor:
+        return self.posterior(self.read(source)).values
 
     def forward(self, batch: Batch, step: int = 0) -> Loss:
-        memory = self.encode_events(batch.source)
-        posterior = self.posterior(memory)
+        encoded = self.read_events(batch.source)
+        posterior = self.posterior(encoded)
         if self.training and self.settings.restart_after:
             self._since_step.append((posterior.codes, posterior.encodings.detach()))
         nll = self.total_nll(self.decoder.initial_state(posterior.values), batch.target)
         chosen = self.codebooks.lookup(posterior.codes)
         penalty = (
-            self.quantisation_loss(memory, posterior.encodings, chosen) / self.settings.latents
+            self.quantisation_loss(encoded, posterior.encodings, chosen) / self.settings.latents
         )
         return Loss(nll, penalty=self.settings.quantisation_weight * penalty)
 
-    def quantisation_loss(self, memory: Tensor, encodings: Tensor, chosen: Tensor) -> Tensor:
+    def quantisation_loss(self, encoded: Encoded, encodings: Tensor, chosen: Tensor) -> Tensor:
         """sum_j L_j^R + L_j^C (Weber et al., section 3.2)."""
         reconstruct = (encodings.detach() - chosen).square().sum()
         commit = self.settings.commitment * (encodings - chosen.detach()).square().sum()
@@ -91,7 +108,7 @@ class QuantisedAutoencoder(Autoencoder):
         return nll, zero + self.settings.latents * math.log(self.settings.codes)
 
     def codes(self, batch: Batch) -> Tensor:
-        return self.posterior(self.encode_events(batch.source)).codes
+        return self.posterior(self.read_events(batch.source)).codes
 
     def start_decoding_codes(self, codes: Sequence[int]) -> Decoding:
         """One hypothesis at the start of a sequence, under these codes."""

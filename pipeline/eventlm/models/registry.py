@@ -23,6 +23,7 @@ MODELS = {
     "vae": Registered("Vae", settings.VaeSettings, "autoencoder"),
     "nohier": Registered("Nohier", settings.QuantisedSettings, "autoencoder"),
     "haqae": Registered("Haqae", settings.HaqaeSettings, "autoencoder"),
+    "pointer": Registered("Pointer", settings.PointerSettings, "autoregressive"),
     "gpt2": Registered("Gpt2", settings.Gpt2Settings, "autoregressive"),
 }
 

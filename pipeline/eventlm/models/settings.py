@@ -1,12 +1,14 @@
 """Each model's hyperparameters. Apart from the models, so that checking them needs no PyTorch."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from eventlm.settings import Settings, Text
+from eventlm.vocabulary import RESERVED
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
+Power = Annotated[float, Field(ge=0, le=1)]
 
 
 class ModelSettings(Settings):
@@ -55,6 +57,24 @@ class QuantisedSettings(AutoencoderSettings):
 
 class HaqaeSettings(QuantisedSettings):
     parent_weight: NonNegativeFloat
+    shortcut: bool
+    stand_ins: Annotated[int, Field(gt=len(RESERVED))] | None
+    whitening: Power
+    freeze_embeddings: bool
+
+    @model_validator(mode="after")
+    def _shortcut_reaches_the_output(self) -> Self:
+        if self.shortcut and not self.tie_embeddings:
+            raise ValueError("shortcut needs tie_embeddings")
+        return self
+
+
+class PointerSettings(ModelSettings):
+    hidden_size: PositiveInt
+    copying: bool
+    rare_words: bool
+    whitening: Power
+    contrast: NonNegativeFloat
 
 
 class Gpt2Settings(ModelSettings):

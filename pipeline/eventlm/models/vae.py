@@ -25,8 +25,8 @@ class Vae(Autoencoder):
         mean, log_variance = self.to_posterior(memory.mean(dim=1, keepdim=True)).chunk(2, dim=-1)
         return mean, log_variance
 
-    def latents(self, memory: Tensor) -> Tensor:
-        return self.posterior(memory)[0]
+    def latents(self, source: Tensor) -> Tensor:
+        return self.posterior(self.encode(source))[0]
 
     def forward(self, batch: Batch, step: int = 0) -> Loss:
         state, kl = self._sample(batch.source, None)
@@ -44,7 +44,7 @@ class Vae(Autoencoder):
         return self.sequence_nll(state, batch.target), kl
 
     def _sample(self, source: Tensor, noise: Tensor | None) -> tuple[State, Tensor]:
-        mean, log_variance = self.posterior(self.encode_events(source))
+        mean, log_variance = self.posterior(self.encode(self.tokens(source)[:, 1:-1]))
         noise = torch.randn_like(mean) if noise is None else noise.to(mean)
         kl = 0.5 * (mean.square() + log_variance.exp() - 1 - log_variance).sum(dim=(1, 2))
         return self.decoder.initial_state(mean + noise * (0.5 * log_variance).exp()), kl

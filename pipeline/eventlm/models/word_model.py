@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,6 +13,7 @@ from eventlm.events import Event
 from eventlm.models.base import Batch, Decoding, EventModel, Loss
 from eventlm.models.layers import Dropout
 from eventlm.models.output import PERIOD, PREPOSITION_SLOT, AdaptiveOutput, FullOutput
+from eventlm.models.pretrained import Pretrained
 from eventlm.models.settings import WordModelSettings
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Vocabulary
 
@@ -46,10 +46,10 @@ class WordModel(EventModel):
         """(batch, time) -> features (batch, time, width), the first of which predicts `slot`."""
 
     @classmethod
-    def create(cls, settings: Any, vocabulary: Vocabulary, vectors: np.ndarray) -> Self:
+    def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
         model = cls(settings, vocabulary)
-        if vectors.size:
-            model._start_at_vectors(torch.tensor(vectors))
+        if pretrained.known.size:
+            model._start_at_vectors(torch.tensor(pretrained.known))
         if settings.frequency_bias:
             model.output.start_at_frequencies(torch.tensor(vocabulary.counts))
         return model

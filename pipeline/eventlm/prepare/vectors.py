@@ -1,11 +1,11 @@
 """Pretrained word vectors: a spaCy pipeline's, or a GloVe or word2vec text file."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
@@ -13,6 +13,7 @@ from eventlm.tables import VECTORS, open_table, table_writer
 from eventlm.vocabulary import Vocabulary
 
 CHUNK_WORDS = 20_000
+MAX_OTHER_WORDS = 500_000  # text files list the commonest words first
 TABLE_NAME = "vectors.parquet"
 
 
@@ -35,19 +36,14 @@ def export_vectors(pipeline: Path, folder: Path) -> None:
 
 def read_vectors(path: Path, words: Collection[str]) -> dict[str, np.ndarray]:
     """The vectors that `path` has for these words. An empty folder stands for no vectors."""
-    if not path.is_dir():
-        return _read_text(path, set(words))
-    if not (path / TABLE_NAME).exists():
-        if any(path.iterdir()):
-            raise UserError(f"{path} is a folder. Point vectors.path at one file of vectors.")
-        return {}
-    found: dict[str, np.ndarray] = {}
-    wanted = pa.array(list(words), pa.string())
-    for batch in open_table(path / TABLE_NAME, VECTORS).iter_batches(CHUNK_WORDS):
-        if rows := batch.filter(pc.is_in(batch["word"], wanted)):
-            values = rows["vector"].flatten().to_numpy().astype(np.float32).reshape(len(rows), -1)
-            found.update(zip(rows["word"].to_pylist(), values, strict=True))
-    return found
+    return dict(_read(path, set(words).__contains__))
+
+
+def other_vectors(path: Path, vocabulary: Vocabulary) -> tuple[list[str], np.ndarray]:
+    """Words outside the vocabulary, with their vectors in half precision."""
+    others = islice(_read(path, lambda word: word not in vocabulary.ids), MAX_OTHER_WORDS)
+    found = {word: vector.astype(np.float16) for word, vector in others}
+    return list(found), np.array(list(found.values()), np.float16)
 
 
 def embedding_matrix(vocabulary: Vocabulary, path: Path) -> np.ndarray:
@@ -61,8 +57,21 @@ def embedding_matrix(vocabulary: Vocabulary, path: Path) -> np.ndarray:
     return matrix
 
 
-def _read_text(path: Path, words: set[str]) -> dict[str, np.ndarray]:
-    found: dict[str, np.ndarray] = {}
+def _read(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, np.ndarray]]:
+    if not path.is_dir():
+        yield from _read_text(path, is_wanted)
+    elif (path / TABLE_NAME).exists():
+        for batch in open_table(path / TABLE_NAME, VECTORS).iter_batches(CHUNK_WORDS):
+            if rows := batch.filter(list(map(is_wanted, batch["word"].to_pylist()))):
+                values = rows["vector"].flatten().to_numpy().astype(np.float32)
+                yield from zip(rows["word"].to_pylist(), values.reshape(len(rows), -1), strict=True)
+    elif any(path.iterdir()):
+        raise UserError(f"{path} is a folder. Point vectors.path at one file of vectors.")
+
+
+def _read_text(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, np.ndarray]]:
+    """A word that comes twice should keep its later vector."""
+    found: set[str] = set()
     width = None
     for number, line in numbered_lines(path):
         word, *rest = line.split(maxsplit=1) or [""]
@@ -75,7 +84,7 @@ def _read_text(path: Path, words: set[str]) -> dict[str, np.ndarray]:
             if is_header:
                 continue
         # A cased file's "Paris" stands in for "paris" only if the file lacks that.
-        if word.lower() not in words or (word != word.lower() and word.lower() in found):
+        if not is_wanted(word.lower()) or (word != word.lower() and word.lower() in found):
             continue
         phrase, *values = line.strip().rsplit(maxsplit=width)
         if phrase != word and not _is_number(phrase.split()[-1]):
@@ -89,8 +98,8 @@ def _read_text(path: Path, words: set[str]) -> dict[str, np.ndarray]:
                 f"{path}, line {number}: expected a word and {width or 'its'} numbers. "
                 "vectors.path must be a GloVe or word2vec text file."
             )
-        found[word.lower()] = vector
-    return found
+        found.add(word.lower())
+        yield word.lower(), vector
 
 
 def _is_number(text: str) -> bool:

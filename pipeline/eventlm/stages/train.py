@@ -13,9 +13,11 @@ from eventlm.files import fingerprint, write_text
 from eventlm.jobs import checkpoint_folder
 from eventlm.models.devices import keep_freed_memory, memory_advice
 from eventlm.models.folder import save_model
+from eventlm.models.pretrained import Pretrained
 from eventlm.models.registry import MODELS, model_class
 from eventlm.prepare.sequences import read_events
 from eventlm.prepare.tokens import Tokens
+from eventlm.prepare.vectors import other_vectors
 from eventlm.stages import paths
 from eventlm.stages.params import Params
 from eventlm.training.batches import Examples
@@ -23,8 +25,8 @@ from eventlm.training.loop import train
 from eventlm.training.ranks import Rank, run_on_ranks
 from eventlm.vocabulary import Vocabulary
 
-_CODE = """stages/train.py models training prepare evaluation/perplexity.py events.py tables.py
-    vocabulary.py"""
+_CODE = """stages/train.py corpus models training prepare evaluation/perplexity.py events.py
+    tables.py vocabulary.py"""
 
 
 def run(params: Params, name: str) -> None:
@@ -40,6 +42,7 @@ def checkpoints_of(params: Params, name: str) -> Path:
         params.settings_of(name).model_dump_json(),
         params.train.model_dump_json(),
         torch.__version__,
+        Path(params.vectors.path),
         *(paths.TOKENS, _examples(name), paths.VOCABULARY.parent, paths.split("dev")),
         *(Path(__file__).parents[1] / part for part in _CODE.split()),
     )
@@ -49,7 +52,13 @@ def checkpoints_of(params: Params, name: str) -> Path:
 def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
     params = Params.model_validate(values)
     vocabulary = Vocabulary.load(paths.VOCABULARY)
-    own, source = params.settings_of(name), (Tokens(paths.TOKENS), _examples(name), vocabulary)
+    read_rare = partial(other_vectors, Path(params.vectors.path), vocabulary)
+    own = params.settings_of(name)
+    torch.manual_seed(params.train.seed)
+    with memory_advice():
+        pretrained = Pretrained(np.load(paths.EMBEDDINGS), read_rare)
+        model = model_class(name).create(own, vocabulary, pretrained)
+    source = Tokens(paths.TOKENS), _examples(name), model.vocabulary
     examples = Examples(*source, params.train.max_sequences)
     steps = params.train.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
     if params.train.originals_only:
@@ -60,8 +69,6 @@ def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
     with checkpoint_folder(checkpoints) if rank.is_leader else nullcontext(), memory_advice():
         keep_freed_memory()
         rank.wait_for_all()
-        torch.manual_seed(params.train.seed)
-        model = model_class(name).create(own, vocabulary, np.load(paths.EMBEDDINGS))
         curve = train(model, examples, steps, dev, params.train, params.runtime, rank, checkpoints)
         if rank.is_leader:
             save_model(model, name, paths.MODELS / name)

@@ -31,7 +31,10 @@ class Examples:
         originals_only: bool = False,
     ) -> None:
         self.tokens = tokens
-        self.rare_words = tokens.lexicon().words[len(vocabulary) :]
+        words = tokens.lexicon().words
+        self.rare_words = words[len(vocabulary) :]
+        # A word keeps its id unless the vocabulary has a stand-in for it.
+        self.ids = np.array([vocabulary.ids.get(word, index) for index, word in enumerate(words)])
         is_used = np.ones(len(tokens), bool)
         if max_sequences:
             unused = np.random.default_rng(SUBSET_SEED).permutation(len(tokens))[max_sequences:]
@@ -90,9 +93,9 @@ class Examples:
         size, target_size = int(self.sizes[rows[0]]), int(self.target_sizes[rows[0]])
         sequences = self.sequences[rows]
         positions = self.positions[self.ends[rows, None] + np.arange(-size, 0)]
-        source = self.tokens.take(sequences, positions)
+        source = self.ids[self.tokens.take(sequences, positions)]
         source[positions == MASKED] = MASK_ID
-        target = self.tokens.take(sequences, np.arange(target_size))
+        target = self.ids[self.tokens.take(sequences, np.arange(target_size))]
         if size == target_size:
             target = np.where(self.denoise[rows, None, None], target, source)
         return Batch(_send(source, device), _send(target, device), self.rare_words)

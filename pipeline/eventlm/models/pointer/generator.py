@@ -1,0 +1,140 @@
+"""The distribution over the whole lexicon: p(word) is about prior(word) exp(query . vector).
+
+Summing over every entry would be too slow. Scoring chooses a class and then one of its members,
+which is exactly normalised. Training estimates the sum from a sample.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from eventlm.models.pointer.lexicon import Lexicon
+from eventlm.models.pretrained import CHUNK_WORDS
+
+SAMPLED_WORDS = 500
+
+
+class Generator(nn.Module):
+    """Queries are (..., 3, width): one each for a verb, a subject and an object."""
+
+    class_prior: Tensor  # (3, classes)
+    centres: Tensor  # (classes, width): the mean vector under the prior
+    spreads: Tensor  # (classes,): the variance around it, for each dimension
+    by_class: Tensor  # the entries, class after class
+    ranks: Tensor  # each entry's place among its class's members
+    draw_edges: Tensor  # the cumulative chance of sampling each entry that is not common
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__()
+        self.lexicon = lexicon
+        classes, width = lexicon.classes, lexicon.vectors.shape[1]
+        # Common words are seen often enough to correct their prior and their vector.
+        self.bias = nn.Parameter(torch.zeros(3, lexicon.common))
+        self.correction = nn.Parameter(torch.zeros(lexicon.common, width))
+
+        sizes = classes.bincount()
+        self.starts = [0, *sizes.cumsum(dim=0).tolist()]
+        by_class = classes.argsort(stable=True)
+        class_prior = torch.zeros(3, len(sizes)).index_add_(1, classes, lexicon.prior)
+        mass = lexicon.prior.sum(dim=0)
+        shares, centres = mass / class_prior.sum(dim=0)[classes], torch.zeros(len(sizes), width)
+        for rows in torch.arange(len(classes)).split(CHUNK_WORDS):
+            centres.index_add_(0, classes[rows], shares[rows, None] * lexicon.vectors[rows])
+        derived = {
+            "class_prior": class_prior,
+            "centres": centres,
+            "spreads": (1 - centres.square().sum(dim=1)) * (sizes > 1) / width,
+            "by_class": by_class,
+            "ranks": by_class.argsort() - torch.tensor(self.starts)[classes],
+            "draw_edges": mass[lexicon.common :].cumsum(dim=0),
+        }
+        for name, value in derived.items():
+            self.register_buffer(name, value, persistent=False)
+
+    def class_log_probs(self, queries: Tensor) -> Tensor:
+        """(..., 3, classes). A class's logit is its members' log-sum, to second order."""
+        others = len(self.centres) - self.lexicon.common
+        logits = queries @ (self.centres + functional.pad(self.correction, (0, 0, 0, others))).T
+        logits += self.class_prior.log() + functional.pad(self.bias, (0, others))
+        logits.addcmul_(queries.square().sum(dim=-1, keepdim=True) / 2, self.spreads)
+        return logits.log_softmax(dim=-1)
+
+    def member_log_probs(self, queries: Tensor, entries: Tensor) -> Tensor:
+        """(..., 3): log p(entry | its class)."""
+        flat, queries = entries.flatten(), queries.flatten(0, -2)
+        log_probs = queries.new_zeros(len(flat))
+        classes, order = self.lexicon.classes[flat].sort()
+        present, counts = classes.unique_consecutive(return_counts=True)
+        for index, rows in zip(present.tolist(), order.split(counts.tolist()), strict=True):
+            if len(members := self._members(index)) > 1:
+                within = self._within(members, queries[rows], rows % 3)
+                log_probs[rows] = within.gather(1, self.ranks[flat[rows], None])[:, 0]
+        return log_probs.view_as(entries)
+
+    def vocabulary_log_probs(self, queries: Tensor, slot: int) -> Tensor:
+        """(rows, 3, width) -> (rows, vocabulary), for one slot. The rare words take the rest."""
+        lexicon = self.lexicon
+        classes = lexicon.classes[: lexicon.known]
+        by_class = self.class_log_probs(queries)[:, slot]
+        log_probs = by_class[:, classes]
+        slots = classes.new_full((len(queries),), slot)
+        for index in range(lexicon.common, int(classes.max()) + 1):
+            members = self._members(index)
+            log_probs[:, members] += self._within(members, queries[:, slot], slots)
+        return log_probs
+
+    def sampled_log_probs(
+        self, queries: Tensor, entries: Tensor, seeds: Tensor, seed_weights: Tensor
+    ) -> Tensor:
+        """(batch, events, 3, seeds): an estimate of each entry's log-probability under each seed.
+
+        A seed adds `seed_weights[i] * seeds[s]` to the queries of event i. Since exp(a + b) is
+        exp(a) exp(b), one matrix product then gives the normalisers of all pairs.
+        """
+        lexicon = self.lexicon
+        common = torch.arange(lexicon.common, device=entries.device)
+        drawn = self._draw()
+        vectors, biases = self._scorers(torch.cat([common, drawn])[:, None].expand(-1, 3))
+        biases[lexicon.common :] -= self._log_expected_draws(drawn)[:, None]
+        own = (queries @ vectors[:, 0].T + biases.T).permute(1, 2, 0, 3)
+        added = seed_weights[:, None, None, None] * (seeds @ vectors[:, 0].T).permute(1, 2, 0)
+        own_top, added_top = own.detach().amax(3, True), added.detach().amax(2, True)
+        sums = (own - own_top).exp() @ (added - added_top).exp()
+        normalisers = (sums.log() + own_top + added_top).permute(2, 0, 1, 3)
+
+        vectors, biases = self._scorers(entries)
+        logits = ((queries * vectors).sum(dim=3) + biases)[..., None]
+        logits = logits + seed_weights[:, None, None] * torch.einsum(
+            "bikd,skd->biks", vectors, seeds
+        )
+        # The true word counts as one more draw, or raising its logit would cost nothing.
+        as_drawn = normalisers.logaddexp(logits - self._log_expected_draws(entries)[..., None])
+        return logits - torch.where(entries[..., None] < lexicon.common, normalisers, as_drawn)
+
+    def _members(self, index: int) -> Tensor:
+        return self.by_class[self.starts[index] : self.starts[index + 1]]
+
+    def _within(self, members: Tensor, queries: Tensor, slots: Tensor) -> Tensor:
+        logits = queries @ self.lexicon.vectors.index_select(0, members).float().T
+        return (logits + self.lexicon.prior[:, members].log()[slots]).log_softmax(dim=1)
+
+    def _scorers(self, entries: Tensor) -> tuple[Tensor, Tensor]:
+        """The vector and the bias of each entry in (..., 3)."""
+        lexicon, slots = self.lexicon, torch.arange(3, device=entries.device)
+        is_common = entries < lexicon.common
+        common = entries * is_common
+        correction = functional.embedding(common, self.correction) * is_common[..., None]
+        bias = functional.embedding(common, self.bias.T).diagonal(dim1=-2, dim2=-1) * is_common
+        return lexicon.vectors[entries] + correction, lexicon.prior[slots, entries].log() + bias
+
+    def _draw(self) -> Tensor:
+        """Entries that are not common, in proportion to their prior."""
+        edges = self.draw_edges
+        if not len(edges):
+            return edges.long()
+        places = torch.rand(SAMPLED_WORDS, device=edges.device) * edges[-1]
+        return self.lexicon.common + torch.searchsorted(edges, places)
+
+    def _log_expected_draws(self, entries: Tensor) -> Tensor:
+        total = self.draw_edges[-1] if len(self.draw_edges) else 1
+        return (SAMPLED_WORDS * self.lexicon.prior[:, entries].sum(dim=0) / total).log()

@@ -1,0 +1,242 @@
+"""Each word is copied from an earlier event, or generated under the earlier events' topic."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from eventlm.events import Event
+from eventlm.models.base import Batch, Decoding, EventModel, Loss
+from eventlm.models.output import PERIOD, PREPOSITION_SLOT, SEPARATOR_SLOT
+from eventlm.models.pointer.generator import Generator
+from eventlm.models.pointer.lexicon import Lexicon
+from eventlm.models.pointer.reader import NEVER, Reader, Reading
+from eventlm.models.pretrained import Pretrained
+from eventlm.models.settings import PointerSettings
+from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Vocabulary
+
+UNLISTED_WORDS = 1_000_000  # a word with no entry counts as one of so many equally likely ones
+
+
+class Choices(NamedTuple):
+    """How each word of (batch, events, 3) may arise. The shares sum to one."""
+
+    queries: Tensor  # (..., width)
+    generate_share: Tensor
+    copy_shares: Tensor  # (..., the row's words)
+
+
+class Pointer(EventModel):
+    settings: PointerSettings
+    has_open_vocabulary = True
+
+    def __init__(self, settings: PointerSettings, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        super().__init__(settings, vocabulary)
+        self.lexicon = lexicon
+        self.reader = Reader(lexicon, settings.hidden_size)
+        self.generator = Generator(lexicon)
+        self.topic_decay = nn.Parameter(torch.tensor(0.5))
+        self.topic_doubt = nn.Parameter(torch.tensor(0.5))
+        self.copy_decay = nn.Parameter(torch.tensor(1.5))
+
+    @classmethod
+    def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
+        return cls(settings, vocabulary, Lexicon.create(settings, vocabulary, pretrained))
+
+    @classmethod
+    def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
+        return cls(settings, vocabulary, Lexicon.load(vocabulary, folder))
+
+    def save_extras(self, folder: Path) -> None:
+        self.lexicon.save(folder)
+
+    def forward(self, batch: Batch, step: int = 0) -> Loss:
+        """The likelihood, and a cloze test: by PMI, each first event must find its continuation."""
+        pairs = self.pair_log_probs(batch)
+        pmi = (pairs[:, :-1] - pairs[:, -1:]).T
+        contrast = -pmi.log_softmax(dim=1).trace()
+        return Loss(-pairs.trace(), penalty=self.settings.contrast * contrast)
+
+    def pair_log_probs(self, batch: Batch) -> Tensor:
+        """(batch, batch + 1): each row with each row's first event, then with the neutral seed."""
+        read = self.read(batch.target, batch.rare_words)
+        firsts = functional.pad(batch.target[:, :1], (0, 0, 0, 0, 0, 1), value=UNKNOWN_ID)
+        seeds = self.read(firsts, batch.rare_words)
+        topic_weights, copy_biases = self._recency(0, batch.target.shape[1])
+        queries = read.queries + _topic(topic_weights[:, 1:], read.topics[:, 1:])
+        generated = (
+            self.generator.sampled_log_probs(
+                queries, read.entries, seeds.topics[:, 0], topic_weights[:, 0]
+            )
+            + _spelling(read.entries)[..., None]
+        )
+
+        words = read.words[..., None, None]
+        own = _copy_logits("bikd,bjmd->bikjm", read.copy_queries, read, copy_biases).exp()
+        own = own[:, :, :, 1:]
+        offered = Reading(*(part.transpose(0, 1) for part in seeds))  # one row that has them all
+        seeded = _copy_logits("bikd,cjmd->bikjm", read.copy_queries, offered, copy_biases[:, :1])
+        seeded = seeded.exp()
+        copied = (own * (words == read.words[:, None, None, 1:])).sum(dim=(3, 4))[..., None]
+        copied = copied + (seeded * (words == offered.words)).sum(dim=4)
+        generate = read.generate_logits[..., None]
+        total = generate.exp() + own.sum(dim=(3, 4))[..., None] + seeded.sum(dim=4)
+        log_probs = (generate + generated).logaddexp(_log(copied)) - total.log()
+        return log_probs.sum(dim=(1, 2)) + _prepositions(read, batch.target).sum(1, keepdim=True)
+
+    def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        nll = -self._log_probs(batch.target, batch.rare_words)
+        return nll, torch.zeros_like(nll)
+
+    def perplexity_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        nll = -self._log_probs(batch.target, batch.rare_words, spells_rare_words=False)
+        return nll, torch.zeros_like(nll)
+
+    def continuation_log_probs(self, batch: Batch) -> Tensor:
+        rows, candidates = batch.target.shape[:2]
+        prefixes = batch.source.repeat_interleave(candidates, dim=0)
+        events = torch.cat([prefixes, batch.target.flatten(0, 1)], dim=1)
+        return self._log_probs(events, batch.rare_words, prefixes.shape[1]).view(rows, candidates)
+
+    def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
+        return PointerDecoding(self, self.batch_of([prefix]))
+
+    def spell(self, word: str) -> tuple[int, ...]:
+        return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
+
+    def borrowed_tokens(self, prefix: Sequence[Event]) -> dict[str, int]:
+        rare: dict[str, int] = {}
+        self.vocabulary.encode(prefix, rare)
+        return {w: rare[w] for event in prefix for w in (event.subject, event.object) if w in rare}
+
+    def read(self, events: Tensor, rare_words: Sequence[str]) -> Reading:
+        words = events[..., :PREPOSITION_SLOT]
+        read = self.reader(words, self.lexicon.entries(words, rare_words))
+        return read if self.settings.copying else read._replace(salience=read.salience + NEVER)
+
+    def choices(self, read: Reading, first: int) -> Choices:
+        """For the events from `first` on."""
+        topic_weights, copy_biases = self._recency(first, read.words.shape[1])
+        copy = _copy_logits("bikd,bjmd->bikjm", read.copy_queries[:, first:], read, copy_biases)
+        shares = torch.cat([read.generate_logits[:, first:, :, None], copy.flatten(3)], 3).softmax(
+            3
+        )
+        queries = read.queries[:, first:] + _topic(topic_weights, read.topics)
+        return Choices(queries, shares[..., 0], shares[..., 1:])
+
+    def _recency(self, first: int, events: int) -> tuple[Tensor, Tensor]:
+        """(events - first, events): an event's part in a later one's topic, and its copy bias."""
+        positions = torch.arange(events, device=self.device)
+        distances = positions[first:, None] - positions
+        logs = distances.clamp(min=1).log()
+        nearness = (-self.topic_decay * logs).exp() * (distances > 0)
+        weights = nearness / (nearness.sum(dim=1, keepdim=True) + self.topic_doubt.exp())
+        return weights, (-self.copy_decay * logs).masked_fill(distances <= 0, -torch.inf)
+
+    def _log_probs(
+        self,
+        events: Tensor,
+        rare_words: Sequence[str],
+        first: int = 0,
+        spells_rare_words: bool = True,
+    ) -> Tensor:
+        """(batch,): the exact log-probability of the events from `first` on."""
+        read = self.read(events, rare_words)
+        queries, generate_share, copy_shares = self.choices(read, first)
+        words, entries, known = read.words, read.entries[:, first:], len(self.vocabulary)
+        if not spells_rare_words:
+            words = words.masked_fill(words >= known, UNKNOWN_ID)
+            entries = words[:, first:]
+        classes = self.generator.class_log_probs(queries)
+        generated = classes.gather(3, self.lexicon.classes[entries][..., None])[..., 0]
+        generated += self.generator.member_log_probs(queries, entries)
+        if spells_rare_words:
+            generated += _spelling(entries)
+        else:
+            any_rare = classes[..., int(self.lexicon.classes[:known].max()) + 1 :].logsumexp(dim=3)
+            generated = generated.where(entries != UNKNOWN_ID, generated.logaddexp(any_rare))
+        is_same = words[:, first:, :, None] == words.flatten(1)[:, None, None]
+        log_probs = (generate_share.log() + generated).logaddexp(
+            _log((copy_shares * is_same).sum(3))
+        )
+        return log_probs.sum(dim=(1, 2)) + _prepositions(read, events)[:, first:].sum(dim=1)
+
+
+class PointerDecoding:
+    """Its tokens are the vocabulary, then the prefix's own rare words. `<unk>` takes the rest."""
+
+    log_probs: Tensor
+
+    def __init__(self, model: Pointer, prefix: Batch) -> None:
+        self._model, self._rare_words, self._slot = model, prefix.rare_words, SEPARATOR_SLOT
+        self._events = prefix.source
+        known = len(model.vocabulary)
+        self._rare_ids = torch.arange(known, known + len(prefix.rare_words), device=model.device)
+        first = torch.tensor([0], device=model.device)
+        self.advance(first, first + SEPARATOR_ID)
+
+    def advance(self, parents: Tensor, tokens: Tensor) -> None:
+        self._events = self._events[parents]
+        if self._slot == SEPARATOR_SLOT:
+            self._events = functional.pad(self._events, (0, 0, 0, 1), value=UNKNOWN_ID)
+        else:
+            self._events[:, -1, self._slot] = tokens
+        self._slot = (self._slot + 1) % PERIOD
+
+        size = len(self._model.vocabulary) + len(self._rare_words)
+        self.log_probs = torch.full((len(parents), size), -torch.inf, device=parents.device)
+        if self._slot == SEPARATOR_SLOT:
+            self.log_probs[:, SEPARATOR_ID] = 0
+            return
+        read = self._model.read(self._events, self._rare_words)
+        if self._slot == PREPOSITION_SLOT:
+            self.log_probs[:, :PREPOSITION_VALUES] = read.preposition_log_probs[:, -1]
+        else:
+            self.log_probs = self._word_probs(read).log()
+
+    def _word_probs(self, read: Reading) -> Tensor:
+        model, slot = self._model, self._slot
+        choices = model.choices(read, self._events.shape[1] - 1)
+        queries, generate_share, copy_shares = (part[:, 0] for part in choices)
+        generated = model.generator.vocabulary_log_probs(queries, slot)
+        if self._rare_words:
+            entries = model.lexicon.entries(self._rare_ids, self._rare_words)
+            rare = model.generator.class_log_probs(queries)[:, slot, model.lexicon.classes[entries]]
+            each = queries[:, None].expand(-1, len(entries), -1, -1)
+            within = model.generator.member_log_probs(each, entries[:, None].expand(each.shape[:3]))
+            generated = torch.cat([generated, rare + within[..., slot] + _spelling(entries)], dim=1)
+        probs = generated.exp()
+        probs[:, UNKNOWN_ID] += (1 - probs.sum(dim=1)).clamp(min=0)
+        probs *= generate_share[:, [slot]]
+        return probs.scatter_add_(1, read.words.flatten(1), copy_shares[:, slot])
+
+
+def _topic(weights: Tensor, topics: Tensor) -> Tensor:
+    return torch.einsum("ij,bjkd->bikd", weights, topics)
+
+
+def _copy_logits(equation: str, queries: Tensor, sources: Reading, biases: Tensor) -> Tensor:
+    """(batch, event i, its slot k, source event j, its slot m)"""
+    salience = sources.salience.permute(0, 3, 1, 2)[:, None]
+    return torch.einsum(equation, queries, sources.keys) + salience + biases[:, None, :, None]
+
+
+def _prepositions(read: Reading, events: Tensor) -> Tensor:
+    """(batch, events): log-probabilities."""
+    chosen = events[..., PREPOSITION_SLOT:]
+    chosen = chosen.masked_fill(chosen >= PREPOSITION_VALUES, UNKNOWN_ID)
+    return read.preposition_log_probs.gather(2, chosen)[..., 0]
+
+
+def _spelling(entries: Tensor) -> Tensor:
+    """log p(word | its entry)"""
+    return (entries == UNKNOWN_ID) * -math.log(UNLISTED_WORDS)
+
+
+def _log(weights: Tensor) -> Tensor:
+    """With a gradient at zero."""
+    return (weights + 1e-30).log()

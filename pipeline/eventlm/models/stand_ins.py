@@ -16,7 +16,8 @@ def with_stand_ins(
     vocabulary: Vocabulary, pretrained: Pretrained, size: int, whitening: float
 ) -> Vocabulary:
     """The first `size` words. Their `ids` also cover each other word that has a vector."""
-    known, nearest = torch.tensor(pretrained.known), {}
+    known = torch.tensor(pretrained.known)
+    nearest: dict[str, int] = {}
     if known[len(RESERVED) : size].any():
         whiten = whitener(vocabulary, known, whitening)
         candidates = whiten(known[len(RESERVED) : size])

@@ -28,9 +28,7 @@ class Generator(nn.Module):
         super().__init__()
         self.lexicon = lexicon
         classes, width = lexicon.classes, lexicon.vectors.shape[1]
-        # Common words are seen often enough to correct their prior and their vector.
-        self.bias = nn.Parameter(torch.zeros(3, lexicon.common))
-        self.correction = nn.Parameter(torch.zeros(lexicon.common, width))
+        self.bias = nn.Parameter(torch.zeros(3, lexicon.common))  # corrects a common word's prior
 
         sizes = classes.bincount()
         self.starts = [0, *sizes.cumsum(dim=0).tolist()]
@@ -54,7 +52,7 @@ class Generator(nn.Module):
     def class_log_probs(self, queries: Tensor) -> Tensor:
         """(..., 3, classes). A class's logit is its members' log-sum, to second order."""
         others = len(self.centres) - self.lexicon.common
-        logits = queries @ (self.centres + functional.pad(self.correction, (0, 0, 0, others))).T
+        logits = queries @ self.centres.T
         logits += self.class_prior.log() + functional.pad(self.bias, (0, others))
         logits.addcmul_(queries.square().sum(dim=-1, keepdim=True) / 2, self.spreads)
         return logits.log_softmax(dim=-1)
@@ -123,9 +121,8 @@ class Generator(nn.Module):
         lexicon, slots = self.lexicon, torch.arange(3, device=entries.device)
         is_common = entries < lexicon.common
         common = entries * is_common
-        correction = functional.embedding(common, self.correction) * is_common[..., None]
         bias = functional.embedding(common, self.bias.T).diagonal(dim1=-2, dim2=-1) * is_common
-        return lexicon.vectors[entries] + correction, lexicon.prior[slots, entries].log() + bias
+        return lexicon.vectors[entries].float(), lexicon.prior[slots, entries].log() + bias
 
     def _draw(self) -> Tensor:
         """Entries that are not common, in proportion to their prior."""

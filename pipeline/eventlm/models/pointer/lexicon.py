@@ -5,6 +5,7 @@ entry `<unk>` stands for all other words.
 """
 
 import json
+import math
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,6 +26,7 @@ COMMON_WORDS = 700  # each is a class of its own
 CLASSES = 200  # for the rest of the vocabulary, and as many again for the rare words
 CLUSTERED_WORDS = 20_000
 RANDOM_WIDTH = 64  # with no pretrained vectors
+UNLISTED_WORDS = 1_000_000  # a word with no entry counts as one of so many equally likely ones
 TENSORS, RARE_WORDS = "lexicon.safetensors", "rare_words.json"
 
 
@@ -86,6 +88,11 @@ class Lexicon(nn.Module):
         return ids.masked_scatter(
             is_rare, ids.new_tensor([self.rare.get(word, UNKNOWN_ID) for word in words])
         )
+
+
+def spelling_log_probs(entries: Tensor) -> Tensor:
+    """log p(word | its entry)"""
+    return (entries == UNKNOWN_ID) * -math.log(UNLISTED_WORDS)
 
 
 def _prior(counts: Tensor, rare_words: int) -> Tensor:

@@ -1,6 +1,5 @@
 """Each word is copied from an earlier event, or generated under the earlier events' topic."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -11,15 +10,14 @@ from torch.nn import functional
 
 from eventlm.events import Event
 from eventlm.models.base import Batch, Decoding, EventModel, Loss
-from eventlm.models.output import PERIOD, PREPOSITION_SLOT, SEPARATOR_SLOT
+from eventlm.models.output import PREPOSITION_SLOT
+from eventlm.models.pointer.decoding import PointerDecoding
 from eventlm.models.pointer.generator import Generator
-from eventlm.models.pointer.lexicon import Lexicon
+from eventlm.models.pointer.lexicon import Lexicon, spelling_log_probs
 from eventlm.models.pointer.reader import NEVER, Reader, Reading
 from eventlm.models.pretrained import Pretrained
 from eventlm.models.settings import PointerSettings
-from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Vocabulary
-
-UNLISTED_WORDS = 1_000_000  # a word with no entry counts as one of so many equally likely ones
+from eventlm.vocabulary import PREPOSITION_VALUES, UNKNOWN_ID, Vocabulary
 
 
 class Choices(NamedTuple):
@@ -68,19 +66,15 @@ class Pointer(EventModel):
         seeds = self.read(firsts, batch.rare_words)
         topic_weights, copy_biases = self._recency(0, batch.target.shape[1])
         queries = read.queries + _topic(topic_weights[:, 1:], read.topics[:, 1:])
-        generated = (
-            self.generator.sampled_log_probs(
-                queries, read.entries, seeds.topics[:, 0], topic_weights[:, 0]
-            )
-            + _spelling(read.entries)[..., None]
+        generated = self.generator.sampled_log_probs(
+            queries, read.entries, seeds.topics[:, 0], topic_weights[:, 0]
         )
+        generated = generated + spelling_log_probs(read.entries)[..., None]
 
         words = read.words[..., None, None]
-        own = _copy_logits("bikd,bjmd->bikjm", read.copy_queries, read, copy_biases).exp()
-        own = own[:, :, :, 1:]
+        own = _copy_logits(read.copy_queries, read, copy_biases)[:, :, :, 1:].exp()
         offered = Reading(*(part.transpose(0, 1) for part in seeds))  # one row that has them all
-        seeded = _copy_logits("bikd,cjmd->bikjm", read.copy_queries, offered, copy_biases[:, :1])
-        seeded = seeded.exp()
+        seeded = _copy_logits(read.copy_queries, offered, copy_biases[:, :1]).exp()
         copied = (own * (words == read.words[:, None, None, 1:])).sum(dim=(3, 4))[..., None]
         copied = copied + (seeded * (words == offered.words)).sum(dim=4)
         generate = read.generate_logits[..., None]
@@ -121,10 +115,9 @@ class Pointer(EventModel):
     def choices(self, read: Reading, first: int) -> Choices:
         """For the events from `first` on."""
         topic_weights, copy_biases = self._recency(first, read.words.shape[1])
-        copy = _copy_logits("bikd,bjmd->bikjm", read.copy_queries[:, first:], read, copy_biases)
-        shares = torch.cat([read.generate_logits[:, first:, :, None], copy.flatten(3)], 3).softmax(
-            3
-        )
+        copy = _copy_logits(read.copy_queries[:, first:], read, copy_biases)
+        logits = torch.cat([read.generate_logits[:, first:, :, None], copy.flatten(3)], dim=3)
+        shares = logits.softmax(dim=3)
         queries = read.queries[:, first:] + _topic(topic_weights, read.topics)
         return Choices(queries, shares[..., 0], shares[..., 1:])
 
@@ -155,74 +148,28 @@ class Pointer(EventModel):
         generated = classes.gather(3, self.lexicon.classes[entries][..., None])[..., 0]
         generated += self.generator.member_log_probs(queries, entries)
         if spells_rare_words:
-            generated += _spelling(entries)
+            generated += spelling_log_probs(entries)
         else:
             any_rare = classes[..., int(self.lexicon.classes[:known].max()) + 1 :].logsumexp(dim=3)
             generated = generated.where(entries != UNKNOWN_ID, generated.logaddexp(any_rare))
         is_same = words[:, first:, :, None] == words.flatten(1)[:, None, None]
-        log_probs = (generate_share.log() + generated).logaddexp(
-            _log((copy_shares * is_same).sum(3))
-        )
+        copied = (copy_shares * is_same).sum(dim=3)
+        log_probs = (generate_share.log() + generated).logaddexp(_log(copied))
         return log_probs.sum(dim=(1, 2)) + _prepositions(read, events)[:, first:].sum(dim=1)
-
-
-class PointerDecoding:
-    """Its tokens are the vocabulary, then the prefix's own rare words. `<unk>` takes the rest."""
-
-    log_probs: Tensor
-
-    def __init__(self, model: Pointer, prefix: Batch) -> None:
-        self._model, self._rare_words, self._slot = model, prefix.rare_words, SEPARATOR_SLOT
-        self._events = prefix.source
-        known = len(model.vocabulary)
-        self._rare_ids = torch.arange(known, known + len(prefix.rare_words), device=model.device)
-        first = torch.tensor([0], device=model.device)
-        self.advance(first, first + SEPARATOR_ID)
-
-    def advance(self, parents: Tensor, tokens: Tensor) -> None:
-        self._events = self._events[parents]
-        if self._slot == SEPARATOR_SLOT:
-            self._events = functional.pad(self._events, (0, 0, 0, 1), value=UNKNOWN_ID)
-        else:
-            self._events[:, -1, self._slot] = tokens
-        self._slot = (self._slot + 1) % PERIOD
-
-        size = len(self._model.vocabulary) + len(self._rare_words)
-        self.log_probs = torch.full((len(parents), size), -torch.inf, device=parents.device)
-        if self._slot == SEPARATOR_SLOT:
-            self.log_probs[:, SEPARATOR_ID] = 0
-            return
-        read = self._model.read(self._events, self._rare_words)
-        if self._slot == PREPOSITION_SLOT:
-            self.log_probs[:, :PREPOSITION_VALUES] = read.preposition_log_probs[:, -1]
-        else:
-            self.log_probs = self._word_probs(read).log()
-
-    def _word_probs(self, read: Reading) -> Tensor:
-        model, slot = self._model, self._slot
-        choices = model.choices(read, self._events.shape[1] - 1)
-        queries, generate_share, copy_shares = (part[:, 0] for part in choices)
-        generated = model.generator.vocabulary_log_probs(queries, slot)
-        if self._rare_words:
-            entries = model.lexicon.entries(self._rare_ids, self._rare_words)
-            rare = model.generator.class_log_probs(queries)[:, slot, model.lexicon.classes[entries]]
-            each = queries[:, None].expand(-1, len(entries), -1, -1)
-            within = model.generator.member_log_probs(each, entries[:, None].expand(each.shape[:3]))
-            generated = torch.cat([generated, rare + within[..., slot] + _spelling(entries)], dim=1)
-        probs = generated.exp()
-        probs[:, UNKNOWN_ID] += (1 - probs.sum(dim=1)).clamp(min=0)
-        probs *= generate_share[:, [slot]]
-        return probs.scatter_add_(1, read.words.flatten(1), copy_shares[:, slot])
 
 
 def _topic(weights: Tensor, topics: Tensor) -> Tensor:
     return torch.einsum("ij,bjkd->bikd", weights, topics)
 
 
-def _copy_logits(equation: str, queries: Tensor, sources: Reading, biases: Tensor) -> Tensor:
+def _copy_logits(queries: Tensor, sources: Reading, biases: Tensor) -> Tensor:
     """(batch, event i, its slot k, source event j, its slot m)"""
     salience = sources.salience.permute(0, 3, 1, 2)[:, None]
-    return torch.einsum(equation, queries, sources.keys) + salience + biases[:, None, :, None]
+    return (
+        torch.einsum("bikd,bjmd->bikjm", queries, sources.keys)
+        + salience
+        + biases[:, None, :, None]
+    )
 
 
 def _prepositions(read: Reading, events: Tensor) -> Tensor:
@@ -230,11 +177,6 @@ def _prepositions(read: Reading, events: Tensor) -> Tensor:
     chosen = events[..., PREPOSITION_SLOT:]
     chosen = chosen.masked_fill(chosen >= PREPOSITION_VALUES, UNKNOWN_ID)
     return read.preposition_log_probs.gather(2, chosen)[..., 0]
-
-
-def _spelling(entries: Tensor) -> Tensor:
-    """log p(word | its entry)"""
-    return (entries == UNKNOWN_ID) * -math.log(UNLISTED_WORDS)
 
 
 def _log(weights: Tensor) -> Tensor:

@@ -45,7 +45,7 @@ class Reader(nn.Module):
         self.from_word = nn.Linear(width + 1, hidden_size)
         self.slots, self.starts = zeros(3, hidden_size), zeros(4, hidden_size)
         self.to_state = nn.Parameter(torch.randn(3, hidden_size, hidden_size) * hidden_size**-0.5)
-        self.to_queries, self.to_topics = zeros(3, hidden_size, width), zeros(hidden_size, 3, width)
+        self.to_queries = zeros(3, hidden_size, width)
         self.to_copy_query = nn.Linear(hidden_size, KEY_SIZE)
         self.to_preposition = nn.Linear(hidden_size, PREPOSITION_VALUES)
         self.to_key, self.to_generate = zeros(hidden_size, KEY_SIZE), zeros(hidden_size)
@@ -66,7 +66,6 @@ class Reader(nn.Module):
         weights = 2 * (frequency * self.frequency_weights + self.slot_weights)
         topicality, salience = (weights + 0.3 * hidden @ self.to_weights).chunk(2, dim=-1)
         pooled = 2 * topicality.sigmoid().mT @ vectors
-        topics = TOPIC_SCALE * pooled + pooled @ self.metric
         is_blank = (words == UNKNOWN_ID) | (words == MASK_ID)
         return Reading(
             words,
@@ -75,7 +74,7 @@ class Reader(nn.Module):
             copy_queries=self.to_copy_query(before) * KEY_SIZE**-0.5,
             generate_logits=3 + 0.3 * before @ self.to_generate,
             preposition_log_probs=self.to_preposition(whole).log_softmax(dim=-1),
-            topics=topics + torch.einsum("bih,hkd->bikd", whole, self.to_topics),
+            topics=TOPIC_SCALE * pooled + pooled @ self.metric,
             keys=hidden @ self.to_key,
             salience=salience.masked_fill(is_blank[..., None], NEVER),
         )

@@ -6,11 +6,12 @@ from support import TINY, made_up_sequences, new_model, write_sequences
 
 from eventlm.errors import UserError
 from eventlm.evaluation.accuracy import accuracies, credits
-from eventlm.evaluation.baselines import overlap_scores, vector_scores
+from eventlm.evaluation.baselines import overlap_scores, rarity_scores, vector_scores
 from eventlm.evaluation.cloze import continuation_scores, task_scores
 from eventlm.evaluation.tasks import Choice, shares_word, tasks_of
 from eventlm.events import UNKNOWN, Event
 from eventlm.prepare.cloze import ClozeItem, make_items, read_items, write_items
+from eventlm.vocabulary import Vocabulary
 
 SEQUENCES = made_up_sequences(40)
 EXTRA = TINY.evaluate.extra_tasks
@@ -65,6 +66,14 @@ def test_the_baselines_on_an_item_worked_by_hand(tmp_path):
     assert vector_scores({"inc": [item]}, tmp_path / "v.txt", np.ones(2))["inc"].tolist() == [
         [1, 0]
     ]
+
+
+def test_a_rarer_shared_word_counts_for_more():
+    vocabulary = Vocabulary(["hit", "car"], np.array([[9, 0, 0, 0], [0, 40, 50, 0]]))
+    seed = Event("hit", "car", "quasar", "in")
+    candidates = [(Event(word, "a", "b", "in"),) * 2 for word in ("fell", "car", "hit", "quasar")]
+    expected = np.log([1, 100 / 91, 100 / 10, 100])
+    np.testing.assert_allclose(rarity_scores([Choice((seed,), candidates)], vocabulary), [expected])
 
 
 def test_the_next_event_and_order_tasks(items):

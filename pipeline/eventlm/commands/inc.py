@@ -11,7 +11,9 @@ from eventlm.errors import UserError
 
 
 def inc(
-    model: Annotated[str, typer.Argument(help="A model folder, `overlap` or `vectors`.")],
+    model: Annotated[
+        str, typer.Argument(help="A model folder, `overlap`, `vectors` or `lexical`.")
+    ],
     file: Annotated[Path, typer.Argument(help="Cloze items in the published format.")],
     as_json: AsJson = False,
     device: Device = "auto",
@@ -26,14 +28,14 @@ def inc(
     tasks = {"inc": inverse_cloze(items)}
     if model == "overlap":
         figures = accuracies({"inc": overlap_scores(tasks["inc"])})
-    elif model == "vectors":
+    elif model in ("vectors", "lexical"):
         from eventlm.stages import paths
-        from eventlm.stages.baselines import project_vector_scores
+        from eventlm.stages.baselines import vector_baselines
         from eventlm.stages.params import load_params
 
-        if not (scores := project_vector_scores(load_params(paths.PARAMS), tasks)):
+        if not (baselines := vector_baselines(load_params(paths.PARAMS), tasks)):
             raise UserError("This project has no word vectors. Set vectors.name or vectors.path.")
-        figures = accuracies(scores)
+        figures = accuracies(baselines[model])
     else:
         from eventlm.evaluation.cloze import task_scores
         from eventlm.models.devices import choose_device

@@ -12,6 +12,8 @@ from eventlm.events import Event
 from eventlm.prepare.vectors import read_vectors
 from eventlm.vocabulary import Vocabulary
 
+RARITY_WEIGHT = 0.05  # against the cosine in `lexical`; chosen on nyt_val
+
 
 def overlap_scores(choices: Sequence[Choice]) -> np.ndarray:
     """How many of the prefix's distinct participants a candidate has among its own."""
@@ -25,6 +27,19 @@ def overlap_scores(choices: Sequence[Choice]) -> np.ndarray:
             for prefix, candidates in choices
         ]
     )
+
+
+def rarity_scores(choices: Sequence[Choice], vocabulary: Vocabulary) -> np.ndarray:
+    """The words that a candidate shares with the prefix, each by its log inverse frequency."""
+    uses = vocabulary.counts[:, :3].sum(axis=1)
+    log_total, log_uses = np.log1p(uses.sum()), np.log1p(uses)
+
+    def rarity(prefix: Events, events: Events) -> float:
+        shared = {w for e in prefix for w in e[:3]} & {w for e in events for w in e[:3]}
+        known = sorted(vocabulary.ids[word] for word in shared if word in vocabulary.ids)
+        return len(shared) * log_total - log_uses[known].sum()
+
+    return np.array([[rarity(prefix, e) for e in candidates] for prefix, candidates in choices])
 
 
 def training_centre(vocabulary: Vocabulary, embeddings: np.ndarray) -> np.ndarray:

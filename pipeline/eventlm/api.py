@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from eventlm.errors import UserError
-from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
+from eventlm.events import UNKNOWN, Event
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -104,9 +104,7 @@ class Model:
                 else parse_events(each)
             )
         _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
-        unknown = self._network.vocabulary.unknown_words(events)
-        unknown += [e.tokens()[3] for e in events if e.tokens()[3] not in (NULL, *PREPOSITIONS)]
-        if unknown and not self._network.has_open_vocabulary:
+        if unknown := self._network.unknown_words(events):
             words = ", ".join(dict.fromkeys(unknown))
             warnings.warn(
                 f"not in the model's vocabulary, so read as {UNKNOWN}: {words}", stacklevel=3

@@ -7,6 +7,7 @@ import pytest
 import torch
 from support import CPU, made_up_sequences, made_up_vectors, new_model
 
+from eventlm import Model
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.events import NULL, Event
@@ -95,6 +96,11 @@ def test_a_rare_word_is_likelier_after_a_word_with_a_like_vector(vocabulary):
     after = [Event("fought", "crews", "inferno")]
     near, far = (score(model, [Event("reported", "crews", w)], after) for w in ("fire", "bill"))
     assert near > far + 0.5
+
+
+def test_only_a_word_with_no_vector_is_named_as_unknown(model):
+    with pytest.warns(UserWarning, match="<unk>: nameless$"):
+        Model(model).score(ODD[:1])
 
 
 def test_perplexity_pays_for_unk_and_a_score_pays_for_the_word(model):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, Self
 import torch
 from torch import Tensor, nn
 
-from eventlm.events import UNKNOWN, Event
+from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
 from eventlm.models.pretrained import Pretrained
 from eventlm.models.settings import ModelSettings
 from eventlm.vocabulary import Vocabulary
@@ -43,7 +43,6 @@ class Decoding(Protocol):
 
 class EventModel(nn.Module, ABC):
     neutral_seed = Event(UNKNOWN, UNKNOWN, UNKNOWN)  # the context of PMI's denominator
-    has_open_vocabulary = False
 
     def __init__(self, settings: ModelSettings, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -89,6 +88,11 @@ class EventModel(nn.Module, ABC):
     @abstractmethod
     def spell(self, word: str) -> tuple[int, ...]:
         """The tokens that `Decoding` uses for a word."""
+
+    def unknown_words(self, events: Sequence[Event]) -> list[str]:
+        """The words that this model reads as `<unk>`."""
+        odd = [e.tokens()[3] for e in events if e.tokens()[3] not in (NULL, *PREPOSITIONS)]
+        return self.vocabulary.unknown_words(events) + odd
 
     def borrowed_tokens(self, prefix: Sequence[Event]) -> dict[str, int]:
         """The prefix's unknown participants that decoding can repeat, each with its token."""

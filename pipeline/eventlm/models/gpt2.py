@@ -26,7 +26,6 @@ IGNORED = -100
 
 class Gpt2(EventModel):
     neutral_seed = Event("did", "someone", "something")
-    has_open_vocabulary = True
 
     def __init__(
         self, settings: Gpt2Settings, vocabulary: Vocabulary, network: Any, tokenizer: Any
@@ -65,6 +64,9 @@ class Gpt2(EventModel):
     def save_extras(self, folder: Path) -> None:
         self.network.config.save_pretrained(folder / "pretrained")
         self.tokenizer.save_pretrained(folder / "pretrained")
+
+    def unknown_words(self, events: Sequence[Event]) -> list[str]:
+        return []
 
     def spell(self, word: str) -> tuple[int, ...]:
         return self._spelling(word)

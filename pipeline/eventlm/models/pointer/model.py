@@ -30,7 +30,6 @@ class Choices(NamedTuple):
 
 class Pointer(EventModel):
     settings: PointerSettings
-    has_open_vocabulary = True
 
     def __init__(self, settings: PointerSettings, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
         super().__init__(settings, vocabulary)
@@ -101,6 +100,9 @@ class Pointer(EventModel):
 
     def spell(self, word: str) -> tuple[int, ...]:
         return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
+
+    def unknown_words(self, events: Sequence[Event]) -> list[str]:
+        return [word for word in super().unknown_words(events) if word not in self.lexicon.rare]
 
     def borrowed_tokens(self, prefix: Sequence[Event]) -> dict[str, int]:
         rare: dict[str, int] = {}

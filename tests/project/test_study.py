@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 from support import ROOT, run, set_params, stage, wait_until
 
+from eventlm.stages.params import load_params
 from eventlm.stages.plan import plan
 from eventlm.study.experiments import start_dvc, tether
-from eventlm.study.grid import load_study
+from eventlm.study.grid import cells_of, load_study
+from eventlm.study.runs import label
 
 TINY_STUDY = """
 about: <b>Small</b>
@@ -92,6 +94,13 @@ def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_pa
 def test_the_shipped_studies_are_valid(monkeypatch, name, cells):
     monkeypatch.chdir(ROOT)
     assert len(plan(name, load_study(ROOT / "studies" / f"{name}.yaml"), {})) == cells
+
+
+def test_an_ablations_cells_are_named_by_what_they_change():
+    large = load_params(ROOT / "presets" / "large.yaml").model_dump()
+    cells = cells_of(load_study(ROOT / "studies" / "ablation.yaml"), large, {})
+    labels = {label(cell.model, cell.varied) for cell in cells}
+    assert len(labels) == 14 and {"haqae", "pointer", "haqae, shortcut False"} <= labels
 
 
 def test_a_cell_is_stale_once_its_inputs_change_and_not_before(project, monkeypatch):

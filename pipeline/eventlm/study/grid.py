@@ -10,6 +10,7 @@ from pydantic import Field
 
 from eventlm.errors import UserError
 from eventlm.settings import Settings, load_yaml
+from eventlm.study.runs import CONTROL, SEEDS, SIZE
 
 MAX_CELLS = 1000
 Grid = dict[str, Annotated[list, Field(min_length=1)]]
@@ -23,7 +24,7 @@ class Study(Settings):
 
 class Cell(NamedTuple):
     model: str
-    varied: dict[str, Any]  # its own value of every key that some grid names
+    varied: dict[str, Any]  # its own value of the keys that the grids name
     params: dict[str, Any]  # a whole params.yaml
 
 
@@ -57,7 +58,8 @@ def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any])
             for key, value in changes.items():
                 section, last = _locate(own, key, model)
                 section[last] = value
-            varied = {key: _value(own, key, model) for key in keys if _concerns(key, model)}
+            found = {key: _value(own, key, model) for key in keys if _concerns(key, model)}
+            varied = {k: v for k, v in found.items() if k in overrides or _is_told(study, k, v)}
             cells.setdefault(repr(own), Cell(model, varied, own))
             if len(cells) > MAX_CELLS:
                 raise UserError(f"This study has over {MAX_CELLS:,} cells. Split it.")
@@ -77,6 +79,12 @@ def _locate(params: dict[str, Any], key: str, model: str) -> tuple[dict[str, Any
 
 def _concerns(key: str, model: str) -> bool:
     return not key.startswith("model.") or key.split(".")[1] in ("*", model)
+
+
+def _is_told(study: Study, key: str, value: Any) -> bool:
+    """A value that no grid lists is the usual one. Only the statistics' keys then need saying."""
+    is_listed = any(value in grid.get(key, ()) for grid in study.grids)
+    return is_listed or key.startswith("perturb.") or key in (CONTROL, SIZE, *SEEDS)
 
 
 def _value(params: dict[str, Any], key: str, model: str) -> Any:

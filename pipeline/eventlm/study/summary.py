@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,13 +82,16 @@ def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
         own = system.settings
         if own.get(KIND, "none") == "none":
             continue
-        # With no perturbation, the settings of the perturbation make no difference.
-        shared = {k: v for k, v in own.items() if not k.startswith("perturb.") and k != CONTROL}
         for other in (each for each in systems if each.model == system.model):
             theirs = other.settings
-            is_baseline = theirs[KIND] == "none" and all(theirs[k] == v for k, v in shared.items())
+            is_baseline = theirs[KIND] == "none" and _unperturbed(theirs) == _unperturbed(own)
             controls = [own | {CONTROL: True}, own | {CONTROL: True, KIND: _SAME_STEPS[own[KIND]]}]
             is_control = theirs in controls and not own.get(CONTROL)
             is_variant = is_control or theirs == own | {DENOISE: False}
             if other is not system and (is_baseline or is_variant):
                 yield system, other
+
+
+def _unperturbed(settings: dict[str, Any]) -> dict[str, Any]:
+    """With no perturbation, the settings of the perturbation make no difference."""
+    return {k: v for k, v in settings.items() if not k.startswith("perturb.") and k != CONTROL}

@@ -3,6 +3,7 @@
 models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2
   - rnnlm
   - haqae
+  - pointer
 
 corpus:
   path: data/downloads/corpus  # the download named below, or the path of your own file or folder
@@ -163,7 +164,7 @@ model:
     whitening: 0.0
     freeze_embeddings: false
   pointer:
-    epochs: 3
+    epochs: 2
     batch_size: 64
     learning_rate: 0.005
     weight_decay: 0.0
@@ -172,7 +173,7 @@ model:
     copying: true
     rare_words: true
     whitening: 0.5
-    contrast: 0.15
+    contrast: 0.6
   gpt2:
     epochs: 1
     batch_size: 16

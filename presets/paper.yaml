@@ -175,7 +175,7 @@ model:
     copying: true
     rare_words: true
     whitening: 0.5
-    contrast: 0.15
+    contrast: 0.6
   gpt2:
     epochs: 1
     batch_size: 16

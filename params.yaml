@@ -161,7 +161,6 @@ model:
     parent_weight: 0.15
     shortcut: false
     stand_ins: null
-    whitening: 0.0
     freeze_embeddings: false
   pointer:
     epochs: 2
@@ -172,7 +171,6 @@ model:
     hidden_size: 128
     copying: true
     rare_words: true
-    whitening: 0.5
     contrast: 0.6
   gpt2:
     epochs: 1

@@ -150,7 +150,7 @@ model:
     embedding_norm: 3.0
     latent_size: 10
     input_feeding: false
-    word_dropout: 0.5
+    word_dropout: 0.0
     latents: 30
     codes: 256
     commitment: 0.25
@@ -159,7 +159,6 @@ model:
     parent_weight: 0.0
     shortcut: true
     stand_ins: 5000
-    whitening: 0.7
     freeze_embeddings: true
   pointer:
     epochs: 0.25
@@ -170,7 +169,6 @@ model:
     hidden_size: 128
     copying: true
     rare_words: true
-    whitening: 0.5
     contrast: 0.6
   gpt2:
     epochs: 1

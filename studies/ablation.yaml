@@ -8,13 +8,11 @@ set:
   evaluate.beam: null
 grids:
   - {model: [haqae, pointer]}
-  - {model: [haqae, pointer], model.*.whitening: [0.0]}
   - {model: [haqae], model.haqae.shortcut: [false]}
   - {model: [haqae], model.haqae.latents: [5], model.haqae.latent_size: [60]}
   - {model: [haqae], model.haqae.stand_ins: [null]}
   - {model: [haqae], model.haqae.freeze_embeddings: [false]}
   - {model: [haqae], model.haqae.restart_after: [null]}
-  - {model: [haqae], model.haqae.word_dropout: [0.0]}
   - {model: [pointer], model.pointer.copying: [false]}
   - {model: [pointer], model.pointer.rare_words: [false]}
   - {model: [pointer], model.pointer.contrast: [0.0]}

@@ -9,7 +9,7 @@ from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.events import Event
 from eventlm.models.folder import load_model, save_model
-from eventlm.models.pretrained import whitener
+from eventlm.models.pretrained import normaliser
 from eventlm.prepare.tokens import Tokens
 from eventlm.training.batches import Examples
 from eventlm.vocabulary import UNKNOWN_ID
@@ -65,10 +65,9 @@ def test_frozen_embeddings_get_no_gradient(vocabulary):
     assert model.embedding.weight.grad is None and model.output.bias.grad.any()
 
 
-def test_whitening_evens_out_the_axes_and_keeps_a_missing_vector_missing(vocabulary):
-    known = torch.tensor(made_up_vectors(vocabulary).known)
-    known[:, 0] *= 20
+def test_normalising_removes_what_all_vectors_share_and_keeps_a_missing_one_missing(vocabulary):
+    known = torch.tensor(made_up_vectors(vocabulary).known) + 100
     known[-1] = 0
-    plain, whitened = (whitener(vocabulary, known, power)(known) for power in (0, 1))
-    assert plain[:, 0].square().mean() > 0.5 > 0.15 > whitened[:, 0].square().mean()
-    assert whitened.norm(dim=1).tolist() == pytest.approx([1] * (len(known) - 1) + [0], abs=1e-5)
+    units = normaliser(vocabulary, known)(known)
+    assert units.mean(dim=0).norm() < 0.3
+    assert units.norm(dim=1).tolist() == pytest.approx([1] * (len(known) - 1) + [0], abs=1e-5)

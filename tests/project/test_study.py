@@ -100,7 +100,7 @@ def test_an_ablations_cells_are_named_by_what_they_change():
     large = load_params(ROOT / "presets" / "large.yaml").model_dump()
     cells = cells_of(load_study(ROOT / "studies" / "ablation.yaml"), large, {})
     labels = {label(cell.model, cell.varied) for cell in cells}
-    assert len(labels) == 14 and {"haqae", "pointer", "haqae, shortcut False"} <= labels
+    assert len(labels) == 11 and {"haqae", "pointer", "haqae, shortcut False"} <= labels
 
 
 def test_a_cell_is_stale_once_its_inputs_change_and_not_before(project, monkeypatch):

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any, Self
 
-import torch
 from torch import Tensor
 from torch.func import functional_call
 
-from eventlm.models.pretrained import Pretrained, whitener
+from eventlm.models.pretrained import Pretrained
 from eventlm.models.quantised import Encoded, QuantisedAutoencoder
 from eventlm.models.settings import HaqaeSettings
 from eventlm.models.shortcut import ATTENTION_SCALE, Shortcut
@@ -27,16 +26,10 @@ class Haqae(QuantisedAutoencoder):
 
     @classmethod
     def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
-        known = pretrained.known
-        if settings.whitening and known.size:
-            known = whitener(vocabulary, torch.tensor(known), settings.whitening)(known).numpy()
         if settings.stand_ins:
-            vocabulary = with_stand_ins(
-                vocabulary, pretrained, settings.stand_ins, settings.whitening
-            )
-        return super().create(
-            settings, vocabulary, pretrained._replace(known=known[: len(vocabulary)])
-        )
+            vocabulary = with_stand_ins(vocabulary, pretrained, settings.stand_ins)
+            pretrained = pretrained._replace(known=pretrained.known[: len(vocabulary)])
+        return super().create(settings, vocabulary, pretrained)
 
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:

@@ -18,26 +18,16 @@ class Pretrained(NamedTuple):
     read_rare: Callable[[], tuple[list[str], np.ndarray]]  # the words outside it: slow, and large
 
 
-def whitener(
-    vocabulary: Vocabulary, known: Tensor, power: float
-) -> Callable[[np.ndarray | Tensor], Tensor]:
-    """Centres vectors, divides each principal axis by its deviation ** power, and gives length 1.
-
-    The strongest axes tell frequency and part of speech, and would otherwise drown out the topic.
-    """
+def normaliser(vocabulary: Vocabulary, known: Tensor) -> Callable[[np.ndarray | Tensor], Tensor]:
+    """Centres vectors on the corpus's words and gives them length 1. A missing one stays zero."""
     uses = torch.tensor(vocabulary.counts[:, :3].sum(axis=1))
     weights = (uses + 1e-6).sqrt() * known.any(dim=1)
-    weights /= weights.sum().clamp(min=1e-12)
-    centre = weights @ known
-    variances, axes = torch.linalg.eigh((known - centre).T * weights @ (known - centre))
-    # A small vocabulary leaves some axes unmeasured.
-    floor = 0.01 * variances.mean() + 1e-12
-    transform = axes * variances.clamp(min=floor) ** (-power / 2) @ axes.T
+    centre = weights / weights.sum().clamp(min=1e-12) @ known
 
-    def whiten(vectors: np.ndarray | Tensor) -> Tensor:
-        whitened = torch.as_tensor(vectors).clone()
-        for chunk in whitened.split(CHUNK_WORDS):
-            chunk.copy_(functional.normalize((chunk - centre) @ transform) * chunk.any(1, True))
-        return whitened
+    def normalise(vectors: np.ndarray | Tensor) -> Tensor:
+        units = torch.as_tensor(vectors).clone()
+        for chunk in units.split(CHUNK_WORDS):
+            chunk.copy_(functional.normalize(chunk - centre) * chunk.any(dim=1, keepdim=True))
+        return units
 
-    return whiten
+    return normalise

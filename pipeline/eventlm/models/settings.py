@@ -8,7 +8,6 @@ from eventlm.settings import Settings, Text
 from eventlm.vocabulary import RESERVED
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
-Power = Annotated[float, Field(ge=0, le=1)]
 
 
 class ModelSettings(Settings):
@@ -59,7 +58,6 @@ class HaqaeSettings(QuantisedSettings):
     parent_weight: NonNegativeFloat
     shortcut: bool
     stand_ins: Annotated[int, Field(gt=len(RESERVED))] | None
-    whitening: Power
     freeze_embeddings: bool
 
     @model_validator(mode="after")
@@ -73,7 +71,6 @@ class PointerSettings(ModelSettings):
     hidden_size: PositiveInt
     copying: bool
     rare_words: bool
-    whitening: Power
     contrast: NonNegativeFloat
 
 

@@ -6,24 +6,22 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from eventlm.models.pretrained import CHUNK_WORDS, Pretrained, whitener
+from eventlm.models.pretrained import CHUNK_WORDS, Pretrained, normaliser
 from eventlm.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 
 FILE = "stand_ins.json"
 
 
-def with_stand_ins(
-    vocabulary: Vocabulary, pretrained: Pretrained, size: int, whitening: float
-) -> Vocabulary:
+def with_stand_ins(vocabulary: Vocabulary, pretrained: Pretrained, size: int) -> Vocabulary:
     """The first `size` words. Their `ids` also cover each other word that has a vector."""
     known = torch.tensor(pretrained.known)
     nearest: dict[str, int] = {}
     if known[len(RESERVED) : size].any():
-        whiten = whitener(vocabulary, known, whitening)
-        candidates = whiten(known[len(RESERVED) : size])
+        normalise = normaliser(vocabulary, known)
+        candidates = normalise(known[len(RESERVED) : size])
         for words, vectors in ((vocabulary.words[size:], known[size:]), pretrained.read_rare()):
             for start in range(0, len(words), CHUNK_WORDS):
-                chunk = whiten(vectors[start : start + CHUNK_WORDS]).float()
+                chunk = normalise(vectors[start : start + CHUNK_WORDS]).float()
                 ids = (len(RESERVED) + (chunk @ candidates.T).argmax(dim=1)) * chunk.any(dim=1)
                 nearest.update(zip(words[start : start + CHUNK_WORDS], ids.tolist(), strict=True))
     counts = vocabulary.counts[:size].copy()

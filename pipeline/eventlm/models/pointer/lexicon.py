@@ -18,7 +18,7 @@ from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventlm.models.pretrained import CHUNK_WORDS, Pretrained, whitener
+from eventlm.models.pretrained import CHUNK_WORDS, Pretrained, normaliser
 from eventlm.models.settings import PointerSettings
 from eventlm.vocabulary import UNKNOWN_ID, Vocabulary
 
@@ -57,16 +57,16 @@ class Lexicon(nn.Module):
         known = torch.tensor(pretrained.known).float()
         if not known.numel():
             known = torch.zeros(len(vocabulary), RANDOM_WIDTH)
-        whiten = whitener(vocabulary, known, settings.whitening)
+        normalise = normaliser(vocabulary, known)
         random = functional.normalize(torch.randn_like(known))
-        vectors = torch.where(known.any(dim=1, keepdim=True), whiten(known), random).half()
+        vectors = torch.where(known.any(dim=1, keepdim=True), normalise(known), random).half()
         vectors[UNKNOWN_ID] = 0
         common = min(COMMON_WORDS, len(vocabulary))
         classes = torch.cat([torch.arange(common), common + _cluster(vectors[common:])])
         words: list[str] = []
         if settings.rare_words:
             words, found = pretrained.read_rare()
-            rare = whiten(found.reshape(len(words), known.shape[1])).half()
+            rare = normalise(found.reshape(len(words), known.shape[1])).half()
             vectors = torch.cat([vectors, rare])
             classes = torch.cat([classes, classes.max() + 1 + _cluster(rare)])
         return cls(vocabulary, words, vectors, classes)

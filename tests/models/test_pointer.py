@@ -124,3 +124,15 @@ def test_every_weight_gets_a_finite_gradient(model, events, bf16):
         loss = model.train()(model.batch_of([ODD[:events], SEQUENCES[0][:events]]))
     (loss.nll + loss.penalty).backward()
     assert all(weight.grad.isfinite().all() for weight in model.parameters())
+
+
+def test_training_minimises_the_likelihood_that_is_scored(model):
+    nll = model(model.batch_of(SEQUENCES)).nll
+    assert nll.item() == pytest.approx(sequence_costs(model, SEQUENCES)[:, 0].sum(), rel=1e-5)
+
+
+def test_huge_copy_logits_do_not_overflow(model):
+    model.reader.to_key.data *= 1e5
+    loss = model.train()(model.batch_of(SEQUENCES))
+    (loss.nll + loss.penalty).backward()
+    assert all(weight.grad.isfinite().all() for weight in model.parameters())

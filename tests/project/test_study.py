@@ -121,7 +121,7 @@ def test_a_cell_is_stale_once_its_inputs_change_and_not_before(project, monkeypa
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["absent"], "studies there: denoising"),
+        (["absent"], "studies there: ablation, denoising"),
         (["weber", "-S", "train.sed=1"], "did you mean seed"),
         (["weber", "-S", "trian.seed=1"], 'no section "trian"'),
         (["weber", "-S", "train.seed"], "KEY=VALUE"),

@@ -53,7 +53,7 @@ class PointerDecoding:
     def _word_probs(self, read: Reading) -> Tensor:
         model, slot = self._model, self._slot
         choices = model.choices(read, self._events.shape[1] - 1)
-        queries, generate_share, copy_shares = (part[:, 0] for part in choices)
+        queries, generate, copy = (part[:, 0] for part in choices)
         generated = model.generator.vocabulary_log_probs(queries, slot)
         if self._rare_words:
             entries = model.lexicon.entries(self._rare_ids, self._rare_words)
@@ -65,5 +65,5 @@ class PointerDecoding:
             )
         probs = generated.exp()
         probs[:, UNKNOWN_ID] += (1 - probs.sum(dim=1)).clamp(min=0)
-        probs *= generate_share[:, [slot]]
-        return probs.scatter_add_(1, read.words.flatten(1), copy_shares[:, slot])
+        probs *= generate[:, [slot]].exp()
+        return probs.scatter_add_(1, read.words.flatten(1), copy[:, slot].exp())

@@ -1,7 +1,7 @@
 """The distribution over the whole lexicon: p(word) is about prior(word) exp(query . vector).
 
-Summing over every entry would be too slow. Scoring chooses a class and then one of its members,
-which is exactly normalised. Training estimates the sum from a sample.
+Summing over every entry would be too slow. The model chooses a class and then one of its members,
+which is exactly normalised. The contrast, which scores many pairs, estimates the sum from a sample.
 """
 
 import torch
@@ -60,7 +60,7 @@ class Generator(nn.Module):
     def member_log_probs(self, queries: Tensor, entries: Tensor) -> Tensor:
         """(..., 3): log p(entry | its class)."""
         flat, queries = entries.flatten(), queries.flatten(0, -2)
-        log_probs = queries.new_zeros(len(flat))
+        log_probs = torch.zeros(len(flat), device=flat.device)
         classes, order = self.lexicon.classes[flat].sort()
         present, counts = classes.unique_consecutive(return_counts=True)
         for index, rows in zip(present.tolist(), order.split(counts.tolist()), strict=True):

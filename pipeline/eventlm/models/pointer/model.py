@@ -21,11 +21,11 @@ from eventlm.vocabulary import PREPOSITION_VALUES, UNKNOWN_ID, Vocabulary
 
 
 class Choices(NamedTuple):
-    """How each word of (batch, events, 3) may arise. The shares sum to one."""
+    """How each word of (batch, events, 3) may arise. Log-shares, whose shares sum to one."""
 
     queries: Tensor  # (..., width)
-    generate_share: Tensor
-    copy_shares: Tensor  # (..., the row's words)
+    generate: Tensor
+    copy: Tensor  # (..., the row's words)
 
 
 class Pointer(EventModel):
@@ -56,7 +56,8 @@ class Pointer(EventModel):
         pairs = self.pair_log_probs(batch)
         pmi = (pairs[:, :-1] - pairs[:, -1:]).T
         contrast = -pmi.log_softmax(dim=1).trace()
-        return Loss(-pairs.trace(), penalty=self.settings.contrast * contrast)
+        nll = -self._log_probs(batch.target, batch.rare_words).sum()
+        return Loss(nll, penalty=self.settings.contrast * contrast)
 
     def pair_log_probs(self, batch: Batch) -> Tensor:
         """(batch, batch + 1): each row with each row's first event, then with the neutral seed."""
@@ -70,15 +71,16 @@ class Pointer(EventModel):
         )
         generated = generated + spelling_log_probs(read.entries)[..., None]
 
-        words = read.words[..., None, None]
-        own = _copy_logits(read.copy_queries, read, copy_biases)[:, :, :, 1:].exp()
+        words = read.words[..., None]
+        own = _copy_logits(read.copy_queries, read, copy_biases)[:, :, :, 1:].flatten(3)
         offered = Reading(*(part.transpose(0, 1) for part in seeds))  # one row that has them all
-        seeded = _copy_logits(read.copy_queries, offered, copy_biases[:, :1]).exp()
-        copied = (own * (words == read.words[:, None, None, 1:])).sum(dim=(3, 4))[..., None]
-        copied = copied + (seeded * (words == offered.words)).sum(dim=4)
+        seeded = _copy_logits(read.copy_queries, offered, copy_biases[:, :1])
+        own_same = own.where(words == read.words[:, None, None, 1:].flatten(3), -torch.inf)
+        seeded_same = seeded.where(words[..., None] == offered.words, -torch.inf)
+        copied = _log_sum(own_same)[..., None].logaddexp(_log_sum(seeded_same))
         generate = read.generate_logits[..., None]
-        total = generate.exp() + own.sum(dim=(3, 4))[..., None] + seeded.sum(dim=4)
-        log_probs = (generate + generated).logaddexp(_log(copied)) - total.log()
+        total = generate.logaddexp(_log_sum(own)[..., None]).logaddexp(_log_sum(seeded))
+        log_probs = (generate + generated).logaddexp(copied) - total
         return log_probs.sum(dim=(1, 2)) + _prepositions(read, batch.target).sum(1, keepdim=True)
 
     def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -119,7 +121,7 @@ class Pointer(EventModel):
         topic_weights, copy_biases = self._recency(first, read.words.shape[1])
         copy = _copy_logits(read.copy_queries[:, first:], read, copy_biases)
         logits = torch.cat([read.generate_logits[:, first:, :, None], copy.flatten(3)], dim=3)
-        shares = logits.softmax(dim=3)
+        shares = logits.log_softmax(dim=3)
         queries = read.queries[:, first:] + _topic(topic_weights, read.topics)
         return Choices(queries, shares[..., 0], shares[..., 1:])
 
@@ -141,7 +143,7 @@ class Pointer(EventModel):
     ) -> Tensor:
         """(batch,): the exact log-probability of the events from `first` on."""
         read = self.read(events, rare_words)
-        queries, generate_share, copy_shares = self.choices(read, first)
+        queries, generate, copy = self.choices(read, first)
         words, entries, known = read.words, read.entries[:, first:], len(self.vocabulary)
         if not spells_rare_words:
             words = words.masked_fill(words >= known, UNKNOWN_ID)
@@ -155,8 +157,7 @@ class Pointer(EventModel):
             any_rare = classes[..., int(self.lexicon.classes[:known].max()) + 1 :].logsumexp(dim=3)
             generated = generated.where(entries != UNKNOWN_ID, generated.logaddexp(any_rare))
         is_same = words[:, first:, :, None] == words.flatten(1)[:, None, None]
-        copied = (copy_shares * is_same).sum(dim=3)
-        log_probs = (generate_share.log() + generated).logaddexp(_log(copied))
+        log_probs = (generate + generated).logaddexp(_log_sum(copy.where(is_same, -torch.inf)))
         return log_probs.sum(dim=(1, 2)) + _prepositions(read, events)[:, first:].sum(dim=1)
 
 
@@ -181,6 +182,6 @@ def _prepositions(read: Reading, events: Tensor) -> Tensor:
     return read.preposition_log_probs.gather(2, chosen)[..., 0]
 
 
-def _log(weights: Tensor) -> Tensor:
-    """With a gradient at zero."""
-    return (weights + 1e-30).log()
+def _log_sum(logits: Tensor) -> Tensor:
+    """Over the last dimension, with a gradient even where all are -inf."""
+    return logits.clamp(min=-1e9).logsumexp(dim=-1)

@@ -40,7 +40,7 @@ stages:
       - ${parser.path}
       - ${src}/stages/ingest.py
       - ${src}/corpus
-      - ${src}/extract
+      - ${src}/extraction
       - ${src}/events.py
       - ${src}/tables.py
     outs:
@@ -55,7 +55,7 @@ stages:
       - data/events.parquet
       - ${src}/stages/segment.py
       - ${src}/prepare/segment.py
-      - ${src}/prepare/settings.py
+      - ${src}/events.py
       - ${src}/tables.py
     outs:
       - data/sequences
@@ -135,7 +135,7 @@ stages:
         - ${parser.path}
         - ${src}/stages/heldout.py
         - ${src}/corpus
-        - ${src}/extract
+        - ${src}/extraction
         - ${src}/prepare
         - ${src}/events.py
         - ${src}/tables.py
@@ -171,6 +171,8 @@ stages:
         - ${src}/stages/train.py
         - ${src}/corpus
         - ${src}/models
+        - ${src}/nn
+        - ${src}/model_folder.py
         - ${src}/training
         - ${src}/prepare
         - ${src}/evaluation/perplexity.py
@@ -199,6 +201,8 @@ stages:
         - ${src}/evaluation
         - ${src}/generation
         - ${src}/models
+        - ${src}/nn
+        - ${src}/model_folder.py
         - ${src}/prepare
         - ${src}/events.py
         - ${src}/tables.py

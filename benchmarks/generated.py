@@ -9,7 +9,7 @@ from eventlm.events import PREPOSITIONS
 from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.segment import write_splits
 from eventlm.prepare.tokens import Tokens, choose_vocabulary, write_tokens
-from eventlm.stages.params import Params, load_params
+from eventlm.project.params import Params, load_params
 from eventlm.tables import EVENTS, table_writer
 
 ROOT = Path(__file__).parents[1]

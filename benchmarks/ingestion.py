@@ -15,9 +15,9 @@ from benchmarks.measure import in_fresh_process, show
 from eventlm.corpus.normalise import paragraphs
 from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.extract.engines import engine
-from eventlm.extract.ingest import ingest
-from eventlm.extract.parser import UNUSED_COMPONENTS
+from eventlm.extraction.engines import engine
+from eventlm.extraction.ingest import ingest
+from eventlm.extraction.parser import UNUSED_COMPONENTS
 from eventlm.fetch.pipelines import find_pipeline
 
 app = typer.Typer(help=__doc__, add_completion=False)

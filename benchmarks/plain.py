@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from eventlm.models.attention import Attention
 from eventlm.models.haqae import Haqae
+from eventlm.nn.attention import Attention
 from eventlm.vocabulary import SEPARATOR_ID
 
 

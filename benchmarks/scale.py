@@ -8,8 +8,8 @@ import typer
 
 from benchmarks.generated import paper_params, prepare, write_events
 from benchmarks.measure import in_fresh_process, show
-from eventlm.models.devices import keep_freed_memory
 from eventlm.models.haqae import Haqae
+from eventlm.nn.devices import keep_freed_memory
 from eventlm.prepare.tokens import Tokens
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank

@@ -16,9 +16,9 @@ from benchmarks.measure import Measured, in_fresh_process, show
 from benchmarks.plain import plain_cloze_scores, plain_loss
 from eventlm.evaluation.cloze import likelihoods
 from eventlm.evaluation.tasks import inverse_cloze
-from eventlm.models.devices import choose_device, keep_freed_memory
 from eventlm.models.haqae import Haqae
-from eventlm.models.products import product
+from eventlm.nn.devices import choose_device, keep_freed_memory
+from eventlm.nn.kernels.products import product
 from eventlm.prepare.cloze import make_items
 from eventlm.prepare.tokens import Tokens
 from eventlm.training.batches import Examples

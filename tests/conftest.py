@@ -11,7 +11,7 @@ from support import ROOT, examples_of, made_up_sequences, run, set_params, write
 
 from eventlm.cli import main
 from eventlm.fetch.pipelines import find_pipeline
-from eventlm.project import create_project
+from eventlm.project.create import create_project
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -14,12 +14,12 @@ import torch
 from ruamel.yaml import YAML
 
 from eventlm.events import Event
-from eventlm.models.pretrained import Pretrained
 from eventlm.models.registry import model_class
+from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.settings import VocabularySettings
 from eventlm.prepare.tokens import Tokens, choose_vocabulary, write_tokens
-from eventlm.stages.params import load_params
+from eventlm.project.params import load_params
 from eventlm.tables import EVENTS, SEQUENCES, write_table
 from eventlm.training.batches import Examples
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
     from eventlm.generation.search import Searcher
-    from eventlm.models.base import EventModel
+    from eventlm.models.base.event_model import EventModel
 
 Events = str | Event | Iterable[str | Event]
 
@@ -114,8 +114,8 @@ class Model:
 
 def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
     """Open a model folder, such as models/haqae."""
-    from eventlm.models.devices import choose_device
-    from eventlm.models.folder import load_model
+    from eventlm.model_folder import load_model
+    from eventlm.nn.devices import choose_device
 
     return Model(load_model(Path(folder), choose_device(device)))
 
@@ -123,7 +123,7 @@ def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
 def extract(text: str, *, parser: str = "en_core_web_sm") -> list[Event]:
     """The events of English text, in order, after the papers' filters and without negated ones."""
     from eventlm.corpus.records import Document
-    from eventlm.extract.documents import Tally, extract_events
+    from eventlm.extraction.documents import Tally, extract_events
 
     found = extract_events(_parser(parser), [Document("text", text)], Tally())
     return [each.mention.event for each in found if not each.mention.negated]
@@ -131,7 +131,7 @@ def extract(text: str, *, parser: str = "en_core_web_sm") -> list[Event]:
 
 @cache
 def _parser(name: str) -> Language:
-    from eventlm.extract.parser import load_parser
+    from eventlm.extraction.parser import load_parser
     from eventlm.fetch.pipelines import find_pipeline
 
     return load_parser(find_pipeline(name))

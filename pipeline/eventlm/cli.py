@@ -10,7 +10,7 @@ import typer
 
 from eventlm.commands import extract, inc, latents, query, ratings, study
 from eventlm.errors import reporting_errors
-from eventlm.project import create_project
+from eventlm.project.create import create_project
 
 app = typer.Typer(
     help="Event language models: extract events, and ask trained models about them.",

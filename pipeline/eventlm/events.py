@@ -7,6 +7,7 @@ NULL = "_NULL_"
 SEPARATOR = "<TUP>"
 UNKNOWN = "<unk>"
 MASK = "<mask>"
+MAX_EVENTS = 20  # in a training sequence
 
 PREPOSITIONS = tuple(
     """of to in for on by at with from into during including until about like through over

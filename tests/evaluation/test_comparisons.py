@@ -1,8 +1,8 @@
 import pandas as pd
 
-from eventlm.study.runs import Run, systems_of
-from eventlm.study.summary import comparison_table
-from eventlm.study.tables import Table, latex, markdown, write_csv
+from eventlm.report.runs import Run, systems_of
+from eventlm.report.summary import comparison_table
+from eventlm.report.tables import Table, latex, markdown, write_csv
 
 
 def run(model, kind, seed, credit, **varied):

@@ -11,10 +11,10 @@ from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import perplexity, sequence_costs
 from eventlm.events import MASK, UNKNOWN, Event, format_sequence
 from eventlm.generation.search import Searcher
-from eventlm.models import output
-from eventlm.models.folder import load_model, save_model
+from eventlm.model_folder import load_model, save_model
 from eventlm.models.pointer import lexicon
 from eventlm.models.registry import MODELS
+from eventlm.nn import output
 
 SEQUENCES = made_up_sequences(12)
 PAPER = {"output": "full", "tie_embeddings": False}

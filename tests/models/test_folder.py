@@ -5,7 +5,7 @@ import pytest
 from support import new_model
 
 import eventlm
-from eventlm.models.folder import save_model
+from eventlm.model_folder import save_model
 
 
 def edit_config(folder, **changes):

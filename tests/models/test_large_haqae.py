@@ -8,8 +8,8 @@ from support import CPU, examples_of, made_up_sequences, made_up_vectors, new_mo
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.events import Event
-from eventlm.models.folder import load_model, save_model
-from eventlm.models.pretrained import normaliser
+from eventlm.model_folder import load_model, save_model
+from eventlm.nn.pretrained import normaliser
 from eventlm.prepare.tokens import Tokens
 from eventlm.training.batches import Examples
 from eventlm.vocabulary import UNKNOWN_ID

@@ -12,8 +12,9 @@ from benchmarks.plain import plain_cloze_scores, plain_loss
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import perplexity
 from eventlm.events import Event
-from eventlm.models import cross_entropy, output, products
-from eventlm.models.layers import Dropout, Gru
+from eventlm.nn import output
+from eventlm.nn.kernels import cross_entropy, products
+from eventlm.nn.kernels.layers import Dropout, Gru
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
 

@@ -12,7 +12,7 @@ from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.events import NULL, Event
 from eventlm.generation.search import Searcher
-from eventlm.models.folder import load_model, save_model
+from eventlm.model_folder import load_model, save_model
 from eventlm.models.pointer import generator, lexicon
 
 RARE = [f"rare{number}" for number in range(30)]

@@ -11,7 +11,7 @@ from support import ROOT, run, set_params
 
 from eventlm.errors import UserError
 from eventlm.models.registry import MODELS
-from eventlm.stages.params import load_params
+from eventlm.project.params import load_params
 
 PACKAGE = ROOT / "pipeline" / "eventlm"
 
@@ -74,14 +74,14 @@ def imported_files(file, found):
 
 def test_each_stage_depends_on_the_code_that_it_imports():
     # Code that decides no output: messages, paths, checks of params, safe writing and downloading.
-    plumbing = "errors files jobs settings stages/params stages/paths fetch/cache fetch/pipelines"
+    plumbing = "errors files jobs settings project/params project/paths fetch/cache fetch/pipelines"
     ignored = {PACKAGE / f"{name}.py" for name in plumbing.split()}
     for name, stage in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].items():
         stage = stage.get("do", stage)
         deps = {PACKAGE / dep.removeprefix("${src}/") for dep in stage["deps"]}
         start = PACKAGE / "stages" / f"{stage['cmd'].split()[2]}.py"
         needed = imported_files(start, {start, *ignored}) - ignored
-        assert not {p.name for p in needed if not deps & {p, p.parent}}, name
+        assert not {p.name for p in needed if not deps & {p, *p.parents}}, name
 
 
 def test_training_and_evaluation_import_neither_spacy_nor_dvc():

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from support import ROOT, run, set_params, stage, wait_until
 
-from eventlm.stages.params import load_params
-from eventlm.stages.plan import plan
+from eventlm.project.params import load_params
+from eventlm.report.runs import label
 from eventlm.study.experiments import start_dvc, tether
 from eventlm.study.grid import cells_of, load_study
-from eventlm.study.runs import label
+from eventlm.study.plan import plan
 
 TINY_STUDY = """
 about: <b>Small</b>

@@ -5,9 +5,9 @@ from support import TINY, examples_of, made_up_sequences, new_model
 
 from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.generation.search import Searcher
-from eventlm.models.devices import choose_device
-from eventlm.models.layers import Gru
 from eventlm.models.registry import MODELS
+from eventlm.nn.devices import choose_device
+from eventlm.nn.kernels.layers import Gru
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper

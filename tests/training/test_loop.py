@@ -8,7 +8,7 @@ from support import CPU, TINY, examples_of, made_up_sequences, new_model
 
 from eventlm.errors import UserError
 from eventlm.evaluation.perplexity import perplexity
-from eventlm.models.devices import memory_advice
+from eventlm.nn.devices import memory_advice
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper

@@ -35,14 +35,14 @@ def test_a_killed_run_resumes_to_the_same_weights(project):
 
 def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project):
     def checkpoint_folder():
-        code = "from eventlm.stages import params, paths, train; "
+        code = "from eventlm.project import params, paths; from eventlm.stages import train; "
         code += "print(train.checkpoints_of(params.load_params(paths.PARAMS), 'haqae'))"
         return run(project, sys.executable, "-c", code, PYTHONPATH="pipeline").stdout
 
     folders = [checkpoint_folder()]
     set_params(project, {"model.haqae.dropout": 0.3})
     folders.append(checkpoint_folder())
-    for name in ("data/tokens/events.npy", "pipeline/eventlm/models/decoder.py"):
+    for name in ("data/tokens/events.npy", "pipeline/eventlm/nn/decoder.py"):
         with (project / name).open("a") as changed:
             changed.write("\n")
         folders.append(checkpoint_folder())

@@ -38,10 +38,10 @@ def extract(
     """Print the events of a corpus as JSON Lines."""
     from eventlm.corpus.reader import read_corpus
     from eventlm.corpus.records import Malformed
-    from eventlm.extract.documents import Tally
-    from eventlm.extract.engines import engine
-    from eventlm.extract.ingest import run_shards, statistics
-    from eventlm.extract.shards import Job, code_fingerprint, make_shards, tally_of
+    from eventlm.extraction.documents import Tally
+    from eventlm.extraction.engines import engine
+    from eventlm.extraction.ingest import run_shards, statistics
+    from eventlm.extraction.shards import Job, code_fingerprint, make_shards, tally_of
     from eventlm.fetch.pipelines import find_pipeline
 
     try:

@@ -29,17 +29,17 @@ def inc(
     if model == "overlap":
         figures = accuracies({"inc": overlap_scores(tasks["inc"])})
     elif model in ("vectors", "lexical"):
-        from eventlm.stages import paths
+        from eventlm.project import paths
+        from eventlm.project.params import load_params
         from eventlm.stages.baselines import vector_baselines
-        from eventlm.stages.params import load_params
 
         if not (baselines := vector_baselines(load_params(paths.PARAMS), tasks)):
             raise UserError("This project has no word vectors. Set vectors.name or vectors.path.")
         figures = accuracies(baselines[model])
     else:
         from eventlm.evaluation.cloze import task_scores
-        from eventlm.models.devices import choose_device
-        from eventlm.models.folder import load_model
+        from eventlm.model_folder import load_model
+        from eventlm.nn.devices import choose_device
 
         figures = accuracies(task_scores(load_model(Path(model), choose_device(device)), tasks))
     if as_json:

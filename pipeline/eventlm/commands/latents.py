@@ -11,7 +11,7 @@ from eventlm.api import load
 from eventlm.commands.options import AsJson, Device, EventCount, ModelFolder
 from eventlm.commands.query import Given, given_sequences, phrases
 from eventlm.errors import UserError
-from eventlm.stages import paths
+from eventlm.project import paths
 
 TRAINING_SPLIT = paths.split("train")
 

@@ -11,10 +11,10 @@ import typer
 from ruamel.yaml import YAML, YAMLError
 
 from eventlm.errors import UserError
-from eventlm.stages import paths
+from eventlm.project import paths
 
 if TYPE_CHECKING:
-    from eventlm.stages.plan import Planned
+    from eventlm.study.plan import Planned
 
 LOG_TAIL = 4000
 
@@ -29,9 +29,9 @@ def study(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the cells and stop.")] = False,
 ) -> None:
     """Run a grid of DVC experiments, or what is left of it, and write its report."""
-    from eventlm.stages.plan import plan
     from eventlm.study.experiments import finished_experiments
     from eventlm.study.grid import load_study
+    from eventlm.study.plan import plan
 
     name = Path(name).name.removesuffix(".yaml")
     definition, folder = load_study(paths.STUDIES / f"{name}.yaml"), paths.REPORTS / name
@@ -51,10 +51,10 @@ def study(
 
 def report() -> None:
     """Write the HTML report of the current run."""
-    from eventlm.stages.collect import files_of, read_reference, read_run
-    from eventlm.stages.params import load_params
-    from eventlm.study.report import write_report
-    from eventlm.study.runs import CONTROL, KIND
+    from eventlm.project.params import load_params
+    from eventlm.project.runs import files_of, read_reference, read_run
+    from eventlm.report.page import write_report
+    from eventlm.report.runs import CONTROL, KIND
 
     params, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
     if not params.models:
@@ -107,10 +107,10 @@ def _gpus() -> list[str]:
 
 
 def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> None:
-    from eventlm.stages.collect import files_of, read_reference, read_run
+    from eventlm.project.runs import files_of, read_reference, read_run
+    from eventlm.report.page import write_report
+    from eventlm.report.tables import markdown
     from eventlm.study.experiments import finished_experiments
-    from eventlm.study.report import write_report
-    from eventlm.study.tables import markdown
 
     done, runs, reference, failed = finished_experiments(Path.cwd()), [], None, {}
     for key, (cell, params, _) in cells.items():

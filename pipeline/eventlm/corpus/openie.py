@@ -18,6 +18,7 @@ from eventlm.corpus.sources import Source, Unreadable
 
 _OLLIE_TRIPLE = re.compile(r"(\d[.,]\d+(?:E-\d+)?): \((.*)")
 _OLLIE_CONTEXT = re.compile(r"\)\s?\[(?:enabler|attrib)=")
+_OLLIE_ENABLER = re.compile(r"\[enabler=(.*?)(?:;attrib=|\]$)")
 _ARGUMENT_BOUNDARY = re.compile(r"(?<=\)); (?=(?:Simple|Temporal|Spatial)Argument\()")
 
 
@@ -50,16 +51,22 @@ def read_ollie(source: Source, settings: ReaderSettings) -> Iterator[Record]:
         if len(phrases) != 3 or not sentence:
             raise ValueError('expected a sentence, then lines like "0.83: (a; relation; b)"')
         subject, relation, obj = phrases
-        return [Row(None, None, sentence, [Triple(subject, relation, obj, _confidence(match[1]))])]
+        enabler = _OLLIE_ENABLER.search(match[2])
+        triple = Triple(
+            subject, relation, obj, _confidence(match[1]), enabler[1] if enabler else None
+        )
+        return [Row(None, None, sentence, [triple])]
 
     return _documents(source, parse)
 
 
 def parse_ollie_tabbed(line: str) -> list[Row]:
-    confidence, subject, relation, obj, _, _, sentence, *_ = _cells(line, 7, 9)
+    confidence, subject, relation, obj, enabler, _, sentence, *_ = _cells(line, 7, 9)
     if confidence.lower() == "confidence":
         return []
-    return [Row(None, None, sentence, [Triple(subject, relation, obj, _confidence(confidence))])]
+    condition = enabler[5:-1] if enabler.startswith("Some(") else None
+    triple = Triple(subject, relation, obj, _confidence(confidence), condition)
+    return [Row(None, None, sentence, [triple])]
 
 
 def parse_openie(line: str) -> list[Row]:
@@ -133,7 +140,7 @@ def _documents(source: Source, parse: LineParser) -> Iterator[Record]:
             if number is None:
                 last = next(reversed(sentences), -1)
                 number = last if last >= 0 and sentences[last][0] == text else last + 1
-            triples = [Triple(clean(s), clean(r), clean(o), sure) for s, r, o, sure in row.triples]
+            triples = [Triple(clean(t[0]), clean(t[1]), clean(t[2]), *t[3:]) for t in row.triples]
             sentences.setdefault(number, (text, []))[1].extend(triples)
         if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
             raise Unreadable(source.name, line_number, TOO_LONG)

@@ -16,6 +16,7 @@ class Triple(NamedTuple):
     relation: str
     object: str
     confidence: float = 1.0
+    condition: str | None = None  # what the tool says that it hangs on: "If it rains"
 
 
 class Sentence(NamedTuple):

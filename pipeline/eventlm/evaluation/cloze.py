@@ -8,7 +8,7 @@ import torch
 from eventlm.evaluation.accuracy import Scores
 from eventlm.evaluation.perplexity import BATCH_SIZE, Sequences
 from eventlm.evaluation.tasks import Choice, Events
-from eventlm.models.base import EventModel
+from eventlm.models.base.event_model import EventModel
 
 
 @torch.inference_mode()

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from eventlm.events import Event, token_count
-from eventlm.models.base import Batch, EventModel
-from eventlm.models.quantised import QuantisedAutoencoder
+from eventlm.models.base.event_model import Batch, EventModel
+from eventlm.models.base.quantised import QuantisedAutoencoder
 
 BATCH_SIZE = 128
 Sequences = Sequence[Sequence[Event]]

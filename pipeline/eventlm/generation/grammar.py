@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 
 from eventlm.events import MASK, NULL, PREPOSITIONS, SEPARATOR, UNKNOWN
-from eventlm.models.base import EventModel
+from eventlm.models.base.event_model import EventModel
 
 Spelling = tuple[int, ...]
 VERB, SUBJECT, OBJECT = range(3)

@@ -9,7 +9,7 @@ from torch import Tensor
 from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.generation.grammar import Draft, Grammar
-from eventlm.models.base import Decoding, EventModel
+from eventlm.models.base.event_model import Decoding, EventModel
 
 # From each hypothesis's score and its allowed tokens' log-probabilities, to flat indices.
 Chooser = Callable[[Tensor, Tensor], Tensor]

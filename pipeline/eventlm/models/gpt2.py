@@ -13,9 +13,9 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from eventlm.errors import UserError
 from eventlm.events import MASK, NULL, SEPARATOR, UNKNOWN, Event
-from eventlm.models.base import Batch, Decoding, EventModel, Loss
-from eventlm.models.pretrained import Pretrained
+from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss
 from eventlm.models.settings import Gpt2Settings
+from eventlm.nn.pretrained import Pretrained
 from eventlm.vocabulary import Vocabulary
 
 # The tokens that are added, and the text whose embedding each may start from.

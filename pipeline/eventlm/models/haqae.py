@@ -6,12 +6,12 @@ from typing import Any, Self
 from torch import Tensor
 from torch.func import functional_call
 
-from eventlm.models.pretrained import Pretrained
-from eventlm.models.quantised import Encoded, QuantisedAutoencoder
+from eventlm.models.base.quantised import Encoded, QuantisedAutoencoder
+from eventlm.models.base.word_model import State
 from eventlm.models.settings import HaqaeSettings
-from eventlm.models.shortcut import ATTENTION_SCALE, Shortcut
-from eventlm.models.stand_ins import load_stand_ins, save_stand_ins, with_stand_ins
-from eventlm.models.word_model import State
+from eventlm.models.vector_codes.shortcut import ATTENTION_SCALE, Shortcut
+from eventlm.models.vector_codes.stand_ins import load_stand_ins, save_stand_ins, with_stand_ins
+from eventlm.nn.pretrained import Pretrained
 from eventlm.vocabulary import Vocabulary
 
 

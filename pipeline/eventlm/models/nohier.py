@@ -1,6 +1,6 @@
 """NOHIER: HAQAE without the hierarchy (Weber et al. 2018, section 4.3)."""
 
-from eventlm.models.quantised import QuantisedAutoencoder
+from eventlm.models.base.quantised import QuantisedAutoencoder
 
 
 class Nohier(QuantisedAutoencoder):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from eventlm.models import settings
 
 if TYPE_CHECKING:
-    from eventlm.models.base import EventModel
+    from eventlm.models.base.event_model import EventModel
 
 
 class Registered(NamedTuple):

@@ -2,10 +2,10 @@
 
 from torch import Tensor, nn
 
-from eventlm.models.layers import Gru
-from eventlm.models.products import Linear
+from eventlm.models.base.word_model import State, WordModel
 from eventlm.models.settings import RnnlmSettings
-from eventlm.models.word_model import State, WordModel
+from eventlm.nn.kernels.layers import Gru
+from eventlm.nn.kernels.products import Linear
 from eventlm.vocabulary import Vocabulary
 
 

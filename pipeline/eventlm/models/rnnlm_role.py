@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from eventlm.models.output import PERIOD
 from eventlm.models.rnnlm import Rnnlm
 from eventlm.models.settings import RoleSettings
+from eventlm.nn.output import PERIOD
 from eventlm.vocabulary import Vocabulary
 
 

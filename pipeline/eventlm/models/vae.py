@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from eventlm.models.autoencoder import Autoencoder
-from eventlm.models.base import Batch, Loss
+from eventlm.models.base.autoencoder import Autoencoder
+from eventlm.models.base.event_model import Batch, Loss
+from eventlm.models.base.word_model import State
 from eventlm.models.settings import VaeSettings
-from eventlm.models.word_model import State
 from eventlm.vocabulary import Vocabulary
 
 

@@ -4,17 +4,41 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import Field, PositiveInt, model_validator
 
 from eventlm.errors import UserError
-from eventlm.prepare.settings import SegmentSettings
+from eventlm.events import MAX_EVENTS
+from eventlm.settings import Settings
 from eventlm.tables import EVENTS, SEQUENCES, SPLITS, open_table, table_writer
 
 CHUNK_EVENTS = 250_000
+
+
+class SegmentSettings(Settings):
+    sentences: PositiveInt = 4
+    count_empty_sentences: bool = False
+    min_events: PositiveInt = 2
+    max_events: Annotated[int, Field(ge=6, le=MAX_EVENTS)] = 10  # a cloze item needs six
+    overflow: Literal["split", "drop"] = "split"
+    keep_negated: bool = False
+    keep_particles: bool = True
+    keep_conjuncts: bool = True
+    keep_long_relations: bool = True
+    dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.08
+    test_share: Annotated[float, Field(gt=0, lt=1)] = 0.08
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.min_events > self.max_events:
+            raise ValueError("min_events is above max_events")
+        if self.dev_share + self.test_share >= 1:
+            raise ValueError("dev_share and test_share leave nothing to train on")
+        return self
 
 
 def write_splits(events: Path, folder: Path, settings: SegmentSettings) -> dict[str, Any]:

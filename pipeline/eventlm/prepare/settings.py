@@ -1,34 +1,10 @@
 """How events become sequences, a vocabulary, perturbed copies and cloze items."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from eventlm.settings import Settings, Share
-
-MAX_EVENTS = 20
-
-
-class SegmentSettings(Settings):
-    sentences: PositiveInt
-    count_empty_sentences: bool
-    min_events: PositiveInt
-    max_events: Annotated[int, Field(ge=6, le=MAX_EVENTS)]  # a cloze item needs six
-    overflow: Literal["split", "drop"]
-    keep_negated: bool
-    keep_particles: bool
-    keep_conjuncts: bool
-    keep_long_relations: bool
-    dev_share: Annotated[float, Field(gt=0, lt=1)]
-    test_share: Annotated[float, Field(gt=0, lt=1)]
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        if self.min_events > self.max_events:
-            raise ValueError("min_events is above max_events")
-        if self.dev_share + self.test_share >= 1:
-            raise ValueError("dev_share and test_share leave nothing to train on")
-        return self
 
 
 class VocabularySettings(Settings):

@@ -17,8 +17,8 @@ from eventlm.evaluation.baselines import (
 from eventlm.evaluation.tasks import Choice, tasks_of
 from eventlm.files import write_json
 from eventlm.prepare.cloze import read_items
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 from eventlm.vocabulary import Vocabulary
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from eventlm.prepare.cloze import make_items, read_items, write_items
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params, name: str = "") -> None:

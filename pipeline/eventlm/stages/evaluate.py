@@ -9,14 +9,14 @@ from eventlm.evaluation.schemas import analyse_schemas, seed_pairs
 from eventlm.evaluation.tasks import tasks_of
 from eventlm.files import write_json
 from eventlm.generation.search import Searcher
-from eventlm.models.autoencoder import Autoencoder
-from eventlm.models.base import EventModel
-from eventlm.models.devices import choose_device, keep_freed_memory, memory_advice
-from eventlm.models.folder import load_model
+from eventlm.model_folder import load_model
+from eventlm.models.base.autoencoder import Autoencoder
+from eventlm.models.base.event_model import EventModel
+from eventlm.nn.devices import choose_device, keep_freed_memory, memory_advice
 from eventlm.prepare.cloze import read_items
 from eventlm.prepare.sequences import read_events
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 @memory_advice()

@@ -8,8 +8,8 @@ from eventlm.fetch.cache import from_url
 from eventlm.fetch.newsarticles import write_newsarticles
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params, what: str) -> None:

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from eventlm.extract.engines import engine
-from eventlm.extract.ingest import ingest
+from eventlm.extraction.engines import engine
+from eventlm.extraction.ingest import ingest
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder, write_json
 from eventlm.prepare.cloze import make_items, write_items
 from eventlm.prepare.segment import segment
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 from eventlm.tables import SEQUENCES, table_writer
 
 

@@ -1,11 +1,11 @@
 """The corpus to a table of events."""
 
-from eventlm.extract.engines import engine
-from eventlm.extract.ingest import ingest
+from eventlm.extraction.engines import engine
+from eventlm.extraction.ingest import ingest
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import write_json
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params) -> None:

@@ -7,8 +7,8 @@ from importlib import import_module
 
 from eventlm.errors import UserError, reporting_errors
 from eventlm.jobs import exit_with_parent
-from eventlm.stages import paths
-from eventlm.stages.params import load_params
+from eventlm.project import paths
+from eventlm.project.params import load_params
 
 STAGES = """fetch vectors published ingest segment vocab statistics cloze heldout perturb train
     evaluate baselines results""".split()

@@ -3,8 +3,8 @@
 from eventlm.files import atomic_folder, write_json
 from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.tokens import Tokens
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params) -> None:

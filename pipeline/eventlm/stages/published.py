@@ -4,8 +4,8 @@ import shutil
 
 from eventlm.fetch.published import published_set
 from eventlm.files import atomic
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params, name: str) -> None:

@@ -6,8 +6,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 KEYS = ("perplexity", "oov_rate", "inc", "inc_pmi")
 

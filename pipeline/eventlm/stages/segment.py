@@ -2,8 +2,8 @@
 
 from eventlm.files import atomic_folder, write_json
 from eventlm.prepare.segment import write_splits
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params) -> None:

@@ -5,8 +5,8 @@ would swamp `dvc metrics show`, so this cheap stage carries them and the costly 
 """
 
 from eventlm.files import write_text
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params) -> None:

@@ -11,21 +11,21 @@ import torch
 
 from eventlm.files import fingerprint, write_text
 from eventlm.jobs import checkpoint_folder
-from eventlm.models.devices import keep_freed_memory, memory_advice
-from eventlm.models.folder import save_model
-from eventlm.models.pretrained import Pretrained
+from eventlm.model_folder import save_model
 from eventlm.models.registry import MODELS, model_class
+from eventlm.nn.devices import keep_freed_memory, memory_advice
+from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.sequences import read_events
 from eventlm.prepare.tokens import Tokens
 from eventlm.prepare.vectors import other_vectors
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 from eventlm.training.batches import Examples
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank, run_on_ranks
 from eventlm.vocabulary import Vocabulary
 
-_CODE = """stages/train.py corpus models training prepare evaluation/perplexity.py events.py
+_CODE = """stages/train.py corpus models nn training prepare evaluation/perplexity.py events.py
     tables.py vocabulary.py"""
 
 

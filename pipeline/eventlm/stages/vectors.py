@@ -5,8 +5,8 @@ from pathlib import Path
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
 from eventlm.prepare.vectors import export_vectors
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 
 
 def run(params: Params) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from eventlm.files import atomic_folder, write_json
 from eventlm.prepare.tokens import choose_vocabulary, vocabulary_statistics, write_tokens
 from eventlm.prepare.vectors import embedding_matrix
-from eventlm.stages import paths
-from eventlm.stages.params import Params
+from eventlm.project import paths
+from eventlm.project.params import Params
 from eventlm.tables import SPLITS
 
 

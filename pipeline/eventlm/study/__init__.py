@@ -1,1 +1,1 @@
-"""Grids of DVC experiments, their statistics and the report."""
+"""Grids of DVC experiments."""

@@ -9,8 +9,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from eventlm.errors import UserError
+from eventlm.report.runs import CONTROL, SEEDS, SIZE
 from eventlm.settings import Settings, load_yaml
-from eventlm.study.runs import CONTROL, SEEDS, SIZE
 
 MAX_CELLS = 1000
 Grid = dict[str, Annotated[list, Field(min_length=1)]]

@@ -8,10 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 import torch
 
-from eventlm.events import token_count
-from eventlm.models.base import Batch
+from eventlm.events import MAX_EVENTS, token_count
+from eventlm.models.base.event_model import Batch
 from eventlm.prepare.perturb import MASKED
-from eventlm.prepare.settings import MAX_EVENTS
 from eventlm.prepare.tokens import Tokens
 from eventlm.tables import EXAMPLES, open_table
 from eventlm.vocabulary import MASK_ID, Vocabulary

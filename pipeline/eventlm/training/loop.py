@@ -12,8 +12,8 @@ from eventlm.errors import UserError
 from eventlm.evaluation.perplexity import codes_in_use, perplexity
 from eventlm.events import Event
 from eventlm.jobs import progress_bar
-from eventlm.models.base import EventModel
-from eventlm.models.quantised import QuantisedAutoencoder
+from eventlm.models.base.event_model import EventModel
+from eventlm.models.base.quantised import QuantisedAutoencoder
 from eventlm.training.batches import Examples
 from eventlm.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from eventlm.training.ranks import Rank

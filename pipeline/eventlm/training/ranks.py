@@ -11,7 +11,7 @@ from torch import Tensor, distributed, multiprocessing
 
 from eventlm.errors import UserError, reporting_errors
 from eventlm.jobs import available_cores, exit_with_parent
-from eventlm.models.devices import choose_device
+from eventlm.nn.devices import choose_device
 from eventlm.training.settings import RuntimeSettings
 
 

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from eventlm.models.base import EventModel
-from eventlm.models.decoder import LatentDecoder
+from eventlm.models.base.event_model import EventModel
+from eventlm.nn.decoder import LatentDecoder
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
 from eventlm.training.settings import RuntimeSettings, TrainSettings

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from eventlm.models.base import Batch
-from eventlm.models.output import PERIOD, PREPOSITION_SLOT, SEPARATOR_SLOT
+from eventlm.models.base.event_model import Batch
 from eventlm.models.pointer.lexicon import spelling_log_probs
 from eventlm.models.pointer.reader import Reading
+from eventlm.nn.output import PERIOD, PREPOSITION_SLOT, SEPARATOR_SLOT
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from eventlm.models.pointer.lexicon import Lexicon
-from eventlm.models.pretrained import CHUNK_WORDS
+from eventlm.nn.pretrained import CHUNK_WORDS
 
 SAMPLED_WORDS = 500
 

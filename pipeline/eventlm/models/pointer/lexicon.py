@@ -18,8 +18,8 @@ from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventlm.models.pretrained import CHUNK_WORDS, Pretrained, normaliser
 from eventlm.models.settings import PointerSettings
+from eventlm.nn.pretrained import CHUNK_WORDS, Pretrained, normaliser
 from eventlm.vocabulary import UNKNOWN_ID, Vocabulary
 
 COMMON_WORDS = 700  # each is a class of its own

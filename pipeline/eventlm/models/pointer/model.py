@@ -9,14 +9,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from eventlm.events import Event
-from eventlm.models.base import Batch, Decoding, EventModel, Loss
-from eventlm.models.output import PREPOSITION_SLOT
+from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss
 from eventlm.models.pointer.decoding import PointerDecoding
 from eventlm.models.pointer.generator import Generator
 from eventlm.models.pointer.lexicon import Lexicon, spelling_log_probs
 from eventlm.models.pointer.reader import NEVER, Reader, Reading
-from eventlm.models.pretrained import Pretrained
 from eventlm.models.settings import PointerSettings
+from eventlm.nn.output import PREPOSITION_SLOT
+from eventlm.nn.pretrained import Pretrained
 from eventlm.vocabulary import PREPOSITION_VALUES, UNKNOWN_ID, Vocabulary
 
 

@@ -1,0 +1,146 @@
+"""Sharded, resumable ingestion: a corpus in, an events table out."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from eventlm.corpus.reader import read_corpus
+from eventlm.corpus.records import Malformed
+from eventlm.corpus.settings import ReaderSettings
+from eventlm.errors import UserError
+from eventlm.extraction.documents import Tally
+from eventlm.extraction.engines import Engine
+from eventlm.extraction.shards import (
+    Entry,
+    Job,
+    code_fingerprint,
+    make_shards,
+    process_shard,
+    shard_name,
+    tally_of,
+)
+from eventlm.files import atomic, fingerprint
+from eventlm.jobs import checkpoint_folder, progress_bar
+from eventlm.tables import EVENTS, table_writer, write_table
+
+SHARDS_AHEAD = 3  # for each worker: keeps it busy without reading the corpus into memory
+ROW_GROUP = 50_000
+
+
+def ingest(
+    settings: ReaderSettings,
+    parser: Path,
+    engine: Engine,
+    checkpoints: Path,
+    events: Path,
+    skipped: Path,
+) -> dict[str, Any]:
+    """Write the events table and the list of skipped records; return what was counted."""
+    job = Job(parser.resolve(), settings.min_confidence, True, code_fingerprint())
+    name = fingerprint(job.code, parser, repr(job.min_confidence), settings.path)
+    documents: Counter[str] = Counter()
+    tally = Tally()
+    with (
+        checkpoint_folder(checkpoints / f"ingest-{name}") as folder,
+        atomic(skipped) as listing_path,
+        listing_path.open("w", encoding="utf-8", errors="backslashreplace") as listing,
+        table_writer(events, EVENTS) as writer,
+        progress_bar(None) as show,
+    ):
+
+        def on_skip(record: Malformed) -> None:
+            documents.update(("read", "malformed"))
+            print(record, file=listing)
+
+        shards = make_shards(read_corpus(settings, on_skip), documents)
+        waiting = EVENTS.empty_table()
+        for table in run_shards(job, shards, engine, folder):
+            tally.add(tally_of(table))
+            waiting = pa.concat_tables([waiting, table.replace_schema_metadata(EVENTS.metadata)])
+            if len(waiting) >= ROW_GROUP:
+                writer.write_table(waiting)
+                waiting = EVENTS.empty_table()
+            show(0, f"{tally.read['words']:,} words, {tally.read['events']:,} events")
+        writer.write_table(waiting)
+        counted = statistics(documents, tally)
+        if not tally.read["events"]:
+            listing.flush()
+            with listing_path.open(encoding="utf-8") as listed:
+                raise _no_events(settings, counted, listed.readline().strip())
+    return counted
+
+
+def run_shards(
+    job: Job, shards: Iterable[list[Entry]], engine: Engine, folder: Path | None = None
+) -> Iterator[pa.Table]:
+    """Each shard's table, in corpus order. A shard that `folder` holds is not done again."""
+    pending: deque[Future[pa.Table]] = deque()
+    try:
+        for shard in shards:
+            pending.append(_start(job, shard, engine, folder))
+            while len(pending) > SHARDS_AHEAD * max(engine.workers(), 1):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise UserError(
+            "A parsing process died, most likely out of memory. Lower runtime.workers and run "
+            "again: finished shards are kept."
+        ) from error
+
+
+def _start(job: Job, shard: list[Entry], engine: Engine, folder: Path | None) -> Future[pa.Table]:
+    if folder is None:
+        return engine.executor.submit(process_shard, job, shard)
+    stored: Future[pa.Table] = Future()
+    path = folder / shard_name(shard)
+    if path.exists():
+        stored.set_result(pq.read_table(path))
+    else:
+        work = engine.executor.submit(process_shard, job, shard)
+        work.add_done_callback(partial(_store, path, stored))
+    return stored
+
+
+def _store(path: Path, stored: Future[pa.Table], work: Future[pa.Table]) -> None:
+    """Save a shard the moment it is done, even while earlier ones still run."""
+    try:
+        write_table(path, work.result())
+        stored.set_result(work.result())
+    except BaseException as error:
+        stored.set_exception(error)
+
+
+def statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
+    dropped = {reason: count for reason, count in sorted(documents.items()) if reason != "read"}
+    return {
+        "documents": {
+            "read": documents["read"],
+            "kept": documents["read"] - sum(dropped.values()),
+            "dropped": dropped,
+        },
+        "words": tally.read["words"],
+        "sentences": tally.read["sentences"],
+        "events": {
+            "extracted": tally.read["extractions"],
+            "kept": tally.read["events"],
+            "dropped": dict(sorted(tally.dropped.items())),
+        },
+    }
+
+
+def _no_events(settings: ReaderSettings, counted: dict[str, Any], skipped: str) -> UserError:
+    drops = {**counted["documents"]["dropped"], **counted["events"]["dropped"]}
+    detail = "".join(f", {count} dropped as {reason}" for reason, count in drops.items())
+    return UserError(
+        f"{settings.path} gave no events ({counted['documents']['read']} documents read"
+        f"{detail}). Check that it is English prose, and corpus.format and corpus.text_column. "
+        f"`eventlm extract --no-filter {settings.path}` shows what is found."
+        + (f" The first skipped record: {skipped}." if skipped else "")
+    )

@@ -1,0 +1,130 @@
+"""A shard: a run of documents that any worker, anywhere, turns into the same table."""
+
+from __future__ import annotations
+
+import gc
+import hashlib
+import json
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import pyarrow as pa
+
+from eventlm.corpus.normalise import text_hash
+from eventlm.corpus.records import Document
+from eventlm.errors import UserError
+from eventlm.events import format_sequence
+from eventlm.extraction.documents import Tally, extract_events
+from eventlm.extraction.parser import load_parser
+from eventlm.files import fingerprint
+from eventlm.tables import EVENTS
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
+MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
+_TALLY_KEY = b"eventlm.tally"
+_worker = threading.local()
+
+
+class Entry(NamedTuple):
+    number: int
+    text_hash: int
+    document: Document
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything but the documents that decides a shard's events."""
+
+    parser: Path
+    min_confidence: float
+    use_filters: bool
+    code: str
+
+
+@cache
+def code_fingerprint() -> str:
+    package = Path(__file__).parents[1]
+    return fingerprint(*(package / p for p in ("corpus", "extraction", "events.py", "tables.py")))
+
+
+def make_shards(documents: Iterable[Document], counts: Counter[str]) -> Iterator[list[Entry]]:
+    """Where a shard ends depends on the corpus alone, never on the number of workers."""
+    seen: set[int] = set()
+    shard: list[Entry] = []
+    size = 0
+    for number, document in enumerate(documents):
+        counts["read"] += 1
+        text = _content(document)
+        digest = text_hash(text)
+        if document.drop_reason:
+            counts[document.drop_reason] += 1
+        elif not text.strip():
+            counts["empty"] += 1
+        elif digest in seen:
+            counts["duplicate"] += 1
+        else:
+            # A ready-made sequence that recurs is data, not a copied article.
+            if not document.events:
+                seen.add(digest)
+            shard.append(Entry(number, digest, document))
+            if (size := size + len(text)) >= SHARD_CHARACTERS:
+                yield shard
+                shard, size = [], 0
+    if shard:
+        yield shard
+
+
+def shard_name(shard: list[Entry]) -> str:
+    """Named by content, so that an edited corpus never picks up a stale shard."""
+    return hashlib.sha256(repr(shard).encode()).hexdigest()[:32] + ".parquet"
+
+
+def process_shard(job: Job, shard: list[Entry]) -> pa.Table:
+    """The shard's events, with its tally in the table's metadata."""
+    if job.code != code_fingerprint():
+        raise UserError("A worker has other eventlm code than this project. Install the same.")
+    documents = [entry.document for entry in shard]
+    nlp = None if all(document.events for document in documents) else _parser(job.parser)
+    tally = Tally()
+    rows = []
+    for found in extract_events(nlp, documents, tally, job.min_confidence, job.use_filters):
+        number, digest, document = shard[found.document]
+        event, *flags = found.mention
+        origin = (document.id, number, digest, document.split, found.sentence, found.position)
+        rows.append((*origin, *event, *flags))
+    tally.read["events"] = len(rows)
+    columns = list(zip(*rows, strict=True)) or [()] * len(EVENTS)
+    schema = EVENTS.with_metadata({**EVENTS.metadata, _TALLY_KEY: json.dumps(vars(tally))})
+    return pa.table(columns, schema=schema)
+
+
+def tally_of(table: pa.Table) -> Tally:
+    stored = json.loads(table.schema.metadata[_TALLY_KEY])
+    return Tally(Counter(stored["read"]), Counter(stored["dropped"]))
+
+
+def _content(document: Document) -> str:
+    if document.events:
+        return format_sequence(document.events)
+    return document.text or " ".join(
+        sentence.text or " ".join(" ".join(triple[:3]) for triple in sentence.triples or ())
+        for sentence in document.sentences
+    )
+
+
+def _parser(folder: Path) -> Language:
+    """One parser a thread, kept from shard to shard."""
+    if getattr(_worker, "folder", None) != folder or len(_worker.nlp.vocab.strings) > _worker.limit:
+        _worker.folder = _worker.nlp = None
+        gc.collect()  # a pipeline is full of cycles: free it before its successor loads
+        _worker.nlp = load_parser(folder)
+        _worker.folder, _worker.limit = folder, len(_worker.nlp.vocab.strings) + MAX_NEW_STRINGS
+    return _worker.nlp

@@ -1,0 +1,101 @@
+"""A model folder: weights, settings and vocabulary, which load with nothing else present."""
+
+from pathlib import Path
+
+import torch
+from pydantic import BaseModel, ValidationError
+from safetensors.torch import load_model as load_weights
+from safetensors.torch import save
+
+from eventlm.errors import UserError
+from eventlm.files import atomic_folder, sha256, write_json
+from eventlm.models.base.event_model import EventModel
+from eventlm.models.registry import MODELS, model_class
+from eventlm.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+CONFIG, WEIGHTS, VOCABULARY = "config.json", "weights.safetensors", "vocabulary.parquet"
+
+
+class _Versioned(BaseModel):
+    format_version: int
+
+
+class _Config(_Versioned):
+    model: str
+    settings: dict
+    sha256: dict[str, str]
+
+
+def save_model(model: EventModel, name: str, folder: Path) -> None:
+    with atomic_folder(folder) as draft:
+        # Tied weights are stored once, under their first name; loading ties them again.
+        stored = {**dict(model.named_parameters()), **dict(model.named_buffers())}
+        tensors = {
+            key: value.cpu().contiguous()
+            for key, value in model.state_dict().items()
+            if key in stored
+        }
+        (draft / WEIGHTS).write_bytes(save(tensors))
+        model.vocabulary.save(draft / VOCABULARY)
+        model.save_extras(draft)
+        files = sorted(path for path in draft.rglob("*") if path.is_file())
+        config = _Config(
+            format_version=FORMAT_VERSION,
+            model=name,
+            settings=model.settings.model_dump(),
+            sha256={path.relative_to(draft).as_posix(): sha256(path) for path in files},
+        )
+        write_json(draft / CONFIG, config.model_dump())
+
+
+def load_model(folder: Path, device: torch.device) -> EventModel:
+    config = _read_config(folder)
+    for name, checksum in config.sha256.items():
+        if not (folder / name).is_file():
+            raise _damaged(folder, f"{name} is missing")
+        if sha256(folder / name) != checksum:
+            raise _damaged(folder, f"{name} does not match its checksum")
+    try:
+        settings = MODELS[config.model].settings.model_validate(config.settings)
+    except ValidationError as error:
+        raise _damaged(folder, _first_problem(error)) from error
+    with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random state alone
+        model = model_class(config.model).skeleton(
+            settings, Vocabulary.load(folder / VOCABULARY), folder
+        )
+    try:
+        load_weights(model, folder / WEIGHTS)
+    except RuntimeError as error:
+        raise _damaged(folder, f"the weights do not fit the settings in {CONFIG}") from error
+    return model.to(device).eval()
+
+
+def _read_config(folder: Path) -> _Config:
+    if not (folder / CONFIG).is_file():
+        raise UserError(
+            f"{folder} is not a model folder: it has no {CONFIG}. `dvc repro` writes models "
+            "to models/NAME."
+        )
+    text = (folder / CONFIG).read_bytes()
+    try:
+        if (version := _Versioned.model_validate_json(text).format_version) > FORMAT_VERSION:
+            raise UserError(
+                f"{folder} has format version {version}, and this eventlm reads up to "
+                f"{FORMAT_VERSION}. Upgrade eventlm."
+            )
+        config = _Config.model_validate_json(text)
+    except ValidationError as error:
+        raise _damaged(folder, _first_problem(error)) from error
+    if config.model not in MODELS:
+        raise UserError(f'{folder} holds a "{config.model}", unknown here. Upgrade eventlm.')
+    return config
+
+
+def _first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return ": ".join([CONFIG, *map(str, problem["loc"]), problem["msg"]])
+
+
+def _damaged(folder: Path, reason: str) -> UserError:
+    return UserError(f"{folder} is damaged: {reason}. Copy it again, or run `dvc checkout`.")

@@ -1,0 +1,121 @@
+"""The one interface that training, evaluation and generation know."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, Self
+
+import torch
+from torch import Tensor, nn
+
+from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
+from eventlm.models.settings import ModelSettings
+from eventlm.nn.pretrained import Pretrained
+from eventlm.vocabulary import Vocabulary
+
+Gather = Callable[[Tensor], Tensor]  # this process's rows -> the whole batch's, on every rank
+
+
+class Batch(NamedTuple):
+    """Word ids. All rows have one length, so nothing is ever padded."""
+
+    source: Tensor  # (batch, events, 4): what an encoder reads, or a prefix
+    target: Tensor  # (batch, events, 4), or (batch, candidates, events, 4) after a prefix
+    rare_words: Sequence[str]  # spells the ids past the vocabulary
+
+
+class Loss(NamedTuple):
+    """Sums over a batch."""
+
+    nll: Tensor
+    kl: Tensor | float = 0.0  # in nats like `nll`, and averaged over tokens with it
+    penalty: Tensor | float = 0.0  # averaged over sequences
+
+
+class Decoding(Protocol):
+    """Hypotheses being extended one token at a time."""
+
+    log_probs: Tensor  # (hypotheses, tokens): the distribution of each one's next token
+
+    def advance(self, parents: Tensor, tokens: Tensor) -> None:
+        """Replace the hypotheses by `parents`, each extended by its token."""
+
+
+class EventModel(nn.Module, ABC):
+    neutral_seed = Event(UNKNOWN, UNKNOWN, UNKNOWN)  # the context of PMI's denominator
+
+    def __init__(self, settings: ModelSettings, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.settings = settings
+        self.vocabulary = vocabulary
+
+    @classmethod
+    @abstractmethod
+    def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
+        """A model ready to train. Its vocabulary may be the opening of this one."""
+
+    @classmethod
+    def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
+        """A model ready to take the weights in `folder`."""
+        return cls(settings, vocabulary)
+
+    def save_extras(self, folder: Path) -> None:
+        """Write whatever else `skeleton` needs."""
+
+    @abstractmethod
+    def forward(self, batch: Batch, step: int = 0) -> Loss:
+        """The training loss."""
+
+    def after_step(self, step: int, gather: Gather) -> None:
+        """Changes to the weights that are not gradient steps."""
+
+    @abstractmethod
+    def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Nats for each row: the target's given its latents, and the latents' own (or zero)."""
+
+    def perplexity_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The same, but a model that can may count every unknown word as `<unk>`."""
+        return self.sequence_costs(batch)
+
+    @abstractmethod
+    def continuation_log_probs(self, batch: Batch) -> Tensor:
+        """(batch, candidates): log p(candidate | prefix and its separator)."""
+
+    @abstractmethod
+    def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
+        """One hypothesis, positioned after the prefix and its separator."""
+
+    @abstractmethod
+    def spell(self, word: str) -> tuple[int, ...]:
+        """The tokens that `Decoding` uses for a word."""
+
+    def unknown_words(self, events: Sequence[Event]) -> list[str]:
+        """The words that this model reads as `<unk>`."""
+        odd = [e.tokens()[3] for e in events if e.tokens()[3] not in (NULL, *PREPOSITIONS)]
+        return self.vocabulary.unknown_words(events) + odd
+
+    def borrowed_tokens(self, prefix: Sequence[Event]) -> dict[str, int]:
+        """The prefix's unknown participants that decoding can repeat, each with its token."""
+        return {}
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def batch_of(self, sequences: Sequence[Sequence[Event]]) -> Batch:
+        """Sequences of one length, each its own source and target."""
+        rare: dict[str, int] = {}
+        ids = self._tensor([self.vocabulary.encode(events, rare) for events in sequences])
+        return Batch(ids, ids, list(rare))
+
+    def continuations_of(
+        self, prefixes: Sequence[Sequence[Event]], candidates: Sequence[Sequence[Sequence[Event]]]
+    ) -> Batch:
+        rare: dict[str, int] = {}
+        encode = self.vocabulary.encode
+        source = self._tensor([encode(events, rare) for events in prefixes])
+        target = self._tensor([[encode(events, rare) for events in row] for row in candidates])
+        return Batch(source, target, list(rare))
+
+    def _tensor(self, ids: list) -> Tensor:
+        return torch.tensor(ids, device=self.device)

@@ -1,0 +1,1 @@
+"""PyTorch's mathematics on faster CPU paths. benchmarks/kernels.py shows what each is worth."""

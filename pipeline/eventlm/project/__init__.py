@@ -1,0 +1,1 @@
+"""What knows a project's folder: its params, paths, plugins and runs."""

@@ -1,0 +1,65 @@
+"""A run's results, from the workspace or from an experiment. It is no DVC stage."""
+
+import hashlib
+import io
+import json
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from dvc.api import DVCFileSystem
+
+from eventlm.errors import UserError
+from eventlm.prepare.cloze import read_items
+from eventlm.project import paths
+from eventlm.project.params import Params
+from eventlm.report.runs import Reference, Run
+
+Read = Callable[[Path], bytes]
+
+
+@contextmanager
+def files_of(commit: str | None) -> Iterator[Read]:
+    """An experiment's files, or with no commit the workspace's."""
+    try:
+        if commit is None:
+            yield Path.read_bytes
+        else:
+            with closing(DVCFileSystem(".", rev=commit)) as files:
+                yield lambda path: files.read_bytes(f"/{path.as_posix()}")
+    except FileNotFoundError as error:
+        advice = "Run `dvc repro` first."
+        if commit:
+            advice = f"Experiment {commit[:7]} has left DVC's cache: `dvc exp remove` it and rerun."
+        raise UserError(f"A result is missing ({error}). {advice}") from error
+
+
+def read_run(read: Read, params: Params, model: str, varied: dict[str, Any]) -> Run:
+    available = json.loads(read(paths.METRICS / "perturb.json"))["originals"]
+    return Run(
+        model=model,
+        varied=varied,
+        sequences=min(params.train.max_sequences or available, available),
+        metrics=json.loads(read(paths.METRICS / f"{model}.json")),
+        predictions=_predictions(read, model),
+        curve=pd.read_csv(io.BytesIO(read(paths.METRICS / "curves" / f"{model}.csv"))),
+        schemas=json.loads(read(paths.schemas(model))),
+        data=hashlib.sha256(read(paths.details("baselines"))).hexdigest(),
+    )
+
+
+def read_reference(read: Read, params: Params) -> Reference:
+    items = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in params.evaluate.set_names:
+            (copy := Path(scratch, "items.txt")).write_bytes(read(paths.cloze_items(name)))
+            items[name] = read_items(copy)[: params.evaluate.max_items]
+    return Reference(items, _predictions(read, "baselines"))
+
+
+def _predictions(read: Read, name: str) -> pd.DataFrame:
+    columns = ["system", "set", "item", "shares_word", "rule", "credit"]
+    return pd.read_parquet(io.BytesIO(read(paths.predictions(name))), columns=columns)

@@ -1,0 +1,97 @@
+"""Means over seeds, intervals, and paired comparisons."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import starmap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eventlm.evaluation.accuracy import KEY, with_subsets
+from eventlm.evaluation.statistics import holm, interval, paired_test
+from eventlm.report.runs import CONTROL, DENOISE, KIND, SEEDS, System
+
+POOLED = "all sets"
+# Masking makes as many copies as dropout, so either one's control serves the other.
+_SAME_STEPS = {"permute": "permute", "dropout": "mask", "mask": "dropout"}
+
+
+def accuracy_table(predictions: Mapping[str, Sequence[pd.DataFrame]]) -> pd.DataFrame:
+    """From each system's predictions, one table a seed. The interval is for the choice of items."""
+    rows = []
+    for system, seeds in predictions.items():
+        table = with_subsets(pd.concat(each.assign(run=n) for n, each in enumerate(seeds)))
+        table = pd.concat([table, table.assign(set=POOLED)])
+        for key, group in table.groupby(KEY[1:], sort=False):
+            credits = np.stack([run.to_numpy() for _, run in group.groupby("run")["credit"]])
+            means = pd.Series(100 * credits.mean(axis=1))
+            figures = means.mean(), means.std(), *interval(credits.mean(axis=0))
+            rows.append((system, *key, *credits.shape, *figures))
+    return pd.DataFrame(rows, columns=[*KEY, "seeds", "count", "accuracy", "sd", "low", "high"])
+
+
+def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
+    rows = [
+        {"system": system.name, "set": name, "measure": measure, "value": value}
+        for system in systems
+        for run in system.runs
+        for name, figures in run.metrics.items()
+        for measure, value in figures.items()
+        if not measure.startswith("inc")
+    ]
+    groups = pd.DataFrame(rows).groupby(["system", "set", "measure"], sort=False)["value"]
+    return groups.agg(seeds="count", mean="mean", sd="std").reset_index()
+
+
+def comparison_table(systems: Sequence[System]) -> pd.DataFrame:
+    """Holm's correction is over each measure's pooled tests, and apart over its tests by set."""
+    rows = []
+    for system, other in filter(None, starmap(_on_shared_seeds, _pairs(systems))):
+        pair = system.name, other.name, len(system.runs)
+        table = system.runs[0].predictions
+        names = list(table["set"].unique())
+        for rule in table["rule"].unique():
+            for name, sets in {POOLED: names, **{name: [name] for name in names}}.items():
+                result = paired_test(system.credits(rule, sets), other.credits(rule, sets))
+                rows.append((*pair, rule, name, *result))
+        # Only the seeds are sampled here: a table of metrics keeps no cost for each sequence.
+        ours, theirs = (
+            np.array([[run.metrics["test"]["perplexity"] / 100] for run in each.runs])
+            for each in (system, other)
+        )
+        rows.append((*pair, "perplexity", "test", *paired_test(ours, theirs)))
+    table = pd.DataFrame(
+        rows, columns=["system", "against", "seeds", "measure", "set", "gap", "margin", "p"]
+    )
+    families = table.groupby(["measure", table["set"] == POOLED])["p"]
+    return table.assign(p_holm=families.transform(lambda p: holm(p.fillna(1))))
+
+
+def _on_shared_seeds(system: System, other: System) -> tuple[System, System] | None:
+    """Runs in step by train.seed, leaving out any whose partner failed."""
+    theirs = {run.varied.get(SEEDS[0]): run for run in other.runs}
+    ours = [run for run in system.runs if run.varied.get(SEEDS[0]) in theirs]
+    partners = [theirs[run.varied.get(SEEDS[0])] for run in ours]
+    return (replace(system, runs=ours), replace(other, runs=partners)) if ours else None
+
+
+def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
+    """A perturbation against its baseline, its equal-steps control and plain reconstruction."""
+    for system in systems:
+        own = system.settings
+        if own.get(KIND, "none") == "none":
+            continue
+        for other in (each for each in systems if each.model == system.model):
+            theirs = other.settings
+            is_baseline = theirs[KIND] == "none" and _unperturbed(theirs) == _unperturbed(own)
+            controls = [own | {CONTROL: True}, own | {CONTROL: True, KIND: _SAME_STEPS[own[KIND]]}]
+            is_control = theirs in controls and not own.get(CONTROL)
+            is_variant = is_control or theirs == own | {DENOISE: False}
+            if other is not system and (is_baseline or is_variant):
+                yield system, other
+
+
+def _unperturbed(settings: dict[str, Any]) -> dict[str, Any]:
+    """With no perturbation, the settings of the perturbation make no difference."""
+    return {k: v for k, v in settings.items() if not k.startswith("perturb.") and k != CONTROL}

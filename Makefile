@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test lint install
+.PHONY: repro test quick lint install
 
 repro: install
 	.venv/bin/dvc repro
@@ -9,6 +9,9 @@ repro: install
 
 test: install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup
+
+quick: install
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup -m 'not slow'
 
 lint: install
 	.venv/bin/ruff check .

@@ -1,48 +1,41 @@
-# Each stage lists the code that it runs, so editing that code reruns it and nothing before it.
+# `check` writes a stamp for each later stage: the settings and the code that decide its outputs.
+# A stage reruns when its stamp or its data changes. `eventlm refresh` rewrites this file, and
+# keeps any stage that you add.
 vars:
-  - src: pipeline/eventlm
+  # Empty mappings merge with those of params.yaml, so that it may lack these keys.
+  - evaluate: {cloze_files: {}, corpora: {}}
 
 stages:
+  check:
+    cmd: python pipeline check
+    params:
+      - params.yaml:
+    deps:
+      - params.yaml  # as a file too: DVC's run cache ignores any nested key named `size`
+      - pipeline
+    outs: [data/stamps]
+
   fetch_corpus:
     cmd: python pipeline fetch corpus
-    params: [corpus.path, corpus.name, corpus.url, corpus.sha256]
-    deps:
-      - ${src}/stages/fetch.py
-      - ${src}/fetch
+    deps: [data/stamps/fetch-corpus.json]
     outs: [data/downloads/corpus]
 
   fetch_parser:
     cmd: python pipeline fetch parser
-    params: [parser]
-    deps:
-      - ${src}/stages/fetch.py
-      - ${src}/fetch
+    deps: [data/stamps/fetch-parser.json]
     outs: [data/downloads/parser]
 
   fetch_vectors:
     cmd: python pipeline vectors
-    params: [vectors]
-    deps:
-      - ${src}/stages/vectors.py
-      - ${src}/corpus
-      - ${src}/fetch
-      - ${src}/prepare/vectors.py
-      - ${src}/events.py
-      - ${src}/tables.py
-      - ${src}/vocabulary.py
+    deps: [data/stamps/vectors.json]
     outs: [data/downloads/vectors]
 
   ingest:
     cmd: python pipeline ingest
-    params: [corpus]
     deps:
+      - data/stamps/ingest.json
       - ${corpus.path}
       - ${parser.path}
-      - ${src}/stages/ingest.py
-      - ${src}/corpus
-      - ${src}/extraction
-      - ${src}/events.py
-      - ${src}/tables.py
     outs:
       - data/events.parquet
       - data/skipped.txt
@@ -50,30 +43,19 @@ stages:
 
   segment:
     cmd: python pipeline segment
-    params: [segment]
     deps:
+      - data/stamps/segment.json
       - data/events.parquet
-      - ${src}/stages/segment.py
-      - ${src}/prepare/segment.py
-      - ${src}/events.py
-      - ${src}/tables.py
     outs:
       - data/sequences
       - data/statistics/sequences.json
 
   vocab:
     cmd: python pipeline vocab
-    # Key by key: DVC's run cache ignores any nested key that is named `size`.
-    params: [vocabulary.size, vocabulary.min_count]
     deps:
+      - data/stamps/vocab.json
       - data/sequences
       - ${vectors.path}
-      - ${src}/stages/vocab.py
-      - ${src}/corpus
-      - ${src}/prepare
-      - ${src}/events.py
-      - ${src}/tables.py
-      - ${src}/vocabulary.py
     outs:
       - data/tokens
       - data/vocabulary
@@ -82,8 +64,8 @@ stages:
   statistics:
     cmd: python pipeline statistics
     deps:
+      - data/stamps/statistics.json
       - data/statistics
-      - ${src}/stages/statistics.py
     outs:
       - metrics/data.json: {cache: false}
       - metrics/sequences.json: {cache: false}
@@ -91,14 +73,9 @@ stages:
 
   cloze:
     cmd: python pipeline cloze
-    params: [cloze]
     deps:
+      - data/stamps/cloze.json
       - data/sequences
-      - ${src}/stages/cloze.py
-      - ${src}/corpus
-      - ${src}/prepare
-      - ${src}/events.py
-      - ${src}/tables.py
     outs:
       - data/evaluation/dev.txt
       - data/evaluation/test.txt
@@ -107,9 +84,7 @@ stages:
     foreach: ${evaluate.published}
     do:
       cmd: python pipeline published ${item}
-      deps:
-        - ${src}/stages/published.py
-        - ${src}/fetch
+      deps: [data/stamps/published.json]
       outs: ['data/evaluation/${item}.txt']
 
   cloze_file:
@@ -117,42 +92,27 @@ stages:
     do:
       cmd: python pipeline cloze ${key}
       deps:
+        - data/stamps/cloze.json
         - ${item}
-        - ${src}/stages/cloze.py
-        - ${src}/corpus
-        - ${src}/prepare
-        - ${src}/events.py
-        - ${src}/tables.py
       outs: ['data/evaluation/${key}.txt']
 
   cloze_corpus:
     foreach: ${evaluate.corpora}
     do:
       cmd: python pipeline heldout ${key}
-      params: ['evaluate.corpora.${key}', segment, cloze]
       deps:
+        - data/stamps/heldout-${key}.json
         - ${item.path}
         - ${parser.path}
-        - ${src}/stages/heldout.py
-        - ${src}/corpus
-        - ${src}/extraction
-        - ${src}/prepare
-        - ${src}/events.py
-        - ${src}/tables.py
       outs:
         - data/evaluation/${key}.txt
         - data/evaluation/${key}
 
   perturb:
     cmd: python pipeline perturb
-    params: [perturb]
     deps:
+      - data/stamps/perturb.json
       - data/tokens
-      - ${src}/stages/perturb.py
-      - ${src}/prepare
-      - ${src}/events.py
-      - ${src}/tables.py
-      - ${src}/vocabulary.py
     outs: [data/examples]
     metrics:
       - metrics/perturb.json: {cache: false}
@@ -161,24 +121,13 @@ stages:
     foreach: ${models}
     do:
       cmd: python pipeline train ${item}
-      params: [train, 'model.${item}']
       deps:
+        - data/stamps/train-${item}.json
         - data/tokens
         - data/examples
         - data/vocabulary
         - data/sequences/dev.parquet
         - ${vectors.path}
-        - ${src}/stages/train.py
-        - ${src}/corpus
-        - ${src}/models
-        - ${src}/nn
-        - ${src}/model_folder.py
-        - ${src}/training
-        - ${src}/prepare
-        - ${src}/evaluation/perplexity.py
-        - ${src}/events.py
-        - ${src}/tables.py
-        - ${src}/vocabulary.py
       outs: ['models/${item}']
       plots:
         - metrics/curves/${item}.csv:
@@ -186,49 +135,121 @@ stages:
             x: step
             y: dev_perplexity
 
+  score:
+    foreach: ${models}
+    do:
+      cmd: python pipeline score ${item} dev test
+      deps:
+        - data/stamps/score-${item}.json
+        - models/${item}
+        - data/evaluation/dev.txt
+        - data/evaluation/test.txt
+        - data/sequences/dev.parquet
+        - data/sequences/test.parquet
+      outs:
+        - data/scores/${item}/dev.parquet
+        - data/scores/${item}/test.parquet
+
+  score_published:
+    matrix:
+      model: ${models}
+      set: ${evaluate.published}
+    cmd: &score_cmd python pipeline score ${item.model} ${item.set}
+    deps: &score_deps
+      - data/stamps/score-${item.model}.json
+      - models/${item.model}
+      - data/evaluation/${item.set}.txt
+    outs: &score_outs
+      - data/scores/${item.model}/${item.set}.parquet
+
+  score_file:
+    matrix:
+      model: ${models}
+      set: ${evaluate.cloze_files}
+    cmd: *score_cmd
+    deps: *score_deps
+    outs: *score_outs
+
+  score_corpus:
+    matrix:
+      model: ${models}
+      set: ${evaluate.corpora}
+    cmd: *score_cmd
+    deps:
+      - data/stamps/score-${item.model}.json
+      - models/${item.model}
+      - data/evaluation/${item.set}.txt
+      - data/evaluation/${item.set}/sequences.parquet
+    outs: *score_outs
+
+  schemas:
+    foreach: ${models}
+    do:
+      cmd: python pipeline schemas ${item}
+      deps:
+        - data/stamps/schemas-${item}.json
+        - models/${item}
+      outs: ['data/predictions/${item}.json']
+      metrics:
+        - metrics/schemas/${item}.json: {cache: false}
+
   evaluate:
     foreach: ${models}
     do:
-      cmd: python pipeline evaluate ${item}
-      params: [evaluate]
+      cmd: python pipeline gather ${item}
       deps:
-        - models/${item}
-        - data/evaluation
-        - data/sequences/dev.parquet
-        - data/sequences/test.parquet
-        - ${src}/stages/evaluate.py
-        - ${src}/corpus
-        - ${src}/evaluation
-        - ${src}/generation
-        - ${src}/models
-        - ${src}/nn
-        - ${src}/model_folder.py
-        - ${src}/prepare
-        - ${src}/events.py
-        - ${src}/tables.py
-        - ${src}/vocabulary.py
+        - data/stamps/gather.json
+        - data/scores/${item}
+        - data/predictions/${item}.json  # so that this one target evaluates a model in full
       outs:
         - data/predictions/${item}.parquet
-        - data/predictions/${item}.json
         - data/predictions/${item}.csv
       metrics:
         - metrics/${item}.json: {cache: false}
-        - metrics/schemas/${item}.json: {cache: false}
 
-  baselines:
-    cmd: python pipeline baselines
-    params: [evaluate]
+  baselines_own:
+    cmd: python pipeline baselines dev test
     deps:
-      - data/evaluation
+      - data/stamps/baselines.json
+      - data/evaluation/dev.txt
+      - data/evaluation/test.txt
       - data/vocabulary
       - ${vectors.path}
-      - ${src}/stages/baselines.py
-      - ${src}/corpus
-      - ${src}/evaluation
-      - ${src}/prepare
-      - ${src}/events.py
-      - ${src}/tables.py
-      - ${src}/vocabulary.py
+    outs:
+      - data/scores/baselines/dev.parquet
+      - data/scores/baselines/test.parquet
+
+  baselines_published:
+    matrix:
+      set: ${evaluate.published}
+    cmd: &baselines_cmd python pipeline baselines ${item.set}
+    deps: &baselines_deps
+      - data/stamps/baselines.json
+      - data/evaluation/${item.set}.txt
+      - data/vocabulary
+      - ${vectors.path}
+    outs: &baselines_outs
+      - data/scores/baselines/${item.set}.parquet
+
+  baselines_file:
+    matrix:
+      set: ${evaluate.cloze_files}
+    cmd: *baselines_cmd
+    deps: *baselines_deps
+    outs: *baselines_outs
+
+  baselines_corpus:
+    matrix:
+      set: ${evaluate.corpora}
+    cmd: *baselines_cmd
+    deps: *baselines_deps
+    outs: *baselines_outs
+
+  baselines:
+    cmd: python pipeline gather baselines
+    deps:
+      - data/stamps/gather.json
+      - data/scores/baselines
     outs:
       - data/predictions/baselines.parquet
       - data/predictions/baselines.csv

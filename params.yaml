@@ -1,6 +1,6 @@
 # Every key is explained in docs/parameters.md. presets/ holds complete alternatives.
 
-models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2
+models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2, vector_codes, or a plugin's
   - rnnlm
   - haqae
   - pointer
@@ -47,7 +47,7 @@ cloze:
   seed: 0
 
 perturb:
-  kind: none  # none, permute, dropout or mask
+  kind: none  # none, permute, dropout, mask, or a plugin's
   seed: 0
   autoregressive:
     permute_share: 1.0
@@ -172,6 +172,7 @@ model:
     copying: true
     rare_words: true
     contrast: 0.6
+    contrast_group: null  # the whole batch
   gpt2:
     epochs: 1
     batch_size: 16
@@ -179,6 +180,7 @@ model:
     weight_decay: 0.01
     clip_norm: 1.0
     pretrained: openai-community/gpt2
+    revision: null  # the hub's latest, which the model folder then records
     borrow_embeddings: true
 
 evaluate:

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from eventlm.events import PREPOSITIONS
 from eventlm.prepare.perturb import write_examples
+from eventlm.prepare.perturbations import PERTURBATIONS
 from eventlm.prepare.segment import write_splits
 from eventlm.prepare.tokens import Tokens, choose_vocabulary, write_tokens
 from eventlm.project.params import Params, load_params
@@ -64,4 +65,10 @@ def prepare(folder: Path, params: Params, kind: str) -> None:
     choose_vocabulary(lexicon, params.vocabulary).save(folder / "words.parquet")
     for family in ("autoregressive", "autoencoder"):
         recipe = getattr(params.perturb, family)
-        write_examples(Tokens(folder), kind, recipe, 0, folder / f"{family}.parquet")
+        write_examples(
+            Tokens(folder),
+            params.configured(PERTURBATIONS, kind),
+            recipe,
+            0,
+            folder / f"{family}.parquet",
+        )

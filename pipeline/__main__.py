@@ -1,6 +1,7 @@
 """Runs one DVC stage, as in `python pipeline train haqae`.
 
-Python puts this folder first on its path, so a queued experiment imports its own copy of eventlm.
+It runs the installed eventlm. A checkout has the package in this folder, which Python puts first
+on its path, so there a queued experiment imports its own copy.
 """
 
 import os

@@ -1,5 +1,6 @@
-# The best HAQAE and the pointer model, on 36M words of news. docs/large.md has the results.
-models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2
+# The pointer and the vector-code autoencoder, on 36M words of news. docs/large.md has the results.
+# With `shortcut` and `stand_ins`, the `haqae` here is that model, and not the papers'.
+models:
   - haqae
   - pointer
 
@@ -68,73 +69,6 @@ train:
   dev_sequences: 2000
 
 model:
-  rnnlm:
-    epochs: 3
-    batch_size: 64
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 300
-    hidden_size: 256
-    dropout: 0.2
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    layers: 1
-  rnnlm_role:
-    epochs: 3
-    batch_size: 64
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 300
-    hidden_size: 256
-    dropout: 0.2
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    layers: 1
-    role_size: 32
-  vae:
-    epochs: 3
-    batch_size: 64
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 300
-    hidden_size: 128
-    dropout: 0.1
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    latent_size: 256
-    input_feeding: false
-    kl_anneal_steps: 600
-    word_dropout: 0.5
-  nohier:
-    epochs: 3
-    batch_size: 64
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 300
-    hidden_size: 128
-    dropout: 0.1
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    latent_size: 256
-    input_feeding: false
-    word_dropout: 0.0
-    latents: 5
-    codes: 512
-    commitment: 0.25
-    quantisation_weight: 2.0
-    restart_after: 50
   haqae:
     epochs: 0.1
     batch_size: 32
@@ -170,14 +104,7 @@ model:
     copying: true
     rare_words: true
     contrast: 0.6
-  gpt2:
-    epochs: 1
-    batch_size: 16
-    learning_rate: 6.25e-05
-    weight_decay: 0.01
-    clip_norm: 1.0
-    pretrained: openai-community/gpt2
-    borrow_embeddings: true
+    contrast_group: null
 
 evaluate:
   published: [nyt_val, nyt_test, blogs, novels]

@@ -164,16 +164,6 @@ model:
     shortcut: false
     stand_ins: null
     freeze_embeddings: false
-  pointer:
-    epochs: 3
-    batch_size: 64
-    learning_rate: 0.005
-    weight_decay: 0.0
-    clip_norm: 5.0
-    hidden_size: 128
-    copying: true
-    rare_words: true
-    contrast: 0.6
   gpt2:
     epochs: 1
     batch_size: 16
@@ -181,6 +171,7 @@ model:
     weight_decay: 0.01
     clip_norm: 1.0
     pretrained: openai-community/gpt2
+    revision: null
     borrow_embeddings: false
 
 evaluate:

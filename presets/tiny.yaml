@@ -82,59 +82,6 @@ model:
     frequency_bias: true
     embedding_norm: 3.0
     layers: 1
-  rnnlm_role:
-    epochs: 1
-    batch_size: 32
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 16
-    hidden_size: 16
-    dropout: 0.2
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    layers: 1
-    role_size: 4
-  vae:
-    epochs: 1
-    batch_size: 32
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 16
-    hidden_size: 16
-    dropout: 0.1
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    latent_size: 8
-    input_feeding: false
-    kl_anneal_steps: 10
-    word_dropout: 0.5
-  nohier:
-    epochs: 1
-    batch_size: 32
-    learning_rate: 0.003
-    weight_decay: 0.0
-    clip_norm: 5.0
-    embedding_size: 16
-    hidden_size: 16
-    dropout: 0.1
-    output: adaptive
-    tie_embeddings: true
-    frequency_bias: true
-    embedding_norm: 3.0
-    latent_size: 8
-    input_feeding: false
-    word_dropout: 0.0
-    latents: 3
-    codes: 8
-    commitment: 0.25
-    quantisation_weight: 2.0
-    restart_after: 3
   haqae:
     epochs: 1
     batch_size: 32
@@ -160,24 +107,6 @@ model:
     shortcut: false
     stand_ins: null
     freeze_embeddings: false
-  pointer:
-    epochs: 1
-    batch_size: 32
-    learning_rate: 0.005
-    weight_decay: 0.0
-    clip_norm: 5.0
-    hidden_size: 16
-    copying: true
-    rare_words: true
-    contrast: 0.6
-  gpt2:
-    epochs: 1
-    batch_size: 16
-    learning_rate: 6.25e-05
-    weight_decay: 0.01
-    clip_norm: 1.0
-    pretrained: openai-community/gpt2
-    borrow_embeddings: true
 
 evaluate:
   published: []

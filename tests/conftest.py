@@ -7,7 +7,16 @@ import pytest
 import torch
 from filelock import FileLock
 from hypothesis import settings
-from support import ROOT, examples_of, made_up_sequences, run, set_params, write_news
+from support import (
+    ROOT,
+    commit,
+    examples_of,
+    forget_plugins,
+    made_up_sequences,
+    run,
+    set_params,
+    write_news,
+)
 
 from eventlm.cli import main
 from eventlm.fetch.pipelines import find_pipeline
@@ -26,6 +35,19 @@ os.environ |= {
     **{f"GIT_{role}_NAME": "eventlm" for role in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{role}_EMAIL": "eventlm@example.invalid" for role in ("AUTHOR", "COMMITTER")},
 }
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "reproduced" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True)
+def no_plugins_left_over():
+    yield
+    forget_plugins()
 
 
 @pytest.fixture(scope="session")
@@ -91,8 +113,7 @@ def reproduced(tmp_path_factory, worker_id):
             write_news(folder / "news.jsonl", 150)
             set_params(folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu"})
             run(folder, "dvc", "repro")
-            run(folder, "git", "add", "--all")
-            run(folder, "git", "commit", "--message", "Record the baseline")
+            commit(folder)
     return folder
 
 

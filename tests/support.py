@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import time
@@ -14,17 +15,33 @@ import torch
 from ruamel.yaml import YAML
 
 from eventlm.events import Event
-from eventlm.models.registry import model_class
+from eventlm.models.registry import MODELS
 from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.perturb import write_examples
-from eventlm.prepare.settings import VocabularySettings
-from eventlm.prepare.tokens import Tokens, choose_vocabulary, write_tokens
-from eventlm.project.params import load_params
+from eventlm.prepare.perturbations import PERTURBATIONS
+from eventlm.prepare.tokens import Tokens, VocabularySettings, choose_vocabulary, write_tokens
+from eventlm.project.params import REGISTRIES, load_params
 from eventlm.tables import EVENTS, SEQUENCES, write_table
 from eventlm.training.batches import Examples
 
 ROOT = Path(__file__).parents[1]
+RELEASED = ROOT / "tests" / "released" / "1406eb4"
 TINY = load_params(ROOT / "presets" / "tiny.yaml")
+# The tiny preset's sizes, for the models that it does not train too.
+_SMALL = TINY.model["haqae"]
+SMALL_MODELS = {
+    name: {key: _SMALL[key] for key in keys.split()} | TINY.model.get(name, {})
+    for name, keys in {
+        "rnnlm": "",
+        "haqae": "",
+        "gpt2": "",
+        "pointer": "epochs batch_size hidden_size",
+        "rnnlm_role": "epochs batch_size hidden_size embedding_size",
+        "vae": "epochs batch_size hidden_size embedding_size latent_size",
+        "nohier": "epochs batch_size hidden_size embedding_size latent_size latents codes",
+        "vector_codes": "epochs hidden_size embedding_size latent_size latents codes",
+    }.items()
+}
 CPU = torch.device("cpu")
 
 STORIES = [
@@ -105,7 +122,9 @@ def examples_of(folder, sequences, kind="none", recipe=TINY.perturb.autoregressi
     """The training examples and the vocabulary, as the vocab and perturb stages make them."""
     lexicon = write_tokens(write_sequences(folder / "train.parquet", sequences), folder)
     vocabulary = choose_vocabulary(lexicon, VocabularySettings(size=50_000, min_count=1))
-    write_examples(Tokens(folder), kind, recipe, 0, folder / "examples.parquet")
+    write_examples(
+        Tokens(folder), TINY.configured(PERTURBATIONS, kind), recipe, 0, folder / "examples.parquet"
+    )
     return Examples(Tokens(folder), folder / "examples.parquet", vocabulary), vocabulary
 
 
@@ -117,9 +136,9 @@ def made_up_vectors(vocabulary, rare_words=()):
 
 def new_model(name, vocabulary, vectors=None, **changes):
     torch.manual_seed(0)
-    settings = TINY.settings_of(name).model_copy(update=changes)
+    settings = MODELS[name].settings(**SMALL_MODELS.get(name, {})).model_copy(update=changes)
     none = Pretrained(np.zeros((len(vocabulary), 0)), lambda: ([], np.zeros(0, np.float16)))
-    return model_class(name).create(settings, vocabulary, vectors or none).eval()
+    return MODELS.running(name, settings).code.create(settings, vocabulary, vectors or none).eval()
 
 
 def set_params(folder, changes):
@@ -129,7 +148,7 @@ def set_params(folder, changes):
         *sections, last = key.split(".")
         section = params
         for name in sections:
-            section = section[name]
+            section = section.setdefault(name, {})
         section[last] = value
     yaml.dump(params, folder / "params.yaml")
 
@@ -156,3 +175,27 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
+
+
+def reran(project, *command):
+    return set(re.findall(r"Running stage '(.+)'", run(project, "dvc", *command).stdout))
+
+
+def metrics(project, name):
+    return json.loads((project / "metrics" / f"{name}.json").read_text())
+
+
+def commit(project):
+    run(project, "git", "add", "--all")
+    run(project, "git", "commit", "--message", "Record the work so far")
+
+
+def documented_plugins():
+    page = (ROOT / "docs" / "extending.md").read_text()
+    return "\n\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+
+
+def forget_plugins():
+    sys.modules.pop("plugins", None)
+    for registry in REGISTRIES:
+        registry.defined = {k: each for k, each in registry.defined.items() if each.is_built_in}

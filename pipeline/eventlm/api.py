@@ -67,7 +67,7 @@ class Model:
 
     def score(self, sequence: Events) -> float:
         """The sequence's log-probability in nats; for an autoencoder, its variational bound."""
-        from eventlm.evaluation.perplexity import sequence_costs
+        from eventlm.scoring import sequence_costs
 
         return -float(sequence_costs(self._network, [self._read(sequence)]).sum())
 
@@ -114,9 +114,12 @@ class Model:
 
 def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
     """Open a model folder, such as models/haqae."""
-    from eventlm.model_folder import load_model
+    from eventlm.model_folder import load_model, read_config
     from eventlm.nn.devices import choose_device
+    from eventlm.project.plugins import load_plugins
 
+    if read_config(Path(folder)).plugin:
+        load_plugins()
     return Model(load_model(Path(folder), choose_device(device)))
 
 

@@ -10,7 +10,9 @@ import typer
 
 from eventlm.commands import extract, inc, latents, query, ratings, study
 from eventlm.errors import reporting_errors
+from eventlm.project import paths
 from eventlm.project.create import create_project
+from eventlm.project.record import mismatch
 
 app = typer.Typer(
     help="Event language models: extract events, and ask trained models about them.",
@@ -25,6 +27,25 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Create a project, with git, DVC and a first commit."""
     create_project(folder)
     print(f"Created {folder}. Edit its params.yaml if you like, then run `dvc repro` there.")
+
+
+@app.command()
+def refresh() -> None:
+    """Bring this project up to the installed eventlm, and add new keys to its params."""
+    from eventlm.project.refresh import refresh_project
+
+    ending = "Nothing was due."
+    for change in refresh_project():
+        print(change)
+        ending = "Review and commit these changes, then run `dvc repro`."
+    print(ending)
+
+
+@app.callback()
+def _warn_of_other_code(context: typer.Context) -> None:
+    is_exempt = context.invoked_subcommand in ("init", "refresh")
+    if not is_exempt and (problem := mismatch(paths.project_root())):
+        warnings.warn(problem, stacklevel=1)
 
 
 for command in (
@@ -44,6 +65,5 @@ app.add_typer(ratings.app, name="ratings")
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a word may be beyond the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
-    warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     with reporting_errors():
         app()

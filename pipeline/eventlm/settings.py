@@ -2,19 +2,25 @@
 
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
 from eventlm.errors import UserError
 
+NAME = r"^[a-z][a-z0-9_]*$"  # safe in a file's name, a stage's name and a dotted key
+Name = Annotated[str, Field(pattern=NAME)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
 Text = Annotated[str, Field(min_length=1)]
 
 
 class Settings(BaseModel):
-    """Strict, so that a misspelt key or `epochs: true` is refused and not guessed at."""
+    """Strict, so that a misspelt key or `epochs: true` is refused and not guessed at.
+
+    Every key has a default. One added after a release defaults to that release's behaviour.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
@@ -22,16 +28,25 @@ class Settings(BaseModel):
 S = TypeVar("S", bound=Settings)
 
 
-def load_yaml(path: Path, root: type[S]) -> S:
+def read_yaml(path: Path) -> Any:
     try:
-        return root.model_validate(YAML(typ="safe", pure=True).load(path))
+        return YAML(typ="safe", pure=True).load(path)
     except YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {error}") from error
+
+
+def load_yaml(path: Path, root: type[S]) -> S:
+    return validated(read_yaml(path), root, str(path))
+
+
+def validated(values: Any, root: type[S], source: str, *section: str) -> S:
+    try:
+        return root.model_validate(values)
     except ValidationError as error:
-        raise UserError(f"Correct {path}:\n{explain(error, root)}") from error
+        raise UserError(f"Correct {source}:\n{explain(error, root, *section)}") from error
 
 
-def explain(error: ValidationError, root: type[BaseModel]) -> str:
+def explain(error: ValidationError, root: type[BaseModel], *section: str) -> str:
     """A line for each problem, under the key's dotted name."""
     lines = []
     for problem in error.errors():
@@ -44,7 +59,8 @@ def explain(error: ValidationError, root: type[BaseModel]) -> str:
             message = "missing"
         elif not isinstance(problem["input"], dict):
             message += f", not {problem['input']!r}"
-        lines.append(f"  {'.'.join(location)}: {message}" if location else f"  {message}")
+        key = ".".join([*section, *location])
+        lines.append(f"  {key}: {message}" if key else f"  {message}")
     return "\n".join(lines)
 
 

@@ -1,4 +1,4 @@
-"""The Parquet tables that eventlm stores: their schemas, and versioned reading and writing."""
+"""Versioned Parquet tables: reading, writing, and the two schemas that most stages share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,11 +21,11 @@ _EVENT_FIELDS = [
 ]
 
 
-def _schema(name: str, fields: list[tuple[str, pa.DataType]]) -> pa.Schema:
+def table_schema(name: str, fields: list[tuple[str, pa.DataType]]) -> pa.Schema:
     return pa.schema(fields, {"eventlm.table": name, "eventlm.version": str(FORMAT_VERSION)})
 
 
-EVENTS = _schema(
+EVENTS = table_schema(
     "events",
     [
         ("document", pa.string()),
@@ -39,7 +39,7 @@ EVENTS = _schema(
         ("long_relation", pa.bool_()),
     ],
 )
-SEQUENCES = _schema(
+SEQUENCES = table_schema(
     "sequences",
     [
         ("document", pa.string()),
@@ -47,30 +47,6 @@ SEQUENCES = _schema(
         ("events", pa.list_(pa.struct(_EVENT_FIELDS))),
     ],
 )
-VOCABULARY = _schema("vocabulary", [("word", pa.string()), *((s, pa.int64()) for s in SLOTS)])
-EXAMPLES = _schema(
-    "examples",
-    [
-        ("sequence", pa.int32()),  # a row of the training split
-        ("original", pa.bool_()),
-        ("positions", pa.list_(pa.int8())),  # which of its events to read; -1 is a masked one
-        ("denoise", pa.bool_()),  # the target is the original, not the perturbed input
-    ],
-)
-PREDICTIONS = _schema(
-    "predictions",
-    [
-        ("system", pa.string()),
-        ("set", pa.string()),
-        ("item", pa.int32()),
-        ("seed", pa.string()),
-        ("shares_word", pa.bool_()),  # some candidate has a word of the seed
-        ("rule", pa.string()),
-        ("credit", pa.float64()),
-        ("scores", pa.list_(pa.float64())),
-    ],
-)
-VECTORS = _schema("vectors", [("word", pa.string()), ("vector", pa.list_(pa.float16()))])
 
 
 @contextmanager

@@ -7,12 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from eventlm.events import MASK, NULL, PREPOSITIONS, SEPARATOR, UNKNOWN, Event
-from eventlm.tables import SLOTS, VOCABULARY, open_table, write_table
+from eventlm.tables import SLOTS, open_table, table_schema, write_table
 
 # Every vocabulary opens with these, so the preposition slot's values are always the first ids.
 RESERVED = (UNKNOWN, MASK, NULL, *PREPOSITIONS, SEPARATOR)
 UNKNOWN_ID, MASK_ID, SEPARATOR_ID = map(RESERVED.index, (UNKNOWN, MASK, SEPARATOR))
 PREPOSITION_VALUES = SEPARATOR_ID
+
+VOCABULARY = table_schema("vocabulary", [("word", pa.string()), *((s, pa.int64()) for s in SLOTS)])
 
 
 class Vocabulary:

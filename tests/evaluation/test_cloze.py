@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 from support import TINY, made_up_sequences, new_model, write_sequences
 
+from eventlm import Model
 from eventlm.errors import UserError
 from eventlm.evaluation.accuracy import accuracies, credits
 from eventlm.evaluation.baselines import overlap_scores, rarity_scores, vector_scores
 from eventlm.evaluation.cloze import continuation_scores, task_scores
-from eventlm.evaluation.tasks import Choice, shares_word, tasks_of
+from eventlm.evaluation.tasks import Choice, inverse_cloze, shares_word, tasks_of
 from eventlm.events import UNKNOWN, Event
-from eventlm.prepare.cloze import ClozeItem, make_items, read_items, write_items
+from eventlm.prepare.cloze import make_items, read_items, write_items
 from eventlm.vocabulary import Vocabulary
 
 SEQUENCES = made_up_sequences(40)
-EXTRA = TINY.evaluate.extra_tasks
+EXTRA = TINY.chosen_tasks()
 
 
 @pytest.fixture
@@ -85,22 +86,50 @@ def test_the_next_event_and_order_tasks(items):
         assert following.candidates[1] == other[-1:]
         true, shuffled = order.candidates
         assert true == gold != shuffled and sorted(map(str, true)) == sorted(map(str, shuffled))
-    assert tasks_of(items[5:], ["order"]) == {task: tasks[task][5:] for task in ("inc", "order")}
+    assert tasks_of(items[5:], EXTRA) == {task: choices[5:] for task, choices in tasks.items()}
 
 
 def test_a_preposition_is_not_a_shared_word():
     seed = Event("hit", "car", "wall", "in")
-    assert not shares_word(ClozeItem(seed, [(Event("fell", "rain", "city", "in"),)]))
+    assert not shares_word(Choice((seed,), [(Event("fell", "rain", "city", "in"),)]))
     assert shares_word(
-        ClozeItem(seed, [(Event("fell", "rain", "city"),), (Event("saw", "lee", "hit"),)])
+        Choice((seed,), [(Event("fell", "rain", "city"),), (Event("saw", "lee", "hit"),)])
     )
 
 
 def test_the_published_validation_set_has_1035_items_with_no_shared_word(third_party):
     items = read_items(third_party / "inc" / "inverse_cloze_val_2k.txt")
-    assert sum(not shares_word(item) for item in items) == 1035
+    assert sum(not shares_word(item) for item in inverse_cloze(items)) == 1035
 
 
 def test_overlap_on_the_published_validation_set(cli, third_party):
     output = cli("inc", "overlap", third_party / "inc" / "inverse_cloze_val_2k.txt", "--json")
     assert json.loads(output) == {"items": 2000, "inc": 42.77}
+
+
+def test_a_nan_score_is_an_error(vocabulary):
+    with pytest.raises(UserError, match="NaN"):
+        accuracies({"inc": np.array([[0.0, np.nan]])})
+    network = new_model("rnnlm", vocabulary)
+    network.gru.weight_hh_l0.data.fill_(np.nan)
+    for ask in (Model(network).score, Model(network).generate):
+        with pytest.raises(UserError, match="NaN"):
+            ask(SEQUENCES[0])
+
+
+def test_choices_of_any_number_and_length_score_as_they_do_alone(vocabulary):
+    model, events = new_model("haqae", vocabulary), tuple(max(SEQUENCES, key=len))
+    choices = [
+        Choice(events[:1], [events[1:3], events[3:4], events[4:6]]),
+        Choice(events[:2], [events[2:3], events[3:6]]),
+    ]
+    scores = task_scores(model, {"inc": choices})
+    for row, (prefix, candidates) in enumerate(choices):
+        for column, candidate in enumerate(candidates):
+            own, neutral = (
+                continuation_scores(model, [seed], [[candidate]])[0, 0]
+                for seed in (prefix, [model.neutral_seed])
+            )
+            assert scores["inc"][row, column] == pytest.approx(own, abs=1e-4)
+            assert scores["inc_pmi"][row, column] == pytest.approx(own - neutral, abs=1e-4)
+    assert scores["inc"][1, 2] == scores["inc_pmi"][1, 2] == -np.inf

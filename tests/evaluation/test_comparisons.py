@@ -18,6 +18,17 @@ def test_runs_pair_by_seed_within_a_model_when_a_cell_has_failed():
     assert list(first[["against", "seeds", "gap"]]) == ["haqae, codes 8", 2, 37.5]
 
 
+def test_dropouts_control_serves_masking_and_not_permutation():
+    runs = [
+        run("haqae", kind, 0, 1, **{"train.originals_only": False}) for kind in ("mask", "permute")
+    ]
+    runs.append(run("haqae", "dropout", 0, 0, **{"train.originals_only": True}))
+    table = comparison_table(systems_of(runs))
+    assert set(table["system"] + " / " + table["against"]) == {
+        "haqae, mask / haqae, control, dropout"
+    }
+
+
 def test_a_label_stays_text_in_every_export(tmp_path):
     cells = pd.DataFrame({"system": [r"=a|b_c <i> \x 5%"]})
     table = Table("name", "Title", "Note", cells)

@@ -5,24 +5,25 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from support import CPU, made_up_sequences, new_model
+from support import CPU, made_up_sequences, made_up_vectors, new_model
 
 from eventlm.evaluation.cloze import continuation_scores
-from eventlm.evaluation.perplexity import perplexity, sequence_costs
+from eventlm.evaluation.perplexity import perplexity
 from eventlm.events import MASK, UNKNOWN, Event, format_sequence
 from eventlm.generation.search import Searcher
 from eventlm.model_folder import load_model, save_model
 from eventlm.models.pointer import lexicon
 from eventlm.models.registry import MODELS
 from eventlm.nn import output
+from eventlm.scoring import sequence_costs
 
 SEQUENCES = made_up_sequences(12)
 PAPER = {"output": "full", "tie_embeddings": False}
 VARIANTS = {
     **{name: (name, {}) for name in MODELS},
+    "vector_codes": ("vector_codes", {"stand_ins": None, "freeze_embeddings": False}),
     "rnnlm-paper": ("rnnlm", {**PAPER, "layers": 2}),
     "haqae-paper": ("haqae", {**PAPER, "input_feeding": True}),
-    "haqae-shortcut": ("haqae", {"shortcut": True}),
 }
 
 
@@ -42,6 +43,7 @@ def model(named):
     return named[1]
 
 
+@pytest.mark.slow
 def test_it_overfits_a_tiny_set(named):
     name, model = named
     wider = {} if name == "gpt2" else {"embedding_size": 32, "hidden_size": 64}
@@ -98,3 +100,22 @@ def test_it_generates_well_formed_events(model):
         assert not {UNKNOWN, MASK} & {word for event in events for word in event}
         forced = continuation_scores(model, [seed], [[events]])[0, 0]
         assert log_probability == pytest.approx(forced, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", sorted(set(MODELS) - {"gpt2"}))
+def test_a_word_level_perplexity_cannot_tell_one_unknown_word_from_another(vocabulary, name):
+    """The first two have vectors, which the pointer reads for its other scores."""
+    vectors = made_up_vectors(vocabulary, ["ash", "soot"])
+    model = new_model(
+        name, vocabulary, vectors, **({"stand_ins": None} if name == "vector_codes" else {})
+    )
+    for weight in model.parameters():
+        weight.data += 0.05 * torch.randn_like(weight)
+
+    def perplexity_with(one, other):
+        events = [Event("fought", "crews", one), Event("reached", other, "forest"), SEQUENCES[0][0]]
+        return perplexity(model, [[events]])
+
+    pairs = [("ash", "ash"), ("ash", "soot"), ("soot", "zzz"), ("zzz", "zzz"), ("zzz", "qqq")]
+    assert len({perplexity_with(*pair) for pair in pairs}) == 1
+    assert perplexity_with("fire", "ash") != perplexity_with("ash", "ash")

@@ -6,6 +6,7 @@ from support import new_model
 
 import eventlm
 from eventlm.model_folder import save_model
+from eventlm.models.gpt2 import Gpt2Settings
 
 
 def edit_config(folder, **changes):
@@ -20,8 +21,10 @@ def edit_config(folder, **changes):
         (lambda f: (f / "vocabulary.parquet").unlink(), r"vocabulary\.parquet is missing"),
         (lambda f: (f / "config.json").write_text("{"), r"damaged: config\.json"),
         (lambda f: (f / "config.json").unlink(), "not a model folder"),
-        (lambda f: edit_config(f, format_version=2), "format version 2.*Upgrade"),
-        (lambda f: edit_config(f, settings={}), r"damaged: config\.json: epochs"),
+        (lambda f: edit_config(f, format_version=3), "format version 3.*Upgrade"),
+        (lambda f: edit_config(f, settings={"epochs": -1}), r"damaged: config\.json: epochs"),
+        (lambda f: edit_config(f, settings={"later": 1}), "another version.*later.*Upgrade"),
+        (lambda f: edit_config(f, model="later"), "not registered here. Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_folder_is_refused_with_the_reason(vocabulary, tmp_path, damage, reason):
@@ -41,3 +44,24 @@ def test_a_gpt2_folder_needs_nothing_of_the_pretrained_one(vocabulary, small_gpt
     assert len(model.generate("aardvarks ate ants")) == 3
     with pytest.raises(eventlm.UserError, match="at most 256 subwords"):
         model.generate(["aardvarks ate ants"] * 60)
+
+
+def test_a_pretrained_folders_revision_is_a_hash_of_its_files(small_gpt2, tmp_path):
+    settings = Gpt2Settings(pretrained=str(shutil.copytree(small_gpt2, tmp_path / "base")))
+    before = settings.pinned().revision
+    assert before and settings.pinned().revision == before
+    (tmp_path / "base" / "model.safetensors").write_bytes(b"other weights")
+    assert settings.pinned().revision != before
+
+
+def test_a_hub_models_revision_is_the_commit_that_its_branch_names(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    cached = tmp_path / "models--made--up"
+    (cached / "refs").mkdir(parents=True)
+    for commit in ("a" * 40, "b" * 40):
+        (cached / "snapshots" / commit).mkdir(parents=True)
+        (cached / "snapshots" / commit / "config.json").write_text("{}")
+        (cached / "refs" / "main").write_text(commit)
+        assert Gpt2Settings(pretrained="made/up").pinned().revision == commit
+    assert Gpt2Settings(pretrained="made/up", revision="a" * 40).pinned().revision == "a" * 40

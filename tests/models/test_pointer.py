@@ -9,11 +9,11 @@ from support import CPU, made_up_sequences, made_up_vectors, new_model
 
 from eventlm import Model
 from eventlm.evaluation.cloze import continuation_scores
-from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.events import NULL, Event
 from eventlm.generation.search import Searcher
 from eventlm.model_folder import load_model, save_model
 from eventlm.models.pointer import generator, lexicon
+from eventlm.scoring import sequence_costs
 
 RARE = [f"rare{number}" for number in range(30)]
 SEQUENCES = [events[:4] for events in made_up_sequences(12) if len(events) >= 4]
@@ -53,7 +53,9 @@ def with_each_seed(model):
     continuations = [events[1:] for events in SEQUENCES]
     exact = continuation_scores(model, [[seed] for seed in seeds], [continuations] * len(seeds)).T
     firsts = sequence_costs(model, [events[:1] for events in SEQUENCES])[:, :1]
-    return model.pair_log_probs(model.batch_of(SEQUENCES)).detach().numpy(), exact - firsts
+    batch = model.batch_of(SEQUENCES)
+    pairs = model.pair_log_probs(batch, model.read(batch.target, batch.rare_words))
+    return pairs.detach().numpy(), exact - firsts
 
 
 def test_training_scores_every_pair_of_seed_and_continuation_exactly(vocabulary):

@@ -3,7 +3,7 @@ import pytest
 from support import CPU, TINY, examples_of
 
 from eventlm.events import MASK, Event
-from eventlm.prepare.perturb import permutations
+from eventlm.prepare.perturbations import permutations, perturbation
 
 AUTOREGRESSIVE, AUTOENCODER = TINY.perturb.autoregressive, TINY.perturb.autoencoder
 
@@ -14,7 +14,10 @@ def pairs(folder, texts, kind, recipe):
     examples, vocabulary = examples_of(folder, sequences, kind, recipe)
 
     def spell(events):
-        words = [[vocabulary.words[i] for i in event] for event in events[0].tolist()]
+        words = [
+            [[*vocabulary.words, *examples.rare_words][i] for i in event]
+            for event in events[0].tolist()
+        ]
         return "".join("_" if event == [MASK] * 4 else event[0] for event in words)
 
     batches = (examples.batch(np.array([row]), CPU) for row in range(len(examples)))
@@ -60,3 +63,17 @@ def test_copy_counts_by_length(tmp_path, kind, recipe, copies):
 def test_copies_differ_from_each_other_and_from_the_original(tmp_path):
     found = pairs(tmp_path, ["AB", "CC"], "permute", AUTOREGRESSIVE)
     assert sorted(source for source, _ in found) == ["AB", "BA", "CC"]
+
+
+@pytest.mark.parametrize("recipe", [AUTOREGRESSIVE, AUTOENCODER])
+def test_a_plugin_may_reword_mask_and_add_events(tmp_path, recipe):
+    @perturbation("mine")
+    def mine(events, rng):
+        reworded = [events[0]._replace(verb="b"), events[1]._replace(verb="NEW")]
+        longer = [*events, Event(MASK, MASK, MASK, MASK), events[0]]
+        return [reworded, events, longer, reworded]
+
+    found = pairs(tmp_path, ["ab", "cd"], "mine", recipe)
+    sources = ["ab", "cd", "bnew", "ab_a", "bnew", "cd_c"]
+    targets = ["ab", "cd", "ab", "ab", "cd", "cd"] if recipe is AUTOENCODER else sources
+    assert found == list(zip(sources, targets, strict=True))

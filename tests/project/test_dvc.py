@@ -1,21 +1,17 @@
 """What DVC reruns, shown by running it."""
 
 import json
-import re
 import shutil
-import sys
 
-from support import ROOT, run, set_params, stage, write_news
+from support import metrics, reran, run, set_params, stage, write_news
 
-MODEL_STAGES = {f"{kind}@{name}" for kind in ("train", "evaluate") for name in ("rnnlm", "haqae")}
-
-
-def reran(project, *command):
-    return set(re.findall(r"Running stage '(.+)'", run(project, "dvc", *command).stdout))
+from eventlm.provenance import PACKAGE
 
 
-def metrics(project, name):
-    return json.loads((project / "metrics" / f"{name}.json").read_text())
+def stages_of(*models):
+    return {
+        f"{kind}@{name}" for kind in ("train", "score", "schemas", "evaluate") for name in models
+    }
 
 
 def test_the_metric_keys(reproduced):
@@ -29,7 +25,8 @@ def test_the_metric_keys(reproduced):
 def test_a_second_run_and_a_runtime_setting_rerun_nothing(project):
     assert reran(project, "repro") == set()
     set_params(project, {"runtime.workers": 1, "runtime.checkpoint_seconds": 5})
-    assert reran(project, "repro") == set()
+    assert reran(project, "repro") == {"check"}
+    assert "up to date" in run(project, "dvc", "status").stdout
 
 
 def test_curves_and_code_usage_are_plotted(project):
@@ -42,7 +39,7 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
     held_out = [*project.glob("data/evaluation/*"), *project.glob("data/sequences/*")]
     before = [path.read_bytes() for path in held_out]
     stages = reran(project, "exp", "run", "-S", "perturb.kind=dropout")
-    assert stages == {"perturb", *MODEL_STAGES}
+    assert stages == {"perturb", *stages_of("rnnlm", "haqae"), "check"}
     assert [path.read_bytes() for path in held_out] == before
     table = run(project, "dvc", "metrics", "diff").stdout
     assert "dev.perplexity" in table and len(table.splitlines()) < 30
@@ -55,13 +52,13 @@ def test_going_back_to_earlier_settings_takes_every_costly_stage_from_the_cache(
 
 def test_a_haqae_setting_reruns_haqae_alone(project):
     set_params(project, {"model.haqae.codes": 4})
-    assert reran(project, "repro") == {"train@haqae", "evaluate@haqae"}
+    assert reran(project, "repro") == {"check", *stages_of("haqae")}
 
 
 def test_a_new_vocabulary_size_is_not_taken_from_the_run_cache(project):
     assert metrics(project, "vocabulary")["words"] > 50
     set_params(project, {"vocabulary.size": 50})
-    assert reran(project, "repro", "statistics") == {"vocab", "statistics"}
+    assert reran(project, "repro", "statistics") == {"check", "vocab", "statistics"}
     assert metrics(project, "vocabulary")["words"] == 50
 
 
@@ -77,18 +74,28 @@ def test_editing_the_corpus_reruns_ingest_and_a_failure_loses_nothing(project):
 
 
 def test_the_same_seed_gives_the_same_metrics(project, reproduced):
-    assert reran(project, "repro", "--force", "--single-item", "train", "evaluate") == MODEL_STAGES
+    assert reran(
+        project, "repro", "--force", "--single-item", "train", "score", "schemas", "evaluate"
+    ) == stages_of("rnnlm", "haqae")
     assert all(metrics(project, name) == metrics(reproduced, name) for name in ("rnnlm", "haqae"))
 
 
-def test_new_evaluation_sets_rerun_evaluation_only(project):
+def test_new_evaluation_sets_score_only_themselves(project):
     shutil.copy(project / "data" / "evaluation" / "dev.txt", project / "mine.txt")
     write_news(project / "other.jsonl", 20, seed=1)
     sets = {"cloze_files": {"mine": "mine.txt"}, "corpora": {"other": {"path": "other.jsonl"}}}
     set_params(project, {f"evaluate.{key}": value for key, value in sets.items()})
     assert reran(project, "repro") == {
-        *("cloze_file@mine", "cloze_corpus@other", "baselines"),
-        *("evaluate@rnnlm", "evaluate@haqae"),
+        *(
+            "check",
+            "cloze_file@mine",
+            "baselines_file@mine",
+            "cloze_corpus@other",
+            "baselines_corpus@other",
+        ),
+        *("score_file@rnnlm-mine", "score_file@haqae-mine"),
+        *("score_corpus@rnnlm-other", "score_corpus@haqae-other"),
+        *("evaluate@rnnlm", "evaluate@haqae", "baselines"),  # these only gather
     }
     figures = metrics(project, "haqae")
     assert figures["mine"]["inc"] == figures["dev"]["inc"] and figures["other"]["perplexity"] > 1
@@ -100,20 +107,37 @@ def test_a_published_set_from_a_mirror(project, third_party):
     assert metrics(project, "baselines")["overlap"]["nyt_val"] == {"inc": 42.77}
 
 
-def test_a_misspelt_key_is_refused_before_any_work(project):
-    set_params(project, {"model.haqae.hiden_size": 8})
+def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(project):
+    results = sorted(p for p in project.glob("[dm]*/**/*") if "stamps" not in p.parts)
+    text = (project / "params.yaml").read_text()
+    (project / "params.yaml").write_text(text.replace("vocabulary:", "vocabluary:"))
+    assert "did you mean vocabulary?" in run(project, "dvc", "repro", fails=True).stderr
+    (project / "params.yaml").write_text(text.replace("hidden_size", "hiden_size"))
     message = run(project, "dvc", "repro", fails=True).stderr
-    assert "model.haqae.hiden_size: no such parameter; did you mean hidden_size?" in message
+    assert "model.rnnlm.hiden_size: no such parameter; did you mean hidden_size?" in message
+    assert sorted(project.glob("[dm]*/**/*")) == results
 
 
-def test_a_wheel_carries_all_that_init_needs(tmp_path, reproduced):
-    run(ROOT, sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path)
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
-    code = "import eventlm.cli as cli; assert '/site/' in cli.__file__; cli.main()"
-    run(tmp_path, sys.executable, "-c", code, "init", "p", PYTHONPATH="site")
+def test_a_stage_refuses_a_stale_stamp(project):
+    set_params(project, {"perturb.kind": "mask"})
+    skipping_check = "repro", "--force", "--single-item", "perturb"
+    assert "--force check" in run(project, "dvc", *skipping_check, fails=True).stderr
 
-    def code_files(folder):
-        names = run(folder, "git", "ls-files").stdout.split()
-        return {name for name in names if not name.startswith(("metrics", "news", "dvc.lock"))}
 
-    assert code_files(tmp_path / "p") == code_files(reproduced)
+def test_in_a_checkout_editing_code_reruns_what_it_decides(project):
+    package = shutil.copytree(PACKAGE, project / "pipeline" / "eventlm")
+    (project / "pipeline" / "code.json").unlink()
+    model = package / "models" / "rnnlm.py"
+    model.write_text(model.read_text().replace("-0.1, 0.1", "-0.2, 0.2"))
+    with (package / "prepare" / "cloze.py").open("a") as cloze:
+        cloze.write("# edited\n")
+    stages = reran(project, "repro")
+    assert {name for name in stages if name.startswith(("train", "ingest"))} == {"train@rnnlm"}
+    assert "cloze" in stages
+
+
+def test_a_params_file_may_hold_little_more_than_paths(project):
+    least = {"models": [], "corpus": {"path": "news.jsonl"}, "evaluate": {"published": []}}
+    least |= {key: {"path": f"data/downloads/{key}"} for key in ("parser", "vectors")}
+    (project / "params.yaml").write_text(json.dumps(least))
+    assert reran(project, "repro", "segment") == {"check", "segment"}

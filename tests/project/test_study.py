@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from support import ROOT, run, set_params, stage, wait_until
 
-from eventlm.project.params import load_params
 from eventlm.report.runs import label
+from eventlm.settings import read_yaml
 from eventlm.study.experiments import start_dvc, tether
 from eventlm.study.grid import cells_of, load_study
 from eventlm.study.plan import plan
@@ -92,12 +92,13 @@ def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_pa
     ],
 )
 def test_the_shipped_studies_are_valid(monkeypatch, name, cells):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.chdir(ROOT)
     assert len(plan(name, load_study(ROOT / "studies" / f"{name}.yaml"), {})) == cells
 
 
 def test_an_ablations_cells_are_named_by_what_they_change():
-    large = load_params(ROOT / "presets" / "large.yaml").model_dump()
+    large = read_yaml(ROOT / "presets" / "large.yaml")
     cells = cells_of(load_study(ROOT / "studies" / "ablation.yaml"), large, {})
     labels = {label(cell.model, cell.varied) for cell in cells}
     assert len(labels) == 11 and {"haqae", "pointer", "haqae, shortcut False"} <= labels

@@ -3,11 +3,11 @@ import pytest
 import torch
 from support import TINY, examples_of, made_up_sequences, new_model
 
-from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.generation.search import Searcher
 from eventlm.models.registry import MODELS
 from eventlm.nn.devices import choose_device
-from eventlm.nn.kernels.layers import Gru
+from eventlm.nn.layers import Gru
+from eventlm.scoring import sequence_costs
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper

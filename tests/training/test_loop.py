@@ -8,9 +8,11 @@ from support import CPU, TINY, examples_of, made_up_sequences, new_model
 
 from eventlm.errors import UserError
 from eventlm.evaluation.perplexity import perplexity
+from eventlm.models.registry import MODELS
 from eventlm.nn.devices import memory_advice
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank
+from eventlm.training.settings import RuntimeSettings
 from eventlm.training.step import Stepper
 
 DEV = made_up_sequences(20, seed=1)
@@ -44,17 +46,39 @@ def test_the_weights_kept_are_the_best_on_dev(tmp_path):
     assert min(curve) < curve[-1]
 
 
-def test_accumulating_parts_gives_the_whole_batchs_gradient(data):
+def gradients(name, data, runtime, rank=None, **changes):
+    """Of a full batch, with dropout and every other noise on."""
     examples, vocabulary = data
+    model, runtime = new_model(name, vocabulary, **changes).train(), RuntimeSettings(**runtime)
+    rows = max(islice(examples.plan(32, 0), 10), key=len)
+    stepper = Stepper(model, examples, TINY.train, runtime, Rank(CPU))
+    stepper.rank = rank or stepper.rank
+    stepper.accumulate_gradients(0, rows)
+    return [
+        weight.grad / stepper.rank.count for weight in model.parameters() if weight.requires_grad
+    ]
 
-    def gradients(size):
-        model = new_model("haqae", vocabulary)
-        runtime = TINY.runtime.model_copy(update={"micro_batch_size": size})
-        rows = max(islice(examples.plan(32, 0), 10), key=len)
-        Stepper(model, examples, TINY.train, runtime, Rank(CPU)).accumulate_gradients(0, rows)
-        return [weight.grad for weight in model.parameters()]
 
-    torch.testing.assert_close(gradients(3), gradients(None))
+@pytest.mark.parametrize("name", sorted(set(MODELS) - {"gpt2"}))
+def test_neither_micro_batches_nor_ranks_change_the_gradient(data, name, monkeypatch):
+    monkeypatch.setattr("eventlm.models.pointer.lexicon.COMMON_WORDS", 40)  # so that it samples
+    changes = {"contrast_group": 3} if name == "pointer" else {}
+    whole = gradients(name, data, {}, **changes)
+    torch.testing.assert_close(gradients(name, data, {"micro_batch_size": 5}, **changes), whole)
+    ranks = [gradients(name, data, {}, Rank(CPU, index, 2), **changes) for index in range(2)]
+    torch.testing.assert_close([sum(each) for each in zip(*ranks, strict=True)], whole)
+
+
+def test_the_pointers_contrast_follows_its_own_group_and_says_so(data):
+    whole = gradients("pointer", data, {})
+    with pytest.warns(UserWarning, match="contrast_group"):
+        torch.testing.assert_close(gradients("pointer", data, {"micro_batch_size": 3}), whole)
+    assert not all(map(torch.allclose, gradients("pointer", data, {}, contrast_group=3), whole))
+
+
+def test_compile_says_when_it_does_nothing(data):
+    with pytest.warns(UserWarning, match=r"runtime\.compile does nothing"):
+        gradients("haqae", data, {"compile": True})
 
 
 @pytest.mark.parametrize("feeding", [False, True])

@@ -1,5 +1,6 @@
 """Training as real processes: killed and resumed, and shared between ranks."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import psutil
 import torch
 from safetensors.torch import load_file
 from support import run, set_params, stage, wait_until
+
+from eventlm.provenance import PACKAGE
 
 LONG = {"models": ["haqae"], "train.steps": 150, "runtime.checkpoint_seconds": 0}
 
@@ -39,6 +42,7 @@ def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project):
         code += "print(train.checkpoints_of(params.load_params(paths.PARAMS), 'haqae'))"
         return run(project, sys.executable, "-c", code, PYTHONPATH="pipeline").stdout
 
+    shutil.copytree(PACKAGE, project / "pipeline" / "eventlm")
     folders = [checkpoint_folder()]
     set_params(project, {"model.haqae.dropout": 0.3})
     folders.append(checkpoint_folder())
@@ -50,8 +54,7 @@ def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project):
 
 
 def test_two_ranks_end_where_one_does_on_one_node_or_two(project):
-    # Each rank draws its own dropout, so that is off. Codes restart from the third step on.
-    set_params(project, {"train.steps": 12, "model.haqae.dropout": 0.0})
+    set_params(project, {"train.steps": 12})  # dropout is on, and codes restart from the third step
     stage(project, "train", "haqae")
     alone = weights(project)
     set_params(project, {"runtime.gpus": 2})

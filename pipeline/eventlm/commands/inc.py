@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from eventlm.api import load
 from eventlm.commands.options import AsJson, Device
 from eventlm.errors import UserError
 
@@ -38,10 +39,8 @@ def inc(
         figures = accuracies(baselines[model])
     else:
         from eventlm.evaluation.cloze import task_scores
-        from eventlm.model_folder import load_model
-        from eventlm.nn.devices import choose_device
 
-        figures = accuracies(task_scores(load_model(Path(model), choose_device(device)), tasks))
+        figures = accuracies(task_scores(load(model, device=device)._network, tasks))
     if as_json:
         print(json.dumps({"items": len(items), **figures}))
     else:

@@ -57,6 +57,7 @@ def report() -> None:
     from eventlm.report.runs import CONTROL, KIND
 
     params, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
+    params.check_whole()
     if not params.models:
         raise UserError("`models` in params.yaml is empty, so there is nothing to report.")
     varied = {KIND: params.perturb.kind, CONTROL: params.train.originals_only}
@@ -85,10 +86,14 @@ def _run(pending: dict[str, Planned], logs: Path, jobs: int) -> None:
         (
             key,
             partial(
-                Clone.run, name=key, params=cell.params, inputs=inputs, log=logs / f"{key}.log"
+                Clone.run,
+                name=key,
+                params=cell.params,
+                inputs=params.own_inputs(),
+                log=logs / f"{key}.log",
             ),
         )
-        for key, (cell, _, inputs) in pending.items()
+        for key, (cell, params) in pending.items()
     ]
     # With no events yet, one cell goes first, so that the others find them in DVC's cache.
     rounds = [work] if paths.EVENTS.exists() else [work[:1], work[1:]]
@@ -113,7 +118,7 @@ def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> N
     from eventlm.study.experiments import finished_experiments
 
     done, runs, reference, failed = finished_experiments(Path.cwd()), [], None, {}
-    for key, (cell, params, _) in cells.items():
+    for key, (cell, params) in cells.items():
         if key not in done:
             log = (folder / "logs" / f"{key}.log").read_text("utf-8", "replace")
             failed[f"{key}: failed"] = log[-LOG_TAIL:]

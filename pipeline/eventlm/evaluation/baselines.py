@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eventlm.evaluation.accuracy import Scores
+from eventlm.evaluation.accuracy import Scores, padded
 from eventlm.evaluation.tasks import Choice, Events
 from eventlm.events import Event
 from eventlm.prepare.vectors import read_vectors
@@ -21,11 +21,9 @@ def overlap_scores(choices: Sequence[Choice]) -> np.ndarray:
     def participants(events: Iterable[Event]) -> set[str]:
         return {word for event in events for word in (event.subject, event.object)}
 
-    return np.array(
-        [
-            [len(participants(prefix) & participants(events)) for events in candidates]
-            for prefix, candidates in choices
-        ]
+    return padded(
+        [len(participants(prefix) & participants(events)) for events in candidates]
+        for prefix, candidates in choices
     )
 
 
@@ -39,7 +37,7 @@ def rarity_scores(choices: Sequence[Choice], vocabulary: Vocabulary) -> np.ndarr
         known = sorted(vocabulary.ids[word] for word in shared if word in vocabulary.ids)
         return len(shared) * log_total - log_uses[known].sum()
 
-    return np.array([[rarity(prefix, e) for e in candidates] for prefix, candidates in choices])
+    return padded([rarity(prefix, e) for e in candidates] for prefix, candidates in choices)
 
 
 def training_centre(vocabulary: Vocabulary, embeddings: np.ndarray) -> np.ndarray:
@@ -64,7 +62,7 @@ def vector_scores(
         return _unit(sum(known, np.zeros_like(centre)))
 
     return {
-        task: np.array([np.stack(list(map(direction, c))) @ direction(p) for p, c in choices])
+        task: padded(np.stack(list(map(direction, c))) @ direction(p) for p, c in choices)
         for task, choices in tasks.items()
     }
 

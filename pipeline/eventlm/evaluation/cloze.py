@@ -1,14 +1,15 @@
 """A model's scores on the cloze tasks, under the papers' rule and under PMI."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 
-from eventlm.evaluation.accuracy import Scores
-from eventlm.evaluation.perplexity import BATCH_SIZE, Sequences
-from eventlm.evaluation.tasks import Choice, Events
+from eventlm.evaluation.accuracy import Scores, padded
+from eventlm.evaluation.tasks import TASKS, Choice, Events
 from eventlm.models.base.event_model import EventModel
+from eventlm.scoring import BATCH_SIZE, Sequences
 
 
 @torch.inference_mode()
@@ -30,8 +31,21 @@ def continuation_scores(
 def likelihoods(
     model: EventModel, choices: Sequence[Choice], batch_size: int = BATCH_SIZE
 ) -> np.ndarray:
-    prefixes, candidates = zip(*choices, strict=True)
-    return continuation_scores(model, prefixes, candidates, batch_size)
+    """(choices, candidates). Those of one shape go together, so nothing is padded for a model."""
+    groups = defaultdict(list)
+    for row, (prefix, candidates) in enumerate(choices):
+        for length in dict.fromkeys(map(len, candidates)):
+            columns = [n for n, events in enumerate(candidates) if len(events) == length]
+            groups[len(prefix), len(columns), length].append((row, columns))
+    scores = padded([0] * len(choice.candidates) for choice in choices)
+    for group in groups.values():
+        prefixes = [choices[row].prefix for row, _ in group]
+        options = [[choices[row].candidates[n] for n in columns] for row, columns in group]
+        rows, places = zip(*group, strict=True)
+        scores[np.c_[list(rows)], places] = continuation_scores(
+            model, prefixes, options, batch_size
+        )
+    return scores
 
 
 def task_scores(
@@ -40,17 +54,17 @@ def task_scores(
     scores = {}
     for task, choices in tasks.items():
         scores[task] = likelihoods(model, choices, batch_size)
-        if task != "order":  # there both candidates have the same words
-            scores[f"{task}_pmi"] = scores[task] - _neutral_scores(model, choices, batch_size)
+        if TASKS[task].pmi:
+            scores[f"{task}_pmi"] = scores[task] + _neutral_costs(model, choices, batch_size)
     return scores
 
 
-def _neutral_scores(model: EventModel, choices: Sequence[Choice], batch_size: int) -> np.ndarray:
+def _neutral_costs(model: EventModel, choices: Sequence[Choice], batch_size: int) -> np.ndarray:
     # A candidate's neutral score is the same in every item that has it, so it is computed once.
     distinct = list(dict.fromkeys(events for choice in choices for events in choice.candidates))
-    neutral: dict[Events, float] = {}
+    costs: dict[Events, float] = {}
     for start in range(0, len(distinct), batch_size):
         chunk = distinct[start : start + batch_size]
-        scores = continuation_scores(model, [[model.neutral_seed]], [chunk])[0]
-        neutral.update(zip(chunk, scores, strict=True))
-    return np.array([[neutral[events] for events in choice.candidates] for choice in choices])
+        scores = likelihoods(model, [Choice((model.neutral_seed,), chunk)], batch_size)[0]
+        costs.update(zip(chunk, -scores, strict=True))
+    return padded([costs[events] for events in choice.candidates] for choice in choices)

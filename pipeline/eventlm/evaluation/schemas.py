@@ -13,6 +13,7 @@ from eventlm.generation.search import Searcher
 from eventlm.generation.seeds import read_seed_file
 
 SCHEMA_EVENTS = 3
+SEED_PAIRS = Path(__file__).with_name("seed_pairs.txt")
 
 
 class SeedPair(NamedTuple):
@@ -23,7 +24,7 @@ class SeedPair(NamedTuple):
 
 
 def seed_pairs(path: Path | None = None) -> list[SeedPair]:
-    lines = read_seed_file(path or Path(__file__).with_name("seed_pairs.txt"))
+    lines = read_seed_file(path or SEED_PAIRS)
     for events in lines:
         if len(events) != 3:
             raise UserError(f'{path}: the line with "{events[0]}" needs a topic and two branches.')

@@ -1,24 +1,22 @@
 """What a model is evaluated on, beyond the dev and test splits."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.settings import Settings, Text
-
-SetName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+from eventlm.settings import Name, Settings, Text
 
 
 class EvaluateSettings(Settings):
-    published: list[Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]]
-    cloze_files: dict[SetName, Text]
-    corpora: dict[SetName, ReaderSettings]
-    extra_tasks: list[Literal["next_event", "order"]]
-    max_items: PositiveInt | None
-    max_sequences: PositiveInt | None
-    beam: PositiveInt | None
+    published: list[Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]] = Field(default=[])
+    cloze_files: dict[Name, Text] = Field(default={})
+    corpora: dict[Name, ReaderSettings] = Field(default={})
+    extra_tasks: list[Text] = Field(default=["next_event", "order"])
+    max_items: PositiveInt | None = None
+    max_sequences: PositiveInt | None = None
+    beam: PositiveInt | None = 5
 
     @property
     def set_names(self) -> list[str]:

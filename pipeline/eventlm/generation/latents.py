@@ -6,12 +6,12 @@ from pathlib import Path
 import torch
 
 from eventlm.errors import UserError
-from eventlm.evaluation.perplexity import for_each_sequence
 from eventlm.events import Event
 from eventlm.generation.search import Searcher, best
 from eventlm.models.base.event_model import EventModel
 from eventlm.models.base.quantised import QuantisedAutoencoder
 from eventlm.prepare.sequences import StoredSequence, read_sequences
+from eventlm.scoring import for_each_sequence
 
 
 def quantised(model: EventModel) -> QuantisedAutoencoder:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from eventlm.errors import UserError
+from eventlm.errors import NAN_SCORE, UserError
 from eventlm.events import Event
 from eventlm.generation.grammar import Draft, Grammar
 from eventlm.models.base.event_model import Decoding, EventModel
@@ -56,6 +56,8 @@ class Searcher:
                 grammar.allow(mask, draft, used_verbs)
             if not allowed.any():
                 break
+            if decoding.log_probs.isnan().any():
+                raise UserError(NAN_SCORE)
             log_probs = decoding.log_probs.cpu().double().masked_fill(~allowed, -torch.inf)
             live = []
             for index in choose(scores, log_probs).tolist():

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from eventlm.errors import UserError
 from eventlm.events import MASK, NULL, SEPARATOR, UNKNOWN, Event
-from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss
-from eventlm.models.settings import Gpt2Settings
+from eventlm.files import fingerprint
+from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
+from eventlm.models.registry import model
 from eventlm.nn.pretrained import Pretrained
+from eventlm.settings import Text
 from eventlm.vocabulary import Vocabulary
 
 # The tokens that are added, and the text whose embedding each may start from.
@@ -24,6 +26,30 @@ SCORING_ROWS = 16  # a row's logits take megabytes
 IGNORED = -100
 
 
+class Gpt2Settings(ModelSettings):
+    epochs: PositiveFloat = 1.0
+    batch_size: PositiveInt = 16
+    learning_rate: PositiveFloat = 6.25e-05
+    weight_decay: NonNegativeFloat = 0.01
+    clip_norm: PositiveFloat = 1.0
+    pretrained: Text = "openai-community/gpt2"
+    revision: Text | None = None
+    borrow_embeddings: bool = True
+
+    def pinned(self) -> Self:
+        """`revision` becomes the hub's commit, or a hash of a folder's files."""
+        if Path(self.pretrained).is_dir():
+            return self.model_copy(update={"revision": fingerprint(Path(self.pretrained))})
+        from huggingface_hub import hf_hub_download
+
+        try:
+            config = hf_hub_download(self.pretrained, "config.json", revision=self.revision)
+        except (OSError, ValueError):
+            return self  # loading it will say what is wrong
+        return self.model_copy(update={"revision": Path(config).parent.name})
+
+
+@model("gpt2", Gpt2Settings)
 class Gpt2(EventModel):
     neutral_seed = Event("did", "someone", "something")
 
@@ -38,12 +64,17 @@ class Gpt2(EventModel):
 
     @classmethod
     def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
+        from transformers import AutoModelForCausalLM, AutoTokenizer
+
+        name, revision = settings.pretrained, settings.revision
         try:
-            tokenizer = AutoTokenizer.from_pretrained(settings.pretrained)
-            network = AutoModelForCausalLM.from_pretrained(settings.pretrained, dtype=torch.float32)
+            tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+            network = AutoModelForCausalLM.from_pretrained(
+                name, revision=revision, dtype=torch.float32
+            )
         except (OSError, ValueError) as error:
             raise UserError(
-                f'Could not load "{settings.pretrained}" ({error}). Set model.gpt2.pretrained to '
+                f'Could not load "{name}" ({error}). Set model.gpt2.pretrained to '
                 "the name or folder of a causal language model."
             ) from error
         tokenizer.add_tokens(list(SPECIAL_TOKENS), special_tokens=True)
@@ -57,6 +88,8 @@ class Gpt2(EventModel):
 
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
+        from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+
         files, options = folder / "pretrained", {"trust_remote_code": False}
         network = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(files, **options))
         return cls(settings, vocabulary, network, AutoTokenizer.from_pretrained(files, **options))

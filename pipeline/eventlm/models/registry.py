@@ -1,32 +1,51 @@
-"""Every model by name."""
+"""Every model by name. A built-in one is the file or folder here that has its name."""
 
-from __future__ import annotations
-
+import pkgutil
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import Any, TypeVar
 
-from eventlm.models import settings
+from eventlm.errors import UserError
+from eventlm.registry import Definition, Registry
+from eventlm.settings import Settings
 
-if TYPE_CHECKING:
-    from eventlm.models.base.event_model import EventModel
-
-
-class Registered(NamedTuple):
-    class_name: str  # in the module that has the model's name
-    settings: type[settings.ModelSettings]
-    family: str  # picks the perturbation recipe
-
-
-MODELS = {
-    "rnnlm": Registered("Rnnlm", settings.RnnlmSettings, "autoregressive"),
-    "rnnlm_role": Registered("RnnlmRole", settings.RoleSettings, "autoregressive"),
-    "vae": Registered("Vae", settings.VaeSettings, "autoencoder"),
-    "nohier": Registered("Nohier", settings.QuantisedSettings, "autoencoder"),
-    "haqae": Registered("Haqae", settings.HaqaeSettings, "autoencoder"),
-    "pointer": Registered("Pointer", settings.PointerSettings, "autoregressive"),
-    "gpt2": Registered("Gpt2", settings.Gpt2Settings, "autoregressive"),
-}
+C = TypeVar("C", bound=type)
+BUILT_IN = sorted(
+    {each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])}
+    - {"base", "registry"}
+)
 
 
-def model_class(name: str) -> type[EventModel]:
-    return getattr(import_module(f"eventlm.models.{name}"), MODELS[name].class_name)
+class _Models(Registry[Definition]):
+    """A built-in model is imported, with PyTorch, only when it is looked up."""
+
+    def __getitem__(self, name: str) -> Definition:
+        if name in BUILT_IN:
+            import_module(f"eventlm.models.{name}")
+        return super().__getitem__(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*BUILT_IN, *self.defined]))
+
+    def running(self, name: str, settings: Any) -> Definition:
+        """The model that runs for a name under these settings."""
+        return self[settings.runs_as or name]
+
+
+MODELS = _Models("model")
+
+
+def model(name: str, settings: type[Settings]) -> Callable[[C], C]:
+    """Register a model class. Its settings are the keys of `model.NAME` in params.yaml."""
+    MODELS.check_name(name)
+
+    def register(cls: C) -> C:
+        if not (hasattr(cls, "continuation_log_probs") and hasattr(settings, "runs_as")):
+            raise UserError("A model subclasses WordModel, and its settings WordModelSettings.")
+        if missing := sorted(getattr(cls, "__abstractmethods__", ())):
+            raise UserError(f"{cls.__name__} must define {' and '.join(missing)}.")
+        MODELS.add(Definition(name, cls, settings))
+        return cls
+
+    return register

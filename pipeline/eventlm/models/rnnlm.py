@@ -1,14 +1,20 @@
 """RNNLM: a GRU language model over event tokens (Weber et al. 2018, section 4.3)."""
 
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from eventlm.models.base.word_model import State, WordModel
-from eventlm.models.settings import RnnlmSettings
-from eventlm.nn.kernels.layers import Gru
+from eventlm.models.base.word_model import State, WordModel, WordModelSettings
+from eventlm.models.registry import model
 from eventlm.nn.kernels.products import Linear
+from eventlm.nn.layers import Gru
 from eventlm.vocabulary import Vocabulary
 
 
+class RnnlmSettings(WordModelSettings):
+    layers: PositiveInt = 1
+
+
+@model("rnnlm", RnnlmSettings)
 class Rnnlm(WordModel):
     def __init__(
         self, settings: RnnlmSettings, vocabulary: Vocabulary, extra_input: int = 0

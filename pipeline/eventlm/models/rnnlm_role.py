@@ -1,14 +1,20 @@
 """RNNLM+Role: the RNNLM, told the role of each token that it reads (Pichotta and Mooney 2016)."""
 
 import torch
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from eventlm.models.rnnlm import Rnnlm
-from eventlm.models.settings import RoleSettings
+from eventlm.models.registry import model
+from eventlm.models.rnnlm import Rnnlm, RnnlmSettings
 from eventlm.nn.output import PERIOD
 from eventlm.vocabulary import Vocabulary
 
 
+class RoleSettings(RnnlmSettings):
+    role_size: PositiveInt = 32
+
+
+@model("rnnlm_role", RoleSettings)
 class RnnlmRole(Rnnlm):
     def __init__(self, settings: RoleSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary, extra_input=settings.role_size)

@@ -4,15 +4,24 @@ import zlib
 
 import numpy as np
 import torch
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from eventlm.models.base.autoencoder import Autoencoder
+from eventlm.models.base.autoencoder import Autoencoder, AutoencoderSettings
 from eventlm.models.base.event_model import Batch, Loss
 from eventlm.models.base.word_model import State
-from eventlm.models.settings import VaeSettings
+from eventlm.models.registry import model
+from eventlm.nn.noise import normal_like
+from eventlm.settings import Rate
 from eventlm.vocabulary import Vocabulary
 
 
+class VaeSettings(AutoencoderSettings):
+    word_dropout: Rate = 0.5
+    kl_anneal_steps: PositiveInt = 600
+
+
+@model("vae", VaeSettings)
 class Vae(Autoencoder):
     settings: VaeSettings
 
@@ -45,6 +54,6 @@ class Vae(Autoencoder):
 
     def _sample(self, source: Tensor, noise: Tensor | None) -> tuple[State, Tensor]:
         mean, log_variance = self.posterior(self.encode(self.tokens(source)[:, 1:-1]))
-        noise = torch.randn_like(mean) if noise is None else noise.to(mean)
+        noise = normal_like(mean) if noise is None else noise.to(mean)
         kl = 0.5 * (mean.square() + log_variance.exp() - 1 - log_variance).sum(dim=(1, 2))
         return self.decoder.initial_state(mean + noise * (0.5 * log_variance).exp()), kl

@@ -3,17 +3,15 @@
 import torch
 from torch import Tensor, nn
 
-from eventlm.models.settings import QuantisedSettings
-
 RESTART_SHARE = 8  # one row in this many may found a new code at each step
 
 
 class Codebooks(nn.Module):
     last_used: Tensor
 
-    def __init__(self, settings: QuantisedSettings) -> None:
+    def __init__(self, latents: int, codes: int, latent_size: int) -> None:
         super().__init__()
-        embeddings = torch.empty(settings.latents, settings.codes, settings.latent_size)
+        embeddings = torch.empty(latents, codes, latent_size)
         for codebook in embeddings:
             nn.init.xavier_uniform_(codebook)
         self.embeddings = nn.Parameter(embeddings)

@@ -3,22 +3,29 @@
 import torch
 from torch import Tensor, nn
 
-from eventlm.models.base.word_model import State
-from eventlm.models.settings import AutoencoderSettings
 from eventlm.nn.attention import Attention
-from eventlm.nn.kernels.layers import Gru
 from eventlm.nn.kernels.products import linear, repeated_linear
+from eventlm.nn.layers import Gru
+
+State = tuple[Tensor, ...]  # each with the batch first
 
 
 class LatentDecoder(nn.Module):
-    def __init__(self, settings: AutoencoderSettings, feature_size: int) -> None:
+    def __init__(
+        self,
+        embedding_size: int,
+        hidden_size: int,
+        latent_size: int,
+        feature_size: int,
+        input_feeding: bool,
+    ) -> None:
         super().__init__()
         self.feature_size = feature_size
-        self.input_feeding = settings.input_feeding
-        input_size = settings.embedding_size + (feature_size if settings.input_feeding else 0)
-        self.root_to_hidden = nn.Linear(settings.latent_size, settings.hidden_size)
-        self.gru = Gru(input_size, settings.hidden_size)
-        self.attention = Attention(settings.hidden_size, settings.latent_size, feature_size)
+        self.input_feeding = input_feeding
+        input_size = embedding_size + (feature_size if input_feeding else 0)
+        self.root_to_hidden = nn.Linear(latent_size, hidden_size)
+        self.gru = Gru(input_size, hidden_size)
+        self.attention = Attention(hidden_size, latent_size, feature_size)
         self.step = _step
 
     def compile_step(self) -> None:

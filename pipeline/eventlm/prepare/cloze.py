@@ -6,17 +6,24 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import NonNegativeInt, PositiveInt
+
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
 from eventlm.events import Event, format_sequence, parse_sequence
 from eventlm.files import write_text
 from eventlm.prepare.sequences import StoredSequence, read_sequences
-from eventlm.prepare.settings import ClozeSettings
+from eventlm.settings import Settings
 
 DISTRACTOR = "<DIST>"
 DISTRACTORS = 5
 CONTINUATION_EVENTS = 5
+
+
+class ClozeSettings(Settings):
+    max_items: PositiveInt = 2000
+    seed: NonNegativeInt = 0
 
 
 class ClozeItem(NamedTuple):

@@ -1,62 +1,52 @@
-"""Sequence perturbations (Koupaee et al. 2021, section 2).
+"""Applying a perturbation to the training split."""
 
-A copy is stored as the positions of the original's events, so copies cost a few bytes each.
-"""
-
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import combinations
+import random
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from eventlm.prepare.settings import AutoencoderRecipe, Recipe
+from eventlm.errors import UserError
+from eventlm.events import MASK, MAX_EVENTS, NULL, Event
+from eventlm.prepare.examples import EXAMPLES, MASKED, WRITTEN
+from eventlm.prepare.perturbations import AutoencoderRecipe, Perturbation, Recipe
 from eventlm.prepare.tokens import Tokens
-from eventlm.tables import EXAMPLES, table_writer
+from eventlm.registry import Configured
+from eventlm.tables import table_writer
 
-T = TypeVar("T")
-MASKED = -1
 CHUNK_SEQUENCES = 200_000
+MASKED_EVENT = Event(MASK, MASK, MASK, MASK)
 
 
-def reverse(events: Sequence[T]) -> list[T]:
-    """ABCD -> DCBA."""
-    return list(reversed(events))
-
-
-def odd_then_even(events: Sequence[T]) -> list[T]:
-    """ABCD -> BDAC, counting positions from zero."""
-    return [*events[1::2], *events[::2]]
-
-
-def permutations(events: Sequence[T]) -> list[list[T]]:
-    """ABCD -> DCBA, BDAC, CADB."""
-    return [reverse(events), odd_then_even(events), odd_then_even(reverse(events))]
-
-
-def write_examples(tokens: Tokens, kind: str, recipe: Recipe, seed: int, path: Path) -> int:
+def write_examples(
+    tokens: Tokens, perturbation: Configured[Perturbation], recipe: Recipe, seed: int, path: Path
+) -> int:
     """Write every original and its copies; return the number of copies."""
-    rng = np.random.default_rng(seed)
+    rng, own_rng = np.random.default_rng(seed), random.Random(seed)
     denoise = isinstance(recipe, AutoencoderRecipe) and recipe.denoise
-    is_chosen = np.full(len(tokens), kind != "permute")
-    if kind == "permute":
-        is_chosen[rng.permutation(len(tokens))[: int(recipe.permute_share * len(tokens))]] = True
+    share = perturbation.definition.share
+    is_chosen = np.full(len(tokens), share is None)
+    if share:
+        is_chosen[rng.permutation(len(tokens))[: int(share(recipe) * len(tokens))]] = True
+    words = np.array(tokens.lexicon().words, object)
     copies = 0
     with table_writer(path, EXAMPLES) as writer:
         for sequences, length in _by_length(tokens):
             original = np.broadcast_to(np.arange(length), (len(sequences), length))
             writer.write_table(_examples(sequences, original, is_original=True))
-            chosen = sequences[is_chosen[sequences]]
-            if kind == "none" or not len(chosen):
+            if not len(chosen := sequences[is_chosen[sequences]]):
                 continue
-            positions = _copies(kind, len(chosen), length, recipe, rng)
-            is_new = _differ(tokens.take(chosen, np.arange(length)), positions)
-            writer.write_table(
-                _examples(chosen[is_new.nonzero()[0]], positions[is_new], denoise=denoise)
-            )
-            copies += int(is_new.sum())
+            events = tokens.take(chosen, np.arange(length))
+            if perturbation.definition.in_bulk:
+                positions = perturbation(len(chosen), length, recipe, rng)
+                table = _bulk_copies(chosen, events, positions, denoise)
+            else:
+                table = _written_copies(chosen, words[events], perturbation, own_rng, denoise)
+            if len(table):
+                writer.write_table(table)
+                copies += len(table)
     return copies
 
 
@@ -68,33 +58,55 @@ def _by_length(tokens: Tokens) -> Iterator[tuple[np.ndarray, int]]:
             yield sequences[lengths == length], length
 
 
-def _copies(kind: str, rows: int, n: int, recipe: Recipe, rng: np.random.Generator) -> np.ndarray:
-    """(rows, copies, events): the positions that each copy reads."""
-    if kind == "permute":
-        return np.broadcast_to(np.array(permutations(range(n)), np.int8), (rows, 3, n))
-    gone = int(n / recipe.events_divisor)
-    patterns = _patterns(kind, n, gone)
-    count = min(int(n / recipe.copies_divisor), len(patterns)) if gone else 0
-    return patterns[_distinct_draws(rows, count, len(patterns), rng)]
+def _bulk_copies(
+    sequences: np.ndarray, events: np.ndarray, positions: np.ndarray, denoise: bool
+) -> pa.Table:
+    if not positions.size:
+        return EXAMPLES.empty_table()
+    fits = (
+        positions.ndim == 3 and len(positions) == len(events) and positions.shape[2] <= MAX_EVENTS
+    )
+    if not fits or positions.min() < MASKED or positions.max() >= events.shape[1]:
+        raise UserError("A perturbation in bulk returns (rows, copies, events) positions below n.")
+    is_new = _differ(events, positions)
+    return _examples(sequences[is_new.nonzero()[0]], positions[is_new], denoise=denoise)
 
 
-@cache
-def _patterns(kind: str, n: int, gone: int) -> np.ndarray:
-    """Every way to drop or mask `gone` of n events."""
-    choices = combinations(range(n), n - gone)
-    if kind == "dropout":
-        return np.array(list(choices), np.int8)
-    return np.array([[i if i in kept else MASKED for i in range(n)] for kept in choices], np.int8)
+def _written_copies(
+    sequences: np.ndarray,
+    words: np.ndarray,
+    perturbation: Configured[Perturbation],
+    rng: random.Random,
+    denoise: bool,
+) -> pa.Table:
+    rows = []
+    for sequence, spelled in zip(sequences.tolist(), words, strict=True):
+        original = [Event(v, s, o, None if p == NULL else p) for v, s, o, p in spelled.tolist()]
+        places = {MASKED_EVENT: MASKED} | {event: i for i, event in enumerate(original)}
+        made = _checked(perturbation(list(original), rng), places, perturbation.definition.name)
+        for copy in dict.fromkeys(made):
+            if list(copy) != original:
+                positions = [places.get(event, WRITTEN) for event in copy]
+                new = [word for event in copy if event not in places for word in event.tokens()]
+                rows.append((sequence, False, positions, denoise, new or None))
+    return pa.table(list(zip(*rows, strict=True)) or [()] * len(EXAMPLES), schema=EXAMPLES)
 
 
-def _distinct_draws(rows: int, count: int, population: int, rng: np.random.Generator) -> np.ndarray:
-    """Floyd's sampling without replacement, for every row at once."""
-    drawn = np.empty((rows, count), np.int64)
-    for column, ceiling in enumerate(range(population - count, population)):
-        draw = rng.integers(ceiling + 1, size=rows)
-        is_taken = (drawn[:, :column] == draw[:, None]).any(axis=1)
-        drawn[:, column] = np.where(is_taken, ceiling, draw)
-    return drawn
+def _checked(copies: Any, known: dict[Event, int], name: str) -> Iterator[tuple[Event, ...]]:
+    def refuse(found: object, expected: str) -> UserError:
+        return UserError(f'The perturbation "{name}" gave {found!r}. It must give {expected}.')
+
+    if not isinstance(copies, list | tuple | Iterator):
+        raise refuse(copies, "a list of copies, which may be empty")
+    for copy in copies:
+        if not isinstance(copy, list | tuple) or not all(isinstance(e, Event) for e in copy):
+            raise refuse(copy, "a list of copies, each of which is a list of Events")
+        if not 1 <= len(copy) <= MAX_EVENTS:
+            raise refuse(f"{len(copy)} events", f"copies of 1 to {MAX_EVENTS} events")
+        for event in (each for each in copy if each not in known):
+            if not all(isinstance(word, str) and word.split() == [word] for word in event.tokens()):
+                raise refuse(event, "one word in each slot")
+        yield tuple(e if e in known else Event.from_tokens(e.tokens()) for e in copy)
 
 
 def _differ(events: np.ndarray, positions: np.ndarray) -> np.ndarray:
@@ -120,5 +132,6 @@ def _examples(
     offsets = np.arange(len(sequences) + 1, dtype=np.int32) * positions.shape[1]
     lists = pa.ListArray.from_arrays(offsets, positions.astype(np.int8).ravel())
     originals, denoised = (np.full(len(sequences), flag) for flag in (is_original, denoise))
-    columns = [sequences.astype(np.int32), originals, lists, denoised]
+    no_words = pa.nulls(len(sequences), EXAMPLES.field("words").type)
+    columns = [sequences.astype(np.int32), originals, lists, denoised, no_words]
     return pa.table(columns, schema=EXAMPLES)

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import Field, PositiveInt
 
 from eventlm.events import NULL
-from eventlm.prepare.settings import VocabularySettings
+from eventlm.settings import Settings
 from eventlm.tables import SEQUENCES, SLOTS, open_table
 from eventlm.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 
 CHUNK_SEQUENCES = 100_000
+
+
+class VocabularySettings(Settings):
+    size: Annotated[int, Field(ge=50)] = 24_000
+    min_count: PositiveInt = 1
 
 
 class Tokens:

@@ -9,12 +9,13 @@ import pyarrow as pa
 
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
-from eventlm.tables import VECTORS, open_table, table_writer
+from eventlm.tables import open_table, table_schema, table_writer
 from eventlm.vocabulary import Vocabulary
 
 CHUNK_WORDS = 20_000
 MAX_OTHER_WORDS = 500_000  # text files list the commonest words first
 TABLE_NAME = "vectors.parquet"
+VECTORS = table_schema("vectors", [("word", pa.string()), ("vector", pa.list_(pa.float16()))])
 
 
 def export_vectors(pipeline: Path, folder: Path) -> None:

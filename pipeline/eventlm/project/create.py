@@ -1,4 +1,4 @@
-"""`eventlm init`: a new DVC project that carries its own copy of the pipeline."""
+"""`eventlm init`: a new DVC project, whose stages run the installed package."""
 
 import shutil
 import subprocess
@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 
 from eventlm.errors import UserError
-
-PACKAGE = Path(__file__).parents[1]
-TEMPLATE_FILES = (".dvcignore", ".gitignore", "dvc.yaml", "params.yaml", "pipeline/__main__.py")
+from eventlm.files import write_text
+from eventlm.project import paths
+from eventlm.project.record import code_record
+from eventlm.project.template import add_missing_files
 
 
 def create_project(folder: Path) -> None:
@@ -20,23 +21,13 @@ def create_project(folder: Path) -> None:
         raise UserError("A project needs git, which is not on PATH. Install it.")
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, "project")
-        _copy_template(draft)
+        add_missing_files(draft)
+        write_text(draft / paths.CODE_RECORD, code_record())
         _first_commit(draft)
         # Copied in, not renamed over: the user's shell may be standing in the folder.
         shutil.copytree(draft, folder, dirs_exist_ok=True)
     if sys.prefix != sys.base_prefix and sys.platform != "win32":
         (folder / ".venv").symlink_to(sys.prefix)  # lets stages find it without activation
-
-
-def _copy_template(draft: Path) -> None:
-    # A wheel carries the template; a checkout is its own.
-    template = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
-    ignore = shutil.ignore_patterns("__pycache__", "template")
-    shutil.copytree(PACKAGE, draft / "pipeline" / "eventlm", ignore=ignore)
-    for name in ("presets", "studies"):
-        shutil.copytree(template / name, draft / name)
-    for name in TEMPLATE_FILES:
-        shutil.copyfile(template / name, draft / name)
 
 
 def _first_commit(draft: Path) -> None:

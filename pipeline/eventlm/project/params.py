@@ -1,28 +1,34 @@
-"""params.yaml, typed. Every stage checks the whole file before it does any work."""
+"""params.yaml, typed."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, create_model, model_validator
+from pydantic import Field, model_validator
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
 from eventlm.evaluation.settings import EvaluateSettings
+from eventlm.evaluation.tasks import TASKS, Task
 from eventlm.models.registry import MODELS
-from eventlm.models.settings import ModelSettings
+from eventlm.prepare.cloze import ClozeSettings
+from eventlm.prepare.perturbations import PERTURBATIONS, Perturbation, PerturbSettings
 from eventlm.prepare.segment import SegmentSettings
-from eventlm.prepare.settings import (
-    ClozeSettings,
-    PerturbSettings,
-    VocabularySettings,
-)
+from eventlm.prepare.tokens import VocabularySettings
 from eventlm.project import paths
-from eventlm.settings import Settings, Text, load_yaml
+from eventlm.project.plugins import load_plugins
+from eventlm.registry import Configured, D, Definition, Registry
+from eventlm.settings import Settings, Text, load_yaml, validated
 from eventlm.training.settings import RuntimeSettings, TrainSettings
+
+REGISTRIES: tuple[Registry[Any], ...] = MODELS, PERTURBATIONS, TASKS
+# Files in metrics/ and rows of the report, which a model's would collide with.
+RESERVED_NAMES = "baselines data lexical overlap perturb sequences vectors vocabulary".split()
+Blocks = dict[str, dict[str, Any] | None]
 
 
 class CorpusParams(ReaderSettings):
-    name: Literal["newsarticles", "allsides"] | None = None
+    path: Text = (paths.DOWNLOADS / "corpus").as_posix()
+    name: Literal["newsarticles", "allsides"] | None = "newsarticles"
     url: Text | None = None
     sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")] | None = None
 
@@ -41,46 +47,78 @@ class CorpusParams(ReaderSettings):
 
 
 class ParserParams(Settings):
-    path: Text
-    name: Text
+    path: Text = (paths.DOWNLOADS / "parser").as_posix()
+    name: Text = "en_core_web_sm"
 
 
 class VectorsParams(Settings):
-    path: Text
-    name: Text | None
-
-
-_blocks: dict[str, Any] = {name: (model.settings | None, None) for name, model in MODELS.items()}
-_ModelBlocks: Any = create_model("ModelBlocks", __base__=Settings, **_blocks)
+    path: Text = (paths.DOWNLOADS / "vectors").as_posix()
+    name: Text | None = "en_core_web_lg"
 
 
 class Params(Settings):
-    models: list[str]
-    corpus: CorpusParams
-    parser: ParserParams
-    vectors: VectorsParams
-    segment: SegmentSettings
-    vocabulary: VocabularySettings
-    cloze: ClozeSettings
-    perturb: PerturbSettings
-    train: TrainSettings
-    model: _ModelBlocks
-    evaluate: EvaluateSettings
-    runtime: RuntimeSettings
+    """A registered thing's block is checked when it is used, since that may import PyTorch."""
 
-    @model_validator(mode="after")
-    def _models_exist(self) -> Self:
+    models: list[Text] = Field(default=["rnnlm", "haqae", "pointer"])
+    corpus: CorpusParams = CorpusParams()
+    parser: ParserParams = ParserParams()
+    vectors: VectorsParams = VectorsParams()
+    segment: SegmentSettings = SegmentSettings()
+    vocabulary: VocabularySettings = VocabularySettings()
+    cloze: ClozeSettings = ClozeSettings()
+    perturb: PerturbSettings = PerturbSettings()
+    perturbation: Blocks = Field(default={})
+    train: TrainSettings = TrainSettings()
+    model: Blocks = Field(default={})
+    evaluate: EvaluateSettings = EvaluateSettings()
+    task: Blocks = Field(default={})
+    runtime: RuntimeSettings = RuntimeSettings()
+
+    def configured(self, registry: Registry[D], name: str, key: str = "") -> Configured[D]:
+        """`key` is where params.yaml gave the name."""
+        if name not in registry:
+            load_plugins()
+        if name not in registry:
+            raise UserError(
+                f'Correct {paths.PARAMS}:\n  {key or registry.kind}: "{name}" is not one of '
+                f"{', '.join(registry)}. Your own {registry.kind} goes in {paths.PLUGINS}."
+            )
+        block, definition = getattr(self, registry.kind).get(name) or {}, registry[name]
+        settings = validated(block, definition.settings, str(paths.PARAMS), registry.kind, name)
+        return Configured(definition, settings)
+
+    def settings_of(self, model: str) -> Any:
+        return self.configured(MODELS, model, "models").settings
+
+    def model_for(self, name: str) -> Definition:
+        return MODELS.running(name, self.settings_of(name))
+
+    def chosen_perturbation(self) -> Configured[Perturbation]:
+        return self.configured(PERTURBATIONS, self.perturb.kind, "perturb.kind")
+
+    def chosen_tasks(self) -> list[Configured[Task]]:
+        names = dict.fromkeys(["inc", *self.evaluate.extra_tasks])
+        return [self.configured(TASKS, name, "evaluate.extra_tasks") for name in names]
+
+    def check_whole(self) -> None:
+        """Every name, and every block, whether this run uses it or not."""
+        load_plugins()
         for name in self.models:
-            if name not in MODELS:
-                raise ValueError(f'models: "{name}" is not one of {", ".join(MODELS)}')
-            if getattr(self.model, name) is None:
-                raise ValueError(f"models lists {name}, so model.{name} is needed")
-        return self
+            self.settings_of(name)
+            if name in RESERVED_NAMES:
+                raise UserError(f'A model cannot be called "{name}". Rename it in {paths.PLUGINS}.')
+        self.chosen_perturbation()
+        self.chosen_tasks()
+        for registry in REGISTRIES:
+            for name in getattr(self, registry.kind):
+                self.configured(registry, name)
 
-    def settings_of(self, name: str) -> ModelSettings:
-        if name not in MODELS or getattr(self.model, name) is None:
-            raise UserError(f"params.yaml has no model.{name}.")
-        return getattr(self.model, name)
+    def own_inputs(self) -> list[Path]:
+        """The user's files that stages read."""
+        named = [self.corpus.path, self.parser.path, self.vectors.path]
+        named += [corpus.path for corpus in self.evaluate.corpora.values()]
+        named += self.evaluate.cloze_files.values()
+        return [path for path in map(Path, named) if path.parent != paths.DOWNLOADS]
 
 
 def load_params(path: Path) -> Params:

@@ -9,7 +9,11 @@ METRICS = Path("metrics")
 MODELS = Path("models")
 STUDIES = Path("studies")
 REPORTS = Path("reports")
+PLUGINS = Path("pipeline/plugins.py")
+CODE_RECORD = Path("pipeline/code.json")
+OWN_PACKAGE = Path("pipeline/eventlm")  # in a checkout, and in a project of release 0.1
 
+STAMPS = DATA / "stamps"
 DOWNLOADS = DATA / "downloads"
 EVENTS = DATA / "events.parquet"
 SEQUENCES = DATA / "sequences"
@@ -19,6 +23,12 @@ EMBEDDINGS = DATA / "vocabulary" / "embeddings.npy"
 EXAMPLES = DATA / "examples"
 STATISTICS = DATA / "statistics"
 EVALUATION = DATA / "evaluation"
+
+
+def project_root() -> Path:
+    """The nearest folder with a params.yaml, from the working directory up; else that directory."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / PARAMS).is_file()), here)
 
 
 def split(name: str) -> Path:
@@ -31,6 +41,10 @@ def cloze_items(name: str) -> Path:
 
 def heldout_sequences(name: str) -> Path:
     return EVALUATION / name / "sequences.parquet"
+
+
+def scores(system: str, set_name: str) -> Path:
+    return DATA / "scores" / system / f"{set_name}.parquet"
 
 
 def predictions(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""A run's results, from the workspace or from an experiment. It is no DVC stage."""
+"""A run's results, from the workspace or from an experiment."""
 
 import hashlib
 import io
@@ -40,7 +40,7 @@ def files_of(commit: str | None) -> Iterator[Read]:
 def read_run(read: Read, params: Params, model: str, varied: dict[str, Any]) -> Run:
     available = json.loads(read(paths.METRICS / "perturb.json"))["originals"]
     return Run(
-        model=model,
+        model=params.model_for(model).name,
         varied=varied,
         sequences=min(params.train.max_sequences or available, available),
         metrics=json.loads(read(paths.METRICS / f"{model}.json")),
@@ -61,5 +61,7 @@ def read_reference(read: Read, params: Params) -> Reference:
 
 
 def _predictions(read: Read, name: str) -> pd.DataFrame:
-    columns = ["system", "set", "item", "shares_word", "rule", "credit"]
-    return pd.read_parquet(io.BytesIO(read(paths.predictions(name))), columns=columns)
+    columns = ["system", "set", "item", "shares_word", "rule", "credit", "scores"]
+    table = pd.read_parquet(io.BytesIO(read(paths.predictions(name))), columns=columns)
+    table["chance"] = 100 / table.pop("scores").map(len)
+    return table

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Template
 
+from eventlm.evaluation.tasks import TASKS
 from eventlm.files import write_text
 from eventlm.report.plots import plots_of
 from eventlm.report.runs import Reference, Run, System, systems_of
@@ -30,10 +31,11 @@ def write_report(
     predictions = {system.name: [run.predictions for run in system.runs] for system in systems}
     baselines = {str(name): [rows] for name, rows in reference.baselines.groupby("system")}
     # A baseline has one score, so it stands beside either rule.
+    under_pmi = [task.name for task in TASKS.values() if task.pmi]
     shown = {
         name: [
             pd.concat(
-                [rows, rows[rows["rule"] != "order"].assign(rule=lambda t: t["rule"] + "_pmi")]
+                [rows, rows[rows["rule"].isin(under_pmi)].assign(rule=lambda t: t["rule"] + "_pmi")]
             )
         ]
         for name, (rows,) in baselines.items()
@@ -87,7 +89,7 @@ def _browser(predictions: Mapping[str, list[pd.DataFrame]], reference: Reference
     credits: dict[str, dict[str, dict[str, list[float]]]] = {name: {} for name in reference.items}
     for system, seeds in predictions.items():
         table = pd.concat(seeds)
-        table = table[table["rule"].str.startswith("inc") & (table["item"] < BROWSER_ITEMS)]
+        table = table[table["rule"].isin(["inc", "inc_pmi"]) & (table["item"] < BROWSER_ITEMS)]
         means = table.groupby(["set", "rule", "item"])["credit"].mean().round(2)
         for (name, rule), values in means.groupby(level=["set", "rule"]):
             credits[name].setdefault(rule, {})[system] = values.tolist()

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from eventlm.report.runs import CONTROL, SIZE, System, label
 from eventlm.report.summary import POOLED
-from eventlm.report.tables import RULES
+from eventlm.report.tables import title_of
 
 STYLE = {
     "font.size": 9,
@@ -42,9 +42,13 @@ def _accuracy(systems: Sequence[System], table: pd.DataFrame) -> Figure:
     names, models = list(table["system"].unique()), list(_by_model(systems))
     colours = {system.name: f"C{models.index(system.model)}" for system in systems}
     controls = {system.name for system in systems if system.settings.get(CONTROL)}
-    rules = [rule for rule in ("inc", "inc_pmi", "order") if (table["rule"] == rule).any()]
-    figure = Figure((10, 0.9 + 0.24 * len(names)))
-    for axes, rule in zip(figure.subplots(1, len(rules), sharey=True), rules, strict=True):
+    rules = list(table["rule"].unique())
+    rows, columns = -(-len(rules) // 3), min(len(rules), 3)
+    figure = Figure((10, rows * (0.9 + 0.24 * len(names))))
+    panels = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+    for spare in panels[len(rules) :]:
+        spare.remove()
+    for axes, rule in zip(panels, rules, strict=False):
         for row in table[table["rule"] == rule].itertuples():
             colour, place = colours.get(row.system, "0.4"), names.index(row.system)
             axes.plot([row.low, row.high], [place, place], color=colour)
@@ -56,8 +60,8 @@ def _accuracy(systems: Sequence[System], table: pd.DataFrame) -> Figure:
                 color=colour,
                 mfc="white" if row.system in controls else colour,
             )
-        axes.axvline(50 if rule == "order" else 100 / 6, color="0.6", linestyle=":")
-        axes.set(title=RULES[rule], xlabel="accuracy, %", ylim=(len(names) - 0.4, -0.6))
+        axes.axvline(table["chance"][table["rule"] == rule].mean(), color="0.6", linestyle=":")
+        axes.set(title=title_of(rule), xlabel="accuracy, %", ylim=(len(names) - 0.4, -0.6))
         axes.set_yticks(range(len(names)), names)
         axes.grid(color="0.93")
     return figure

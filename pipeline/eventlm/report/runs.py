@@ -12,6 +12,7 @@ import pandas as pd
 from eventlm.prepare.cloze import ClozeItem
 
 KIND, CONTROL, DENOISE = "perturb.kind", "train.originals_only", "perturb.autoencoder.denoise"
+PERTURBING = ("perturb.", "perturbation.")  # keys that change nothing when the kind is none
 SIZE = "train.max_sequences"
 SEEDS = ("train.seed", "perturb.seed")
 
@@ -76,6 +77,10 @@ def label(model: str, settings: Mapping[str, Any]) -> str:
         elif key == SIZE:
             parts += [f"{value} sequences"] if value else []
         else:
-            name = key.rpartition(".")[2] if key == SEEDS[0] or key.startswith("model.") else key
+            name = (
+                key.rpartition(".")[2]
+                if key == SEEDS[0] or (key.count(".") > 1 and not key.startswith("perturb."))
+                else key
+            )
             parts.append(f"{name} {value}")
     return ", ".join(parts)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eventlm.evaluation.accuracy import KEY, with_subsets
+from eventlm.evaluation.predictions import KEY, with_subsets
 from eventlm.evaluation.statistics import holm, interval, paired_test
-from eventlm.report.runs import CONTROL, DENOISE, KIND, SEEDS, System
+from eventlm.prepare.perturbations import PERTURBATIONS
+from eventlm.report.runs import CONTROL, DENOISE, KIND, PERTURBING, SEEDS, System
 
 POOLED = "all sets"
-# Masking makes as many copies as dropout, so either one's control serves the other.
-_SAME_STEPS = {"permute": "permute", "dropout": "mask", "mask": "dropout"}
+PERPLEXITIES = ("perplexity", "reconstruction_perplexity", "oov_rate")
 
 
 def accuracy_table(predictions: Mapping[str, Sequence[pd.DataFrame]]) -> pd.DataFrame:
@@ -27,8 +27,10 @@ def accuracy_table(predictions: Mapping[str, Sequence[pd.DataFrame]]) -> pd.Data
             credits = np.stack([run.to_numpy() for _, run in group.groupby("run")["credit"]])
             means = pd.Series(100 * credits.mean(axis=1))
             figures = means.mean(), means.std(), *interval(credits.mean(axis=0))
-            rows.append((system, *key, *credits.shape, *figures))
-    return pd.DataFrame(rows, columns=[*KEY, "seeds", "count", "accuracy", "sd", "low", "high"])
+            rows.append((system, *key, *credits.shape, *figures, group["chance"].mean()))
+    return pd.DataFrame(
+        rows, columns=[*KEY, "seeds", "count", "accuracy", "sd", "low", "high", "chance"]
+    )
 
 
 def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
@@ -38,7 +40,7 @@ def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
         for run in system.runs
         for name, figures in run.metrics.items()
         for measure, value in figures.items()
-        if not measure.startswith("inc")
+        if measure in PERPLEXITIES
     ]
     groups = pd.DataFrame(rows).groupby(["system", "set", "measure"], sort=False)["value"]
     return groups.agg(seeds="count", mean="mean", sd="std").reset_index()
@@ -85,13 +87,19 @@ def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
         for other in (each for each in systems if each.model == system.model):
             theirs = other.settings
             is_baseline = theirs[KIND] == "none" and _unperturbed(theirs) == _unperturbed(own)
-            controls = [own | {CONTROL: True}, own | {CONTROL: True, KIND: _SAME_STEPS[own[KIND]]}]
-            is_control = theirs in controls and not own.get(CONTROL)
+            is_control = (
+                _control(theirs) == _control(own) and theirs.get(CONTROL) and not own.get(CONTROL)
+            )
             is_variant = is_control or theirs == own | {DENOISE: False}
             if other is not system and (is_baseline or is_variant):
                 yield system, other
 
 
+def _control(settings: dict[str, Any]) -> dict[str, Any]:
+    """The control of these settings. Perturbations that add as many copies have the same one."""
+    return settings | {CONTROL: True, KIND: PERTURBATIONS[settings[KIND]].control}
+
+
 def _unperturbed(settings: dict[str, Any]) -> dict[str, Any]:
     """With no perturbation, the settings of the perturbation make no difference."""
-    return {k: v for k, v in settings.items() if not k.startswith("perturb.") and k != CONTROL}
+    return {k: v for k, v in settings.items() if not k.startswith(PERTURBING) and k != CONTROL}

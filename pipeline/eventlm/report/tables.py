@@ -7,19 +7,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eventlm.evaluation.accuracy import task_of
 from eventlm.evaluation.sheets import as_text
+from eventlm.evaluation.tasks import TASKS
 from eventlm.files import write_text
 from eventlm.report import published
 from eventlm.report.runs import KIND, System, label
 from eventlm.report.summary import POOLED
 
-RULES = {
-    "inc": "Inverse Narrative Cloze, the papers' rule",
-    "inc_pmi": "Inverse Narrative Cloze, PMI",
-    "next_event": "Next event, by likelihood",
-    "next_event_pmi": "Next event, PMI",
-    "order": "True order against a shuffle",
-}
 _ACCURACY_NOTE = "Percent [95% interval over items] ± standard deviation over seeds."
 _PUBLISHED_NOTE = " † Published figure, trained on other data: 7.1M sequences of NYT text."
 _LATEX = str.maketrans(
@@ -46,6 +41,13 @@ class Table(NamedTuple):
     cells: pd.DataFrame  # all text
 
 
+def title_of(rule: str) -> str:
+    task = TASKS[task_of(rule)]
+    if not task.pmi:
+        return task.title
+    return f"{task.title}, {'by likelihood' if rule == task.name else 'PMI'}"
+
+
 def readable_tables(
     systems: Sequence[System], accuracy: pd.DataFrame, perplexity: pd.DataFrame, gaps: pd.DataFrame
 ) -> list[Table]:
@@ -58,10 +60,8 @@ def readable_tables(
         ]
     )
     tables = []
-    for rule, title in RULES.items():
+    for rule in accuracy["rule"].unique():
         rows = accuracy[(accuracy["rule"] == rule) & (accuracy["items"] == "all")]
-        if rows.empty:
-            continue
         cells, note = _wide(rows, ["system"], rows["set"]), _ACCURACY_NOTE
         if rule == "inc":
             theirs = {
@@ -70,8 +70,8 @@ def readable_tables(
             }
             cells = _with_published(cells, theirs)
             note += _PUBLISHED_NOTE if cells["system"].str.endswith("†").any() else ""
-        chance = " Chance is 50." if rule == "order" else " Chance is 16.7."
-        tables.append(Table(rule, title, note + chance, cells))
+        chance = f" Chance is {rows['chance'].mean():.3g}."
+        tables.append(Table(rule, title_of(rule), note + chance, cells))
 
     rows = accuracy[(accuracy["items"] != "all") & (accuracy["set"] == POOLED)]
     rows = rows.sort_values(["rule", "items"], kind="stable")

@@ -1,1 +1,4 @@
-"""One file a DVC stage: read params and inputs, call the library, write outputs."""
+"""One file a stage. `run` reads inputs, calls the library and writes outputs.
+
+`needs` states the settings that decide those outputs; see project/stamps.py.
+"""

@@ -1,12 +1,12 @@
-"""The untrained baselines, on every evaluation set."""
+"""The untrained baselines on some evaluation sets or, with none named, their whole evaluation."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from eventlm.evaluation.accuracy import Scores, accuracies, predictions, write_predictions
+from eventlm.evaluation.accuracy import Scores, accuracies
 from eventlm.evaluation.baselines import (
     RARITY_WEIGHT,
     overlap_scores,
@@ -14,28 +14,31 @@ from eventlm.evaluation.baselines import (
     training_centre,
     vector_scores,
 )
+from eventlm.evaluation.predictions import write_set
 from eventlm.evaluation.tasks import Choice, tasks_of
-from eventlm.files import write_json
 from eventlm.prepare.cloze import read_items
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.stages import gather
 from eventlm.vocabulary import Vocabulary
 
 
-def run(params: Params) -> None:
-    metrics, frames = defaultdict[str, dict](dict), defaultdict(list)
-    for set_name in params.evaluate.set_names:
+def needs(params: Params) -> dict[str, Any]:
+    return {"tasks": params.chosen_tasks(), "max_items": params.evaluate.max_items}
+
+
+def run(params: Params, *sets: str) -> None:
+    for set_name in sets or params.evaluate.set_names:
         items = read_items(paths.cloze_items(set_name))[: params.evaluate.max_items]
-        tasks = tasks_of(items, params.evaluate.extra_tasks)
-        baselines = {
+        tasks = tasks_of(items, params.chosen_tasks())
+        scores = {
             "overlap": {task: overlap_scores(choices) for task, choices in tasks.items()},
             **vector_baselines(params, tasks),
         }
-        for name, scores in baselines.items():
-            metrics[name][set_name] = accuracies(scores)
-            frames[name].append(predictions(set_name, items, scores))
-    write_predictions(paths.predictions("baselines"), paths.details("baselines"), frames)
-    write_json(paths.METRICS / "baselines.json", metrics)
+        figures = {name: accuracies(each) for name, each in scores.items()}
+        write_set(paths.scores("baselines", set_name), set_name, tasks, scores, figures)
+    if not sets:
+        gather.run(params, "baselines")
 
 
 def vector_baselines(params: Params, tasks: Mapping[str, Sequence[Choice]]) -> dict[str, Scores]:

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 from eventlm.fetch.allsides import write_allsides
 from eventlm.fetch.cache import from_url
@@ -10,6 +11,18 @@ from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.provenance import PACKAGE
+
+
+def each(params: Params) -> list[str]:
+    return ["corpus", "parser"]
+
+
+def needs(params: Params, what: str) -> dict[str, Any]:
+    return {
+        what: getattr(params, what).model_dump(include={"path", "name", "url", "sha256"}),
+        "fetch": PACKAGE / "fetch",
+    }
 
 
 def run(params: Params, what: str) -> None:

@@ -1,6 +1,7 @@
 """An out-of-domain corpus, prepared like the test split and never trained on."""
 
 from collections import Counter
+from typing import Any
 
 from eventlm.extraction.engines import engine
 from eventlm.extraction.ingest import ingest
@@ -11,6 +12,18 @@ from eventlm.prepare.segment import segment
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.tables import SEQUENCES, table_writer
+
+
+def each(params: Params) -> list[str]:
+    return list(params.evaluate.corpora)
+
+
+def needs(params: Params, name: str) -> dict[str, Any]:
+    return {
+        "corpus": params.evaluate.corpora[name],
+        "segment": params.segment,
+        "cloze": params.cloze,
+    }
 
 
 def run(params: Params, name: str) -> None:

@@ -1,11 +1,17 @@
 """The corpus to a table of events."""
 
+from typing import Any
+
 from eventlm.extraction.engines import engine
 from eventlm.extraction.ingest import ingest
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import write_json
 from eventlm.project import paths
 from eventlm.project.params import Params
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {"corpus": params.corpus.model_dump(exclude={"name", "url", "sha256"})}
 
 
 def run(params: Params) -> None:

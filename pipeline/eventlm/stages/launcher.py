@@ -1,32 +1,48 @@
-"""Checks params.yaml, then hands over to one stage."""
+"""Reads params.yaml, then hands over to one stage."""
 
 import inspect
 import os
 import sys
-from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 
 from eventlm.errors import UserError, reporting_errors
 from eventlm.jobs import exit_with_parent
 from eventlm.project import paths
-from eventlm.project.params import load_params
-
-STAGES = """fetch vectors published ingest segment vocab statistics cloze heldout perturb train
-    evaluate baselines results""".split()
+from eventlm.project.params import Params, load_params
+from eventlm.project.record import mismatch
+from eventlm.project.stamps import stamp_of, stamp_path
+from eventlm.stages.check import STAGES, stage_named
 
 
 def main(arguments: list[str], parent: int) -> None:
-    if "DVC_STAGE" in os.environ:
+    is_under_dvc, is_a_rank = "DVC_STAGE" in os.environ, "TORCHELASTIC_RUN_ID" in os.environ
+    if is_under_dvc or is_a_rank:
         exit_with_parent(parent)
     with reporting_errors():
         if not arguments or arguments[0] not in STAGES:
             raise UserError(f"Name a stage, as dvc.yaml does: {', '.join(STAGES)}.")
-        params = load_params(paths.PARAMS)
-        run = import_module(f"eventlm.stages.{arguments[0]}").run
+        if problem := mismatch(Path()):
+            raise UserError(problem)
+        name, *rest = arguments
+        params, stage = load_params(paths.PARAMS), stage_named(name)
         try:
-            inspect.signature(run).bind(params, *arguments[1:])
+            inspect.signature(stage.run).bind(params, *rest)
         except TypeError as error:
-            raise UserError(f"{arguments[0]}: {error}. dvc.yaml shows each command.") from error
+            raise UserError(f"{name}: {error}. dvc.yaml shows each command.") from error
+        if is_under_dvc and not is_a_rank:
+            _check_stamp(stage, params, rest)
         try:
-            run(params, *arguments[1:])
+            stage.run(params, *rest)
         except KeyboardInterrupt:
             sys.exit("Interrupted. Run the same command to go on.")
+
+
+def _check_stamp(stage: ModuleType, params: Params, arguments: list[str]) -> None:
+    """DVC would file the outputs under the old stamp, and later restore them for it."""
+    path = stamp_path(stage, *arguments)
+    if path.exists() and path.read_text(encoding="utf-8") != stamp_of(stage, params, *arguments):
+        raise UserError(
+            "This stage's params, code or pretrained model have changed since the stage `check` "
+            "ran. Run `dvc repro --force check`, then the same command again."
+        )

@@ -1,10 +1,16 @@
 """The training examples under each family's recipe."""
 
+from typing import Any
+
 from eventlm.files import atomic_folder, write_json
 from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.tokens import Tokens
 from eventlm.project import paths
 from eventlm.project.params import Params
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {"perturb": params.perturb, "perturbation": params.chosen_perturbation()}
 
 
 def run(params: Params) -> None:
@@ -13,7 +19,11 @@ def run(params: Params) -> None:
     with atomic_folder(paths.EXAMPLES) as draft:
         copies = {
             family: write_examples(
-                tokens, settings.kind, recipe, settings.seed, draft / f"{family}.parquet"
+                tokens,
+                params.chosen_perturbation(),
+                recipe,
+                settings.seed,
+                draft / f"{family}.parquet",
             )
             for family, recipe in recipes.items()
         }

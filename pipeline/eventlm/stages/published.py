@@ -1,11 +1,17 @@
 """One of the papers' cloze sets."""
 
 import shutil
+from typing import Any
 
 from eventlm.fetch.published import published_set
 from eventlm.files import atomic
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.provenance import PACKAGE
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {"fetch": PACKAGE / "fetch"}
 
 
 def run(params: Params, name: str) -> None:

@@ -1,9 +1,15 @@
 """Events to train, dev and test sequences."""
 
+from typing import Any
+
 from eventlm.files import atomic_folder, write_json
 from eventlm.prepare.segment import write_splits
 from eventlm.project import paths
 from eventlm.project.params import Params
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {"segment": params.segment}
 
 
 def run(params: Params) -> None:

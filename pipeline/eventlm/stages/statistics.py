@@ -4,9 +4,15 @@ DVC's run cache skips any stage with an uncached output that is not a metric. As
 would swamp `dvc metrics show`, so this cheap stage carries them and the costly ones stay cached.
 """
 
+from typing import Any
+
 from eventlm.files import write_text
 from eventlm.project import paths
 from eventlm.project.params import Params
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {}
 
 
 def run(params: Params) -> None:

@@ -1,9 +1,12 @@
 """Training one model."""
 
 import math
+import platform
+import sys
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +15,6 @@ import torch
 from eventlm.files import fingerprint, write_text
 from eventlm.jobs import checkpoint_folder
 from eventlm.model_folder import save_model
-from eventlm.models.registry import MODELS, model_class
 from eventlm.nn.devices import keep_freed_memory, memory_advice
 from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.sequences import read_events
@@ -20,61 +22,104 @@ from eventlm.prepare.tokens import Tokens
 from eventlm.prepare.vectors import other_vectors
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.project.record import installed_version
+from eventlm.project.stamps import stamp_of
 from eventlm.training.batches import Examples
+from eventlm.training.card import model_card
 from eventlm.training.loop import train
-from eventlm.training.ranks import Rank, run_on_ranks
+from eventlm.training.ranks import Rank, launch, needs_launch, this_rank
 from eventlm.vocabulary import Vocabulary
 
-_CODE = """stages/train.py corpus models nn training prepare evaluation/perplexity.py events.py
-    tables.py vocabulary.py"""
+
+def each(params: Params) -> list[str]:
+    return params.models
+
+
+def needs(params: Params, name: str) -> dict[str, Any]:
+    return {
+        "model": params.model_for(name),
+        "settings": params.settings_of(name).pinned(),
+        "train": params.train,
+        "card": _origin(params, name),
+    }
 
 
 def run(params: Params, name: str) -> None:
-    folder = checkpoints_of(params, name)
-    run_on_ranks(partial(_train, params.model_dump(), name, folder), params.runtime)
+    params.model_for(name)  # a mistake is told once, not by every rank
+    if needs_launch(params.runtime):
+        launch([str(paths.PLUGINS.parent), "train", name], params.runtime)
+    else:
+        with this_rank(params.runtime) as rank, memory_advice():
+            _train(params, name, rank)
 
 
 def checkpoints_of(params: Params, name: str) -> Path:
     """Any change of params, data or code gives another folder, so no old checkpoint is used."""
-    pretrained = getattr(params.settings_of(name), "pretrained", "")
     identity = fingerprint(
-        Path(pretrained) if pretrained else "",  # a name that is no folder adds nothing
-        params.settings_of(name).model_dump_json(),
-        params.train.model_dump_json(),
+        stamp_of(sys.modules[__name__], params, name),
         torch.__version__,
         Path(params.vectors.path),
-        *(paths.TOKENS, _examples(name), paths.VOCABULARY.parent, paths.split("dev")),
-        *(Path(__file__).parents[1] / part for part in _CODE.split()),
+        *(paths.TOKENS, _examples(params, name), paths.VOCABULARY.parent, paths.split("dev")),
     )
     return paths.checkpoints() / f"{name}-{identity}"
 
 
-def _train(values: dict, name: str, checkpoints: Path, rank: Rank) -> None:
-    params = Params.model_validate(values)
-    vocabulary = Vocabulary.load(paths.VOCABULARY)
+def _train(params: Params, name: str, rank: Rank) -> None:
+    vocabulary, settings = Vocabulary.load(paths.VOCABULARY), params.train
     read_rare = partial(other_vectors, Path(params.vectors.path), vocabulary)
-    own = params.settings_of(name)
-    torch.manual_seed(params.train.seed)
-    with memory_advice():
-        pretrained = Pretrained(np.load(paths.EMBEDDINGS), read_rare)
-        model = model_class(name).create(own, vocabulary, pretrained)
-    source = Tokens(paths.TOKENS), _examples(name), model.vocabulary
-    examples = Examples(*source, params.train.max_sequences)
-    steps = params.train.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
-    if params.train.originals_only:
-        examples = Examples(*source, params.train.max_sequences, originals_only=True)
-    dev = [
-        e for chunk in read_events(paths.split("dev"), params.train.dev_sequences) for e in chunk
-    ]
-    with checkpoint_folder(checkpoints) if rank.is_leader else nullcontext(), memory_advice():
+    own, definition = params.settings_of(name).pinned(), params.model_for(name)
+    checkpoints = checkpoints_of(params, name)
+    torch.manual_seed(settings.seed)
+    model = definition.code.create(
+        own, vocabulary, Pretrained(np.load(paths.EMBEDDINGS), read_rare)
+    )
+    source = Tokens(paths.TOKENS), _examples(params, name), model.vocabulary
+    examples = Examples(*source, settings.max_sequences)
+    steps = settings.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
+    if settings.originals_only:
+        examples = Examples(*source, settings.max_sequences, originals_only=True)
+    dev = [e for chunk in read_events(paths.split("dev"), settings.dev_sequences) for e in chunk]
+    with checkpoint_folder(checkpoints) if rank.is_leader else nullcontext():
         keep_freed_memory()
         rank.wait_for_all()
-        curve = train(model, examples, steps, dev, params.train, params.runtime, rank, checkpoints)
+        curve = train(model, examples, steps, dev, settings, params.runtime, rank, checkpoints)
         if rank.is_leader:
-            save_model(model, name, paths.MODELS / name)
+            card = model_card(definition.name, _facts(params, name, own, examples, len(dev)), curve)
+            save_model(model, name, paths.MODELS / name, card)
             table = pd.DataFrame(curve).to_csv(index=False, lineterminator="\n")
             write_text(paths.METRICS / "curves" / f"{name}.csv", table)
 
 
-def _examples(name: str) -> Path:
-    return paths.EXAMPLES / f"{MODELS[name].family}.parquet"
+def _examples(params: Params, name: str) -> Path:
+    return paths.EXAMPLES / f"{params.model_for(name).code.family}.parquet"
+
+
+def _origin(params: Params, name: str) -> dict[str, Any]:
+    """What the card says of the data."""
+    corpus, perturb = params.corpus, params.perturb
+    if Path(corpus.path) == paths.DOWNLOADS / "corpus":
+        # Never a whole address or path, which may hold a password or a user's name.
+        origin = f"a download with sha256 {corpus.sha256}" if corpus.url else corpus.name
+    else:
+        origin = Path(corpus.path).name
+    perturbation: dict[str, Any] = {"kind": perturb.kind}
+    if perturb.kind != "none":
+        perturbation |= {"seed": perturb.seed, **params.chosen_perturbation().settings.model_dump()}
+    return {"corpus": origin, "perturbation": perturbation}
+
+
+def _facts(params: Params, name: str, own: Any, examples: Examples, dev: int) -> dict[str, Any]:
+    originals = int(np.count_nonzero(np.bincount(examples.sequences)))
+    pretrained = own.model_dump(include={"pretrained", "revision"})
+    packages = ["eventlm", "torch", *(["transformers"] if pretrained else [])]
+    is_control = params.train.originals_only
+    return {
+        **_origin(params, name),
+        "training sequences": f"{originals:,}",
+        "perturbed copies": "none: a control" if is_control else f"{len(examples) - originals:,}",
+        "dev sequences": f"{dev:,}",
+        **pretrained,
+        "seed": params.train.seed,
+        "versions": {p: installed_version(p) for p in packages}
+        | {"Python": platform.python_version()},
+    }

@@ -1,12 +1,18 @@
 """A spaCy pipeline's word vectors. When params name the user's own file, nothing is fetched."""
 
 from pathlib import Path
+from typing import Any
 
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
 from eventlm.prepare.vectors import export_vectors
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.provenance import PACKAGE
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {"vectors": params.vectors, "fetch": PACKAGE / "fetch"}
 
 
 def run(params: Params) -> None:

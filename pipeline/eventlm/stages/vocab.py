@@ -1,6 +1,7 @@
 """The vocabulary, its pretrained vectors, and the training split as word ids."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,10 @@ from eventlm.prepare.vectors import embedding_matrix
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.tables import SPLITS
+
+
+def needs(params: Params) -> dict[str, Any]:
+    return {"vocabulary": params.vocabulary}
 
 
 def run(params: Params) -> None:

@@ -21,13 +21,7 @@ from ruamel.yaml import YAML
 from eventlm.errors import UserError
 from eventlm.files import remove
 from eventlm.jobs import available_cores, checkpoint_folder
-
-
-def git(folder: Path, *arguments: str | Path) -> str:
-    result = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True)
-    if result.returncode:
-        raise UserError(f"`git {arguments[0]}` failed: {result.stderr.strip()}")
-    return result.stdout
+from eventlm.project.git import git
 
 
 def finished_experiments(root: Path) -> dict[str, str]:

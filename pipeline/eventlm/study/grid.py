@@ -9,8 +9,13 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from eventlm.errors import UserError
-from eventlm.report.runs import CONTROL, SEEDS, SIZE
-from eventlm.settings import Settings, load_yaml
+from eventlm.evaluation.tasks import TASKS
+from eventlm.models.registry import MODELS
+from eventlm.prepare.perturbations import PERTURBATIONS
+from eventlm.project.params import REGISTRIES, Params
+from eventlm.registry import Registry
+from eventlm.report.runs import CONTROL, PERTURBING, SEEDS, SIZE
+from eventlm.settings import Settings, load_yaml, validated
 
 MAX_CELLS = 1000
 Grid = dict[str, Annotated[list, Field(min_length=1)]]
@@ -37,30 +42,34 @@ def load_study(path: Path) -> Study:
 
 def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any]) -> list[Cell]:
     """Every combination within each grid, once. An override narrows a grid that has its key."""
+    usual = Params.model_validate(params)
     keys = list(dict.fromkeys(key for grid in study.grids for key in grid if key != "model"))
     cells: dict[str, Cell] = {}
     for grid in study.grids:
-        axes = {"model": params["models"], **grid}
+        axes = {"model": usual.models, **grid}
         axes |= {key: [value] for key, value in overrides.items() if key in axes}
         for values in product(*axes.values()):
             changes = {**study.set, **overrides, **dict(zip(axes, values, strict=True))}
             model = str(changes.pop("model"))
             if "models" in changes:
                 raise UserError("A cell trains one model. Name it with `model`, not `models`.")
-            if changes.get("perturb.kind", params["perturb"]["kind"]) == "none":
+            if changes.get("perturb.kind", usual.perturb.kind) == "none":
                 # Its other settings then change nothing, and would count one run as several.
                 changes = {
                     k: v
                     for k, v in changes.items()
-                    if k == "perturb.kind" or not k.startswith("perturb.")
+                    if k == "perturb.kind" or not k.startswith(PERTURBING)
                 }
             own = deepcopy(params) | {"models": [model]}
             for key, value in changes.items():
                 section, last = _locate(own, key, model)
                 section[last] = value
-            found = {key: _value(own, key, model) for key in keys if _concerns(key, model)}
+            whole = _with_defaults(own, model)
+            found = {
+                key: _value(deepcopy(whole), key, model) for key in keys if _concerns(key, model)
+            }
             varied = {k: v for k, v in found.items() if k in overrides or _is_told(study, k, v)}
-            cells.setdefault(repr(own), Cell(model, varied, own))
+            cells.setdefault(repr(whole), Cell(model, varied, own))
             if len(cells) > MAX_CELLS:
                 raise UserError(f"This study has over {MAX_CELLS:,} cells. Split it.")
     return list(cells.values())
@@ -71,6 +80,9 @@ def _locate(params: dict[str, Any], key: str, model: str) -> tuple[dict[str, Any
     *names, last = key.replace("model.*.", f"model.{model}.").split(".")
     section: Any = params
     for name in names:
+        is_known = section is not params or name in Params.model_fields
+        if is_known and section.get(name) is None:
+            section[name] = {}  # left to its defaults so far
         section = section.get(name)
         if not isinstance(section, dict):
             raise UserError(f'The study sets {key}, but params.yaml has no section "{name}" there.')
@@ -84,9 +96,20 @@ def _concerns(key: str, model: str) -> bool:
 def _is_told(study: Study, key: str, value: Any) -> bool:
     """A value that no grid lists is the usual one. Only the statistics' keys then need saying."""
     is_listed = any(value in grid.get(key, ()) for grid in study.grids)
-    return is_listed or key.startswith("perturb.") or key in (CONTROL, SIZE, *SEEDS)
+    return is_listed or key.startswith(PERTURBING) or key in (CONTROL, SIZE, *SEEDS)
 
 
 def _value(params: dict[str, Any], key: str, model: str) -> Any:
     section, last = _locate(params, key, model)
     return section.get(last)
+
+
+def _with_defaults(params: dict[str, Any], model: str) -> dict[str, Any]:
+    """All that a cell's params mean, whether the file says it or not."""
+    typed = validated(params, Params, "the study")
+    used: list[tuple[Registry[Any], str]] = [(MODELS, model), (PERTURBATIONS, typed.perturb.kind)]
+    used += [(TASKS, name) for name in typed.evaluate.extra_tasks]
+    whole: dict[str, Any] = typed.model_dump() | {registry.kind: {} for registry in REGISTRIES}
+    for registry, name in used:
+        whole[registry.kind][name] = typed.configured(registry, name).settings.model_dump()
+    return whole

@@ -1,55 +1,42 @@
-"""A study's cells, checked and named for this project. It is no DVC stage."""
+"""A study's cells, checked and named for this project."""
 
-import json
 import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
-
 from eventlm.errors import UserError
 from eventlm.files import fingerprint
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
+from eventlm.project.record import is_checkout
 from eventlm.report.runs import label
-from eventlm.settings import explain
+from eventlm.settings import read_yaml, validated
+from eventlm.stages.check import all_stamps
 from eventlm.study.grid import Cell, Study, cells_of
-
-# Code that no stage runs: editing it keeps finished cells finished.
-_NOT_STAGE_CODE = {"study", "commands", "cli.py", "api.py", "project.py", "collect.py", "plan.py"}
 
 
 class Planned(NamedTuple):
     cell: Cell
     params: Params
-    inputs: list[Path]
 
 
 def plan(name: str, study: Study, overrides: Mapping[str, Any]) -> dict[str, Planned]:
     """By experiment name, which ends in a hash of all that decides the cell's results."""
-    files = sorted(f for pattern in ("*.py", "*.txt") for f in Path("pipeline").rglob(pattern))
-    code = fingerprint(Path("dvc.yaml"), *(f for f in files if not _NOT_STAGE_CODE & {*f.parts}))
+    load_params(paths.PARAMS).check_whole()
     content, planned = cache(fingerprint), {}
-    for cell in cells_of(study, load_params(paths.PARAMS).model_dump(), overrides):
+    for cell in cells_of(study, read_yaml(paths.PARAMS), overrides):
         title = label(cell.model, cell.varied)
         try:
-            params = Params.model_validate(cell.params)
-        except ValidationError as error:
-            raise UserError(f"In the cell {title}:\n{explain(error, Params)}") from error
-        decisive = params.model_dump(exclude={"runtime"})
-        decisive["model"] = decisive["model"][cell.model]
-        inputs = _inputs(params)
-        identity = fingerprint(code, json.dumps(decisive), *map(content, inputs))
+            params = validated(cell.params, Params, "its params")
+            stamps = all_stamps(params).values()
+        except UserError as error:
+            raise UserError(f"In the cell {title}: {error}") from error
+        files = Path("dvc.yaml"), *params.own_inputs()
+        # A project with its own copy of the package runs that, whatever the stamps say.
+        copy = [] if is_checkout(Path()) else [paths.OWN_PACKAGE]
+        identity = fingerprint(*stamps, *map(content, [*files, *copy]))
         slug = "-".join(re.findall(r"\w+", f"{name} {title}", re.ASCII))[:120]
-        planned[f"{slug}-{identity[:8]}"] = Planned(cell, params, inputs)
+        planned[f"{slug}-{identity[:8]}"] = Planned(cell, params)
     return planned
-
-
-def _inputs(params: Params) -> list[Path]:
-    """The user's own files, which git may not track."""
-    named = [params.corpus.path, params.parser.path, params.vectors.path]
-    named += [corpus.path for corpus in params.evaluate.corpora.values()]
-    named += params.evaluate.cloze_files.values()
-    return [path for path in map(Path, named) if path.parent != paths.DOWNLOADS]

@@ -10,9 +10,9 @@ import torch
 
 from eventlm.events import MAX_EVENTS, token_count
 from eventlm.models.base.event_model import Batch
-from eventlm.prepare.perturb import MASKED
+from eventlm.prepare.examples import EXAMPLES, MASKED, WRITTEN
 from eventlm.prepare.tokens import Tokens
-from eventlm.tables import EXAMPLES, open_table
+from eventlm.tables import open_table
 from eventlm.vocabulary import MASK_ID, Vocabulary
 
 SUBSET_SEED = 0  # not train.seed: runs that differ in seed or model share their subset
@@ -30,15 +30,12 @@ class Examples:
         originals_only: bool = False,
     ) -> None:
         self.tokens = tokens
-        words = tokens.lexicon().words
-        self.rare_words = words[len(vocabulary) :]
-        # A word keeps its id unless the vocabulary has a stand-in for it.
-        self.ids = np.array([vocabulary.ids.get(word, index) for index, word in enumerate(words)])
         is_used = np.ones(len(tokens), bool)
         if max_sequences:
             unused = np.random.default_rng(SUBSET_SEED).permutation(len(tokens))[max_sequences:]
             is_used[unused] = False
-        parts = []
+        parts, written = [], [np.empty(0, np.int32)]
+        numbers = tokens.lexicon().ids  # a perturbation's own words are numbered after these
         for batch in open_table(table, EXAMPLES).iter_batches(500_000):
             batch = batch.filter(is_used[batch["sequence"].to_numpy()])
             if originals_only:
@@ -48,6 +45,11 @@ class Examples:
             denoise = batch["denoise"].to_numpy(zero_copy_only=False)
             target_sizes = np.where(denoise, tokens.lengths(sequences), sizes)
             positions = batch["positions"].flatten().to_numpy()
+            if "words" in batch.column_names:
+                words = batch["words"].flatten().to_pylist()
+                written.append(
+                    np.array([numbers.setdefault(w, len(numbers)) for w in words], np.int32)
+                )
             parts.append(
                 (
                     sequences,
@@ -60,6 +62,11 @@ class Examples:
         self.sequences, self.positions, self.denoise, self.sizes, self.target_sizes = (
             np.concatenate(column) for column in zip(*parts, strict=True)
         )
+        self.written = np.concatenate(written).reshape(-1, 4)
+        self.written_at = np.flatnonzero(self.positions == WRITTEN)
+        self.rare_words = list(numbers)[len(vocabulary) :]
+        # A word keeps its id unless the vocabulary has a stand-in for it.
+        self.ids = np.array([vocabulary.ids.get(word, index) for word, index in numbers.items()])
         self.ends = np.cumsum(self.sizes, dtype=np.int64)
         self.shapes = self.sizes.astype(np.uint16) * (MAX_EVENTS + 1) + self.target_sizes
         self.shape_counts = np.bincount(self.shapes)
@@ -91,10 +98,16 @@ class Examples:
     def batch(self, rows: np.ndarray, device: torch.device) -> Batch:
         size, target_size = int(self.sizes[rows[0]]), int(self.target_sizes[rows[0]])
         sequences = self.sequences[rows]
-        positions = self.positions[self.ends[rows, None] + np.arange(-size, 0)]
-        source = self.ids[self.tokens.take(sequences, positions)]
+        places = self.ends[rows, None] + np.arange(-size, 0)
+        positions = self.positions[places]
+        source = self.tokens.take(sequences, positions.clip(min=0))
         source[positions == MASKED] = MASK_ID
-        target = self.ids[self.tokens.take(sequences, np.arange(target_size))]
+        is_written = positions == WRITTEN
+        source[is_written] = self.written[self.written_at.searchsorted(places[is_written])]
+        source = self.ids[source]
+        # A copy that is its own target may be longer than its original.
+        originals = np.arange(target_size) * self.denoise[rows, None]
+        target = self.ids[self.tokens.take(sequences, originals)]
         if size == target_size:
             target = np.where(self.denoise[rows, None, None], target, source)
         return Batch(_send(source, device), _send(target, device), self.rare_words)

@@ -9,11 +9,11 @@ from pathlib import Path
 import torch
 
 from eventlm.errors import UserError
-from eventlm.evaluation.perplexity import codes_in_use, perplexity
+from eventlm.evaluation.perplexity import perplexity
 from eventlm.events import Event
 from eventlm.jobs import progress_bar
 from eventlm.models.base.event_model import EventModel
-from eventlm.models.base.quantised import QuantisedAutoencoder
+from eventlm.scoring import batches_of
 from eventlm.training.batches import Examples
 from eventlm.training.checkpoint import Progress, load_checkpoint, save_checkpoint
 from eventlm.training.ranks import Rank
@@ -65,10 +65,10 @@ def train(
             recent = progress.nll_since_evaluation / progress.tokens_since_evaluation
             show(progress.step, f"training, {recent:.2f} nats a token")
             if progress.step in evaluation_steps:
+                _check_weights(model, progress)
                 _evaluate(model, dev, progress, recent)
             if time.monotonic() - saved_at >= runtime.checkpoint_seconds:
-                # The loss is from before the last update, which may itself have gone wrong.
-                _check_finite(sum(float(p.detach().sum()) for p in model.parameters()), progress)
+                _check_weights(model, progress)
                 save_checkpoint(checkpoints, model, stepper.optimizer, progress)
                 saved_at = time.monotonic()
 
@@ -88,16 +88,19 @@ def _evaluate(
         "dev_nll": round(math.log(scores.reconstruction), 4),
         "dev_perplexity": round(scores.generative, 2),
     }
-    if isinstance(model, QuantisedAutoencoder):
-        used = codes_in_use(model, dev)
-        point["codes_in_use"] = round(sum(used) / len(used), 1)
-        point |= {f"z{latent}": count for latent, count in enumerate(used)}
+    with torch.inference_mode():
+        point |= model.curve_figures(batch for _, batch in batches_of(model, dev))
     progress.curve.append(point)
     progress.nll_since_evaluation, progress.tokens_since_evaluation = 0.0, 0
     print(f"step {progress.step:,}: dev perplexity {scores.generative:.2f}", file=sys.stderr)
     if scores.generative < progress.best_perplexity:
         progress.best_perplexity = scores.generative
         progress.best_weights = {k: v.to("cpu", copy=True) for k, v in model.state_dict().items()}
+
+
+def _check_weights(model: EventModel, progress: Progress) -> None:
+    """The loss is from before the last update, which may itself have gone wrong."""
+    _check_finite(sum(float(p.detach().sum()) for p in model.parameters()), progress)
 
 
 def _check_finite(value: float, progress: Progress) -> None:

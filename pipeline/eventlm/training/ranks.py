@@ -1,16 +1,16 @@
 """Data-parallel training: one process a GPU, on one node or several."""
 
 import os
-import tempfile
-from collections.abc import Callable
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
-from torch import Tensor, distributed, multiprocessing
+from torch import Tensor, distributed
 
-from eventlm.errors import UserError, reporting_errors
-from eventlm.jobs import available_cores, exit_with_parent
+from eventlm.errors import UserError
+from eventlm.jobs import available_cores
 from eventlm.nn.devices import choose_device
 from eventlm.training.settings import RuntimeSettings
 
@@ -25,9 +25,11 @@ class Rank:
     def is_leader(self) -> bool:
         return self.index == 0
 
-    def share(self, rows: int) -> slice:
-        """This rank's part of a batch."""
-        return slice(rows * self.index // self.count, rows * (self.index + 1) // self.count)
+    def share(self, rows: int, unit: int = 1) -> slice:
+        """This rank's part of a batch, in whole units of rows."""
+        units = -(-rows // unit)
+        start, stop = (units * index // self.count for index in (self.index, self.index + 1))
+        return slice(start * unit, min(stop * unit, rows))
 
     def sum(self, value: Tensor) -> Tensor:
         if self.count > 1:
@@ -45,58 +47,52 @@ class Rank:
         self.sum(torch.zeros(1, device=self.device)).item()
 
 
-def run_on_ranks(job: Callable[[Rank], None], runtime: RuntimeSettings) -> None:
-    device = choose_device(runtime.device)
-    if runtime.gpus * runtime.nodes == 1:
-        job(Rank(device))
-        return
-    if device.type == "cuda" and runtime.gpus > torch.cuda.device_count():
+def needs_launch(runtime: RuntimeSettings) -> bool:
+    return runtime.gpus * runtime.nodes > 1 and not distributed.is_torchelastic_launched()
+
+
+def launch(command: Sequence[str], runtime: RuntimeSettings) -> None:
+    """Run this Python command on each of the node's ranks, through torchrun."""
+    from torch.distributed import run as torchrun
+    from torch.distributed.elastic.multiprocessing.errors import ChildFailedError
+
+    if choose_device(runtime.device).type == "cuda" and runtime.gpus > torch.cuda.device_count():
         raise UserError(
             f"runtime.gpus is {runtime.gpus}, but PyTorch sees {torch.cuda.device_count()} GPUs."
         )
-    with tempfile.TemporaryDirectory() as scratch:
-        meeting = (
-            f"tcp://{runtime.rendezvous}" if runtime.nodes > 1 else Path(scratch, "store").as_uri()
-        )
-        arguments = job, runtime, device.type, _node_index(runtime), meeting, os.getpid()
-        try:
-            multiprocessing.spawn(_run_rank, arguments, nprocs=runtime.gpus)
-        except multiprocessing.ProcessExitedException as error:
-            raise UserError(f"Training stopped: {error}. Its reason, if any, is above.") from error
+    options = [f"--nproc-per-node={runtime.gpus}", f"--nnodes={runtime.nodes}"]
+    if runtime.nodes == 1:
+        options += ["--standalone", "--local-addr=127.0.0.1"]
+    else:
+        options += [f"--rdzv-endpoint={runtime.rendezvous}", f"--node-rank={_node_index(runtime)}"]
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, available_cores() // runtime.gpus)))
+    try:
+        torchrun.run(torchrun.parse_args([*options, "--no-python", sys.executable, *command]))
+    except ChildFailedError as error:
+        raise UserError("A training process failed. Its reason is above.") from error
+    except distributed.DistError as error:
+        raise UserError(
+            f"The training processes could not meet ({error}). Check runtime.rendezvous, and "
+            "that every node but the first has its own NODE_RANK."
+        ) from error
+
+
+@contextmanager
+def this_rank(runtime: RuntimeSettings) -> Iterator[Rank]:
+    device = choose_device(runtime.device)
+    if not distributed.is_torchelastic_launched():
+        yield Rank(device)
+        return
+    if device.type == "cuda":
+        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(device)
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    yield Rank(device, distributed.get_rank(), distributed.get_world_size())
+    distributed.destroy_process_group()
 
 
 def _node_index(runtime: RuntimeSettings) -> int:
-    if runtime.nodes == 1:
-        return 0
     index = os.environ.get("NODE_RANK", "0")
     if not index.isdecimal() or int(index) >= runtime.nodes:
         raise UserError(f"NODE_RANK is {index}. Set it to a number below runtime.nodes.")
     return int(index)
-
-
-def _run_rank(
-    local: int,
-    job: Callable[[Rank], None],
-    runtime: RuntimeSettings,
-    device_type: str,
-    node: int,
-    meeting: str,
-    parent: int,
-) -> None:
-    exit_with_parent(parent)
-    torch.set_num_threads(max(1, available_cores() // runtime.gpus))
-    device = torch.device("cuda", local) if device_type == "cuda" else torch.device("cpu")
-    if device_type == "cuda":
-        torch.cuda.set_device(device)
-    rank = Rank(device, node * runtime.gpus + local, runtime.nodes * runtime.gpus)
-    backend = "nccl" if device_type == "cuda" else "gloo"
-    with reporting_errors():
-        try:
-            distributed.init_process_group(backend, meeting, world_size=rank.count, rank=rank.index)
-        except (RuntimeError, ValueError) as error:
-            raise UserError(
-                f"The training processes could not meet ({error}). Check runtime.rendezvous, and "
-                "that every node but the first has its own NODE_RANK."
-            ) from error
-        job(rank)
-    distributed.destroy_process_group()

@@ -8,14 +8,14 @@ from eventlm.settings import Settings, Text
 
 
 class TrainSettings(Settings):
-    seed: Annotated[int, Field(ge=0, lt=2**32)]
-    max_sequences: PositiveInt | None
-    steps: PositiveInt | None
-    originals_only: bool
-    schedule: Literal["linear", "constant"]
-    precision: Literal["fp32", "bf16"]
-    evaluations: PositiveInt
-    dev_sequences: PositiveInt
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    max_sequences: PositiveInt | None = None
+    steps: PositiveInt | None = None
+    originals_only: bool = False
+    schedule: Literal["linear", "constant"] = "linear"
+    precision: Literal["fp32", "bf16"] = "fp32"
+    evaluations: PositiveInt = 6
+    dev_sequences: PositiveInt = 2000
 
 
 class RuntimeSettings(Settings):

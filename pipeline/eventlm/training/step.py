@@ -1,5 +1,6 @@
 """One optimiser step. Nothing here reads a value back from the device."""
 
+import warnings
 from contextlib import nullcontext
 from functools import partial
 
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from eventlm.models.base.event_model import EventModel
-from eventlm.nn.decoder import LatentDecoder
+from eventlm.nn.noise import part_of_batch
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
 from eventlm.training.settings import RuntimeSettings, TrainSettings
@@ -25,24 +26,35 @@ class Stepper:
         rank: Rank,
     ) -> None:
         self.model, self.examples, self.settings, self.rank = model, examples, settings, rank
-        self.micro_batch_size = runtime.micro_batch_size or model.settings.batch_size
+        self.part_size = (
+            model.rows_together or runtime.micro_batch_size or model.settings.batch_size
+        )
         self.optimizer = torch.optim.AdamW(
             model.parameters(), weight_decay=model.settings.weight_decay, fused=True
         )
         self.parallel = None
         if rank.count > 1:
             # The only buffers that change do so from gathered values, alike on every rank.
-            self.parallel = DistributedDataParallel(model, broadcast_buffers=False)
-        if runtime.compile:
-            for module in model.modules():
-                if isinstance(module, LatentDecoder):
-                    module.compile_step()
+            self.parallel = DistributedDataParallel(model, forward_sync_buffers=False)
+        if runtime.compile and not model.compile_loops():
+            warnings.warn(
+                "runtime.compile does nothing for this model: it compiles only the decoder of an "
+                "autoencoder with input_feeding.",
+                stacklevel=1,
+            )
+        wanted = min(
+            runtime.micro_batch_size or self.part_size, -(-model.settings.batch_size // rank.count)
+        )
+        if (model.rows_together or 0) > wanted:
+            warnings.warn(
+                f"This model's loss compares {self.part_size} rows with each other, so neither "
+                "runtime.micro_batch_size nor more GPUs take fewer at once. Lower its "
+                "contrast_group.",
+                stacklevel=1,
+            )
 
     def __call__(self, step: int, rows: np.ndarray, learning_rate: float) -> Tensor:
         """Train on these examples; return this rank's share of their NLL and of their loss."""
-        # Dropout depends on the step alone, so there is no random state to checkpoint.
-        seed = np.random.SeedSequence([self.settings.seed, step, self.rank.index]).generate_state(1)
-        torch.manual_seed(int(seed[0]))
         self.model.train()
         totals = self.accumulate_gradients(step, rows)
         nn.utils.clip_grad_norm_(
@@ -55,17 +67,22 @@ class Stepper:
         return totals
 
     def accumulate_gradients(self, step: int, rows: np.ndarray) -> Tensor:
-        batch_size = self.model.settings.batch_size
-        device, size = self.rank.device, self.micro_batch_size
-        own = rows[self.rank.share(len(rows))]
+        batch_size, device = self.model.settings.batch_size, self.rank.device
+        # Noise depends on the step alone, so there is no random state to checkpoint.
+        seed = int(np.random.SeedSequence([self.settings.seed, step, 0]).generate_state(1)[0])
+        own = self.rank.share(len(rows), self.model.rows_together or 1)
+        starts = range(own.start, own.stop, self.part_size)
+        parts = [slice(start, min(start + self.part_size, own.stop)) for start in starts]
         # A rank that a small batch leaves idle must still join the exchange of gradients.
-        own, weight = (own, 1.0) if len(own) else (rows[:1], 0.0)
+        parts, weight = (parts, 1.0) if parts else ([slice(0, 1)], 0.0)
         totals = torch.zeros(2, device=device)
-        for start in range(0, len(own), size):
-            batch = self.examples.batch(own[start : start + size], device)
-            is_last = start + size >= len(own)
-            with self.parallel.no_sync() if self.parallel and not is_last else nullcontext():
-                with torch.autocast(device.type, torch.bfloat16, self.settings.precision == "bf16"):
+        for part in parts:
+            batch = self.examples.batch(rows[part], device)
+            with self.parallel.no_sync() if self.parallel and part != parts[-1] else nullcontext():
+                with (
+                    part_of_batch(seed, part, len(rows)),
+                    torch.autocast(device.type, torch.bfloat16, self.settings.precision == "bf16"),
+                ):
                     nll, kl, penalty = (self.parallel or self.model)(batch, step)
                 # The mean over tokens, taken over a typical batch. Dividing by this one's own count
                 # would favour the tokens of short sequences and of each length's last few rows.

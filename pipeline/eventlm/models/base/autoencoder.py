@@ -2,17 +2,27 @@
 
 from abc import abstractmethod
 
-import torch
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from eventlm.models.base.word_model import State, WordModel
-from eventlm.models.settings import AutoencoderSettings
+from eventlm.models.base.word_model import State, WordModel, WordModelSettings
 from eventlm.nn.decoder import LatentDecoder
-from eventlm.nn.kernels.layers import Gru
+from eventlm.nn.layers import Gru
+from eventlm.nn.noise import uniform_like
+from eventlm.settings import Rate
 from eventlm.vocabulary import SEPARATOR_ID, UNKNOWN_ID, Vocabulary
 
 
+class AutoencoderSettings(WordModelSettings):
+    hidden_size: PositiveInt = 128
+    dropout: Rate = 0.1
+    latent_size: PositiveInt = 256
+    input_feeding: bool = False
+    word_dropout: Rate = 0.0
+
+
 class Autoencoder(WordModel):
+    family = "autoencoder"
     settings: AutoencoderSettings
 
     def __init__(self, settings: AutoencoderSettings, vocabulary: Vocabulary) -> None:
@@ -20,11 +30,22 @@ class Autoencoder(WordModel):
         self.encoder_embedding = self.embedding if settings.tie_embeddings else self.new_embedding()
         self.encoder = Gru(settings.embedding_size, settings.hidden_size, bidirectional=True)
         self.memory_size = 2 * settings.hidden_size
-        self.decoder = LatentDecoder(settings, self.feature_size)
+        self.decoder = LatentDecoder(
+            settings.embedding_size,
+            settings.hidden_size,
+            settings.latent_size,
+            self.feature_size,
+            settings.input_feeding,
+        )
 
     @abstractmethod
     def latents(self, source: Tensor) -> Tensor:
         """(batch, M, latent_size): the posterior's single best value."""
+
+    def compile_loops(self) -> bool:
+        if self.settings.input_feeding:
+            self.decoder.compile_step()
+        return self.settings.input_feeding
 
     def word_embeddings(self) -> list[nn.Embedding]:
         return [self.embedding, self.encoder_embedding]
@@ -38,6 +59,6 @@ class Autoencoder(WordModel):
 
     def run(self, state: State, inputs: Tensor, slot: int = 0) -> tuple[Tensor, State]:
         if self.training and self.settings.word_dropout:  # makes the decoder lean on the latents
-            is_dropped = torch.rand(inputs.shape, device=inputs.device) < self.settings.word_dropout
+            is_dropped = uniform_like(inputs) < self.settings.word_dropout
             inputs = inputs.masked_fill(is_dropped & (inputs != SEPARATOR_ID), UNKNOWN_ID)
         return self.decoder(state, self.dropout(self.embedding(inputs)))

@@ -1,19 +1,37 @@
 """The one interface that training, evaluation and generation know."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
-from eventlm.models.settings import ModelSettings
 from eventlm.nn.pretrained import Pretrained
+from eventlm.settings import Settings
 from eventlm.vocabulary import Vocabulary
 
 Gather = Callable[[Tensor], Tensor]  # this process's rows -> the whole batch's, on every rank
+
+
+class ModelSettings(Settings):
+    epochs: PositiveFloat = 3.0
+    batch_size: PositiveInt = 64
+    learning_rate: PositiveFloat = 0.003
+    weight_decay: NonNegativeFloat = 0.0
+    clip_norm: PositiveFloat = 5.0
+
+    @property
+    def runs_as(self) -> str | None:
+        """Another registered model that these settings stand for."""
+        return None
+
+    def pinned(self) -> Self:
+        """With the exact version of whatever they name outside the project."""
+        return self
 
 
 class Batch(NamedTuple):
@@ -42,6 +60,7 @@ class Decoding(Protocol):
 
 
 class EventModel(nn.Module, ABC):
+    family: ClassVar[Literal["autoregressive", "autoencoder"]] = "autoregressive"
     neutral_seed = Event(UNKNOWN, UNKNOWN, UNKNOWN)  # the context of PMI's denominator
 
     def __init__(self, settings: ModelSettings, vocabulary: Vocabulary) -> None:
@@ -69,12 +88,25 @@ class EventModel(nn.Module, ABC):
     def after_step(self, step: int, gather: Gather) -> None:
         """Changes to the weights that are not gradient steps."""
 
+    @property
+    def rows_together(self) -> int | None:
+        """If the loss compares rows with each other, how many. `forward` gets one such group."""
+        return None
+
+    def compile_loops(self) -> bool:
+        """Apply `torch.compile` where it pays; return whether there is such a place."""
+        return False
+
+    def curve_figures(self, dev: Iterable[Batch]) -> dict[str, float]:
+        """More columns for the learning curve."""
+        return {}
+
     @abstractmethod
     def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Nats for each row: the target's given its latents, and the latents' own (or zero)."""
 
     def perplexity_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The same, but a model that can may count every unknown word as `<unk>`."""
+        """The same, but a word-level model must read every unknown word as `<unk>`."""
         return self.sequence_costs(batch)
 
     @abstractmethod

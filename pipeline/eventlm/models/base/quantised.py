@@ -2,19 +2,27 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
+from pydantic import NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
 
-from eventlm.models.base.autoencoder import Autoencoder
+from eventlm.models.base.autoencoder import Autoencoder, AutoencoderSettings
 from eventlm.models.base.event_model import Batch, Decoding, Gather, Loss
 from eventlm.models.base.word_model import WordDecoding
-from eventlm.models.settings import QuantisedSettings
 from eventlm.nn.attention import Attention
 from eventlm.nn.codebooks import Codebooks
 from eventlm.vocabulary import Vocabulary
+
+
+class QuantisedSettings(AutoencoderSettings):
+    latents: PositiveInt = 5
+    codes: PositiveInt = 512
+    commitment: NonNegativeFloat = 0.25
+    quantisation_weight: NonNegativeFloat = 2.0
+    restart_after: PositiveInt | None = 50
 
 
 class Encoded(NamedTuple):
@@ -36,7 +44,7 @@ class QuantisedAutoencoder(Autoencoder):
 
     def __init__(self, settings: QuantisedSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
-        self.codebooks = Codebooks(settings)
+        self.codebooks = Codebooks(settings.latents, settings.codes, settings.latent_size)
         self.attentions = nn.ModuleList(
             Attention(
                 settings.latent_size if self.has_parent(latent) else self.memory_size,
@@ -109,6 +117,12 @@ class QuantisedAutoencoder(Autoencoder):
 
     def codes(self, batch: Batch) -> Tensor:
         return self.posterior(self.read_events(batch.source)).codes
+
+    def curve_figures(self, dev: Iterable[Batch]) -> dict[str, float]:
+        """How many of each latent's codes are taken."""
+        used = [len(codes.unique()) for codes in torch.cat(list(map(self.codes, dev))).T]
+        by_latent = {f"z{latent}": count for latent, count in enumerate(used)}
+        return {"codes_in_use": round(sum(used) / len(used), 1), **by_latent}
 
     def start_decoding_codes(self, codes: Sequence[int]) -> Decoding:
         """One hypothesis at the start of a sequence, under these codes."""

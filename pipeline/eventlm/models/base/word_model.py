@@ -2,22 +2,33 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import torch
+from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
 from eventlm.errors import UserError
 from eventlm.events import Event
-from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss
-from eventlm.models.settings import WordModelSettings
-from eventlm.nn.kernels.layers import Dropout
+from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
+from eventlm.nn.layers import Dropout
 from eventlm.nn.output import PERIOD, PREPOSITION_SLOT, AdaptiveOutput, FullOutput
 from eventlm.nn.pretrained import Pretrained
+from eventlm.settings import Rate
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Vocabulary
 
 State = tuple[Tensor, ...]  # each with the batch first
+
+
+class WordModelSettings(ModelSettings):
+    embedding_size: PositiveInt = 300
+    hidden_size: PositiveInt = 256
+    dropout: Rate = 0.2
+    output: Literal["adaptive", "full"] = "adaptive"
+    tie_embeddings: bool = True
+    frequency_bias: bool = True
+    embedding_norm: PositiveFloat | None = 3.0
 
 
 class WordModel(EventModel):

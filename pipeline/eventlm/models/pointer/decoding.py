@@ -1,21 +1,17 @@
 """The pointer model, one token at a time."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from eventlm.models.base.event_model import Batch
+from eventlm.models.pointer.generator import Generator
 from eventlm.models.pointer.lexicon import spelling_log_probs
-from eventlm.models.pointer.reader import Reading
+from eventlm.models.pointer.reader import Choices, Reading
 from eventlm.nn.output import PERIOD, PREPOSITION_SLOT, SEPARATOR_SLOT
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID
-
-if TYPE_CHECKING:
-    from eventlm.models.pointer.model import Pointer
 
 
 class PointerDecoding:
@@ -23,12 +19,22 @@ class PointerDecoding:
 
     log_probs: Tensor
 
-    def __init__(self, model: Pointer, prefix: Batch) -> None:
-        self._model, self._rare_words, self._slot = model, prefix.rare_words, SEPARATOR_SLOT
-        self._events = prefix.source
-        known = len(model.vocabulary)
-        self._rare_ids = torch.arange(known, known + len(prefix.rare_words), device=model.device)
-        first = torch.tensor([0], device=model.device)
+    def __init__(
+        self,
+        generator: Generator,
+        read: Callable[[Tensor, Sequence[str]], Reading],
+        choices: Callable[[Reading, int], Choices],
+        prefix: Batch,
+    ) -> None:
+        self._generator, self._read, self._choices = generator, read, choices
+        self._events, self._rare_words, self._slot = (
+            prefix.source,
+            prefix.rare_words,
+            SEPARATOR_SLOT,
+        )
+        known, device = generator.lexicon.known, prefix.source.device
+        self._rare_ids = torch.arange(known, known + len(prefix.rare_words), device=device)
+        first = torch.tensor([0], device=device)
         self.advance(first, first + SEPARATOR_ID)
 
     def advance(self, parents: Tensor, tokens: Tensor) -> None:
@@ -39,27 +45,27 @@ class PointerDecoding:
             self._events[:, -1, self._slot] = tokens
         self._slot = (self._slot + 1) % PERIOD
 
-        size = len(self._model.vocabulary) + len(self._rare_words)
+        size = self._generator.lexicon.known + len(self._rare_words)
         self.log_probs = torch.full((len(parents), size), -torch.inf, device=parents.device)
         if self._slot == SEPARATOR_SLOT:
             self.log_probs[:, SEPARATOR_ID] = 0
             return
-        read = self._model.read(self._events, self._rare_words)
+        read = self._read(self._events, self._rare_words)
         if self._slot == PREPOSITION_SLOT:
             self.log_probs[:, :PREPOSITION_VALUES] = read.preposition_log_probs[:, -1]
         else:
             self.log_probs = self._word_probs(read).log()
 
     def _word_probs(self, read: Reading) -> Tensor:
-        model, slot = self._model, self._slot
-        choices = model.choices(read, self._events.shape[1] - 1)
+        generator, lexicon, slot = self._generator, self._generator.lexicon, self._slot
+        choices = self._choices(read, self._events.shape[1] - 1)
         queries, generate, copy = (part[:, 0] for part in choices)
-        generated = model.generator.vocabulary_log_probs(queries, slot)
+        generated = generator.vocabulary_log_probs(queries, slot)
         if self._rare_words:
-            entries = model.lexicon.entries(self._rare_ids, self._rare_words)
-            rare = model.generator.class_log_probs(queries)[:, slot, model.lexicon.classes[entries]]
+            entries = lexicon.entries(self._rare_ids, self._rare_words)
+            rare = generator.class_log_probs(queries)[:, slot, lexicon.classes[entries]]
             each = queries[:, None].expand(-1, len(entries), -1, -1)
-            within = model.generator.member_log_probs(each, entries[:, None].expand(each.shape[:3]))
+            within = generator.member_log_probs(each, entries[:, None].expand(each.shape[:3]))
             generated = torch.cat(
                 [generated, rare + within[..., slot] + spelling_log_probs(entries)], dim=1
             )

@@ -18,7 +18,6 @@ from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventlm.models.settings import PointerSettings
 from eventlm.nn.pretrained import CHUNK_WORDS, Pretrained, normaliser
 from eventlm.vocabulary import UNKNOWN_ID, Vocabulary
 
@@ -51,9 +50,7 @@ class Lexicon(nn.Module):
             self.register_buffer(name, value, persistent=False)  # too large for every checkpoint
 
     @classmethod
-    def create(
-        cls, settings: PointerSettings, vocabulary: Vocabulary, pretrained: Pretrained
-    ) -> Self:
+    def create(cls, vocabulary: Vocabulary, pretrained: Pretrained, with_rare_words: bool) -> Self:
         known = torch.tensor(pretrained.known).float()
         if not known.numel():
             known = torch.zeros(len(vocabulary), RANDOM_WIDTH)
@@ -64,7 +61,7 @@ class Lexicon(nn.Module):
         common = min(COMMON_WORDS, len(vocabulary))
         classes = torch.cat([torch.arange(common), common + _cluster(vectors[common:])])
         words: list[str] = []
-        if settings.rare_words:
+        if with_rare_words:
             words, found = pretrained.read_rare()
             rare = normalise(found.reshape(len(words), known.shape[1])).half()
             vectors = torch.cat([vectors, rare])

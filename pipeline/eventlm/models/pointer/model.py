@@ -2,32 +2,36 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
 from eventlm.events import Event
-from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss
+from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
 from eventlm.models.pointer.decoding import PointerDecoding
 from eventlm.models.pointer.generator import Generator
 from eventlm.models.pointer.lexicon import Lexicon, spelling_log_probs
-from eventlm.models.pointer.reader import NEVER, Reader, Reading
-from eventlm.models.settings import PointerSettings
+from eventlm.models.pointer.reader import NEVER, Choices, Reader, Reading
+from eventlm.models.registry import model
 from eventlm.nn.output import PREPOSITION_SLOT
 from eventlm.nn.pretrained import Pretrained
 from eventlm.vocabulary import PREPOSITION_VALUES, UNKNOWN_ID, Vocabulary
 
 
-class Choices(NamedTuple):
-    """How each word of (batch, events, 3) may arise. Log-shares, whose shares sum to one."""
+class PointerSettings(ModelSettings):
+    epochs: PositiveFloat = 2.0
+    learning_rate: PositiveFloat = 0.005
+    hidden_size: PositiveInt = 128
+    copying: bool = True
+    rare_words: bool = True
+    contrast: NonNegativeFloat = 0.6
+    contrast_group: PositiveInt | None = None
 
-    queries: Tensor  # (..., width)
-    generate: Tensor
-    copy: Tensor  # (..., the row's words)
 
-
+@model("pointer", PointerSettings)
 class Pointer(EventModel):
     settings: PointerSettings
 
@@ -42,7 +46,9 @@ class Pointer(EventModel):
 
     @classmethod
     def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
-        return cls(settings, vocabulary, Lexicon.create(settings, vocabulary, pretrained))
+        return cls(
+            settings, vocabulary, Lexicon.create(vocabulary, pretrained, settings.rare_words)
+        )
 
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
@@ -51,17 +57,23 @@ class Pointer(EventModel):
     def save_extras(self, folder: Path) -> None:
         self.lexicon.save(folder)
 
+    @property
+    def rows_together(self) -> int | None:
+        settings = self.settings
+        return (settings.contrast_group or settings.batch_size) if settings.contrast else None
+
     def forward(self, batch: Batch, step: int = 0) -> Loss:
         """The likelihood, and a cloze test: by PMI, each first event must find its continuation."""
-        pairs = self.pair_log_probs(batch)
-        pmi = (pairs[:, :-1] - pairs[:, -1:]).T
-        contrast = -pmi.log_softmax(dim=1).trace()
-        nll = -self._log_probs(batch.target, batch.rare_words).sum()
-        return Loss(nll, penalty=self.settings.contrast * contrast)
-
-    def pair_log_probs(self, batch: Batch) -> Tensor:
-        """(batch, batch + 1): each row with each row's first event, then with the neutral seed."""
         read = self.read(batch.target, batch.rare_words)
+        nll = -self._log_probs(batch.target, read).sum()
+        if not self.settings.contrast:
+            return Loss(nll)
+        pairs = self.pair_log_probs(batch, read)
+        pmi = (pairs[:, :-1] - pairs[:, -1:]).T
+        return Loss(nll, penalty=-self.settings.contrast * pmi.log_softmax(dim=1).trace())
+
+    def pair_log_probs(self, batch: Batch, read: Reading) -> Tensor:
+        """(batch, batch + 1): each row with each row's first event, then with the neutral seed."""
         firsts = functional.pad(batch.target[:, :1], (0, 0, 0, 0, 0, 1), value=UNKNOWN_ID)
         seeds = self.read(firsts, batch.rare_words)
         topic_weights, copy_biases = self._recency(0, batch.target.shape[1])
@@ -84,21 +96,24 @@ class Pointer(EventModel):
         return log_probs.sum(dim=(1, 2)) + _prepositions(read, batch.target).sum(1, keepdim=True)
 
     def sequence_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        nll = -self._log_probs(batch.target, batch.rare_words)
+        nll = -self._log_probs(batch.target, self.read(batch.target, batch.rare_words))
         return nll, torch.zeros_like(nll)
 
     def perplexity_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        nll = -self._log_probs(batch.target, batch.rare_words, spells_rare_words=False)
+        """It pays only for `<unk>`, so it may not learn from context which word that was."""
+        events = batch.target.masked_fill(batch.target >= len(self.vocabulary), UNKNOWN_ID)
+        nll = -self._log_probs(events, self.read(events, ()), spells_rare_words=False)
         return nll, torch.zeros_like(nll)
 
     def continuation_log_probs(self, batch: Batch) -> Tensor:
         rows, candidates = batch.target.shape[:2]
         prefixes = batch.source.repeat_interleave(candidates, dim=0)
         events = torch.cat([prefixes, batch.target.flatten(0, 1)], dim=1)
-        return self._log_probs(events, batch.rare_words, prefixes.shape[1]).view(rows, candidates)
+        read = self.read(events, batch.rare_words)
+        return self._log_probs(events, read, prefixes.shape[1]).view(rows, candidates)
 
     def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
-        return PointerDecoding(self, self.batch_of([prefix]))
+        return PointerDecoding(self.generator, self.read, self.choices, self.batch_of([prefix]))
 
     def spell(self, word: str) -> tuple[int, ...]:
         return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
@@ -135,19 +150,11 @@ class Pointer(EventModel):
         return weights, (-self.copy_decay * logs).masked_fill(distances <= 0, -torch.inf)
 
     def _log_probs(
-        self,
-        events: Tensor,
-        rare_words: Sequence[str],
-        first: int = 0,
-        spells_rare_words: bool = True,
+        self, events: Tensor, read: Reading, first: int = 0, spells_rare_words: bool = True
     ) -> Tensor:
         """(batch,): the exact log-probability of the events from `first` on."""
-        read = self.read(events, rare_words)
         queries, generate, copy = self.choices(read, first)
         words, entries, known = read.words, read.entries[:, first:], len(self.vocabulary)
-        if not spells_rare_words:
-            words = words.masked_fill(words >= known, UNKNOWN_ID)
-            entries = words[:, first:]
         classes = self.generator.class_log_probs(queries)
         generated = classes.gather(3, self.lexicon.classes[entries][..., None])[..., 0]
         generated += self.generator.member_log_probs(queries, entries)

@@ -31,6 +31,14 @@ class Reading(NamedTuple):
     salience: Tensor  # (3, 3): the logit of copying each word into each slot
 
 
+class Choices(NamedTuple):
+    """How each word of (batch, events, 3) may arise. Log-shares, whose shares sum to one."""
+
+    queries: Tensor  # (..., width)
+    generate: Tensor
+    copy: Tensor  # (..., the row's words)
+
+
 class Reader(nn.Module):
     """Reads every event alone, which is what makes all pairs of seeds and continuations cheap."""
 

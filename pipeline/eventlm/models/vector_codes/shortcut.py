@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventlm.models.settings import QuantisedSettings
 from eventlm.vocabulary import RESERVED
 
 LENGTH = 8.0  # of the mean vector, whether it comes from a seed or from a whole sequence
@@ -17,10 +16,10 @@ FIRST_GAIN, GAIN_RATE = 1.5, 5.0
 
 
 class Shortcut(nn.Module):
-    def __init__(self, settings: QuantisedSettings) -> None:
+    def __init__(self, latents: int, latent_size: int, embedding_size: int) -> None:
         super().__init__()
-        self.shape = settings.latents, settings.latent_size
-        self.spare = settings.latents * settings.latent_size - settings.embedding_size
+        self.shape = latents, latent_size
+        self.spare = latents * latent_size - embedding_size
         self.gain = nn.Parameter(torch.zeros(()))
 
     def to_latents(self, tokens: Tensor, embedded: Tensor) -> Tensor:

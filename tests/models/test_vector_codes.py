@@ -1,4 +1,4 @@
-"""What presets/large.yaml adds to HAQAE."""
+"""The vector-code autoencoder, as the keys of model.haqae turn it on."""
 
 import numpy as np
 import pytest
@@ -6,11 +6,11 @@ import torch
 from support import CPU, examples_of, made_up_sequences, made_up_vectors, new_model
 
 from eventlm.evaluation.cloze import continuation_scores
-from eventlm.evaluation.perplexity import sequence_costs
 from eventlm.events import Event
 from eventlm.model_folder import load_model, save_model
 from eventlm.nn.pretrained import normaliser
 from eventlm.prepare.tokens import Tokens
+from eventlm.scoring import sequence_costs
 from eventlm.training.batches import Examples
 from eventlm.vocabulary import UNKNOWN_ID
 

@@ -1,0 +1,89 @@
+"""The record of each item: stored set by set, then gathered."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from eventlm.evaluation.accuracy import Scores, credits, task_of
+from eventlm.evaluation.statistics import interval
+from eventlm.evaluation.tasks import Choice, shares_word
+from eventlm.files import write_text
+from eventlm.tables import open_table, table_schema, write_table
+
+KEY = ["system", "set", "rule", "items"]
+PREDICTIONS = table_schema(
+    "predictions",
+    [
+        ("system", pa.string()),
+        ("set", pa.string()),
+        ("item", pa.int32()),
+        ("seed", pa.string()),
+        ("shares_word", pa.bool_()),  # some candidate has a word of the prefix
+        ("rule", pa.string()),
+        ("credit", pa.float64()),
+        ("scores", pa.list_(pa.float64())),
+    ],
+)
+_FIGURES_KEY = b"eventlm.figures"
+
+Figures = dict[str, dict[str, Any]]  # by system
+
+
+def write_set(
+    path: Path,
+    set_name: str,
+    tasks: Mapping[str, Sequence[Choice]],
+    scores: Mapping[str, Scores],
+    figures: Figures,
+) -> None:
+    """A row for each system, scoring rule and item, with the set's metrics as metadata."""
+    frames = [
+        _rows(tasks[task_of(rule)], each).assign(system=system, set=set_name, rule=rule)
+        for system, by_rule in scores.items()
+        for rule, each in by_rule.items()
+    ]
+    metadata = {**PREDICTIONS.metadata, _FIGURES_KEY: json.dumps(figures)}
+    table = pa.Table.from_pandas(pd.concat(frames), PREDICTIONS)
+    write_table(path, table.replace_schema_metadata(metadata))
+
+
+def gather_sets(sets: Mapping[str, Path], predictions: Path, details: Path) -> Figures:
+    """Write every item's result, and every accuracy with its interval. Return the metrics."""
+    tables = {name: open_table(path, PREDICTIONS).read() for name, path in sets.items()}
+    metrics: Figures = {}
+    for name, table in tables.items():
+        for system, figures in json.loads(table.schema.metadata[_FIGURES_KEY]).items():
+            metrics.setdefault(system, {})[name] = figures
+    whole = pa.concat_tables(tables.values()).replace_schema_metadata(PREDICTIONS.metadata)
+    write_table(predictions, whole)
+    rows = [
+        (*key, len(credit), 100 * credit.mean(), *interval(credit.to_numpy()))
+        for key, credit in with_subsets(whole.to_pandas()).groupby(KEY, sort=False)["credit"]
+    ]
+    summary = pd.DataFrame(rows, columns=[*KEY, "count", "accuracy", "low", "high"])
+    write_text(details, summary.round(2).to_csv(index=False, lineterminator="\n"))
+    return metrics
+
+
+def with_subsets(table: pd.DataFrame) -> pd.DataFrame:
+    """Predictions under `items` "all", then INC's again by whether word overlap could help."""
+    inc = table[table["rule"].isin(["inc", "inc_pmi"])]
+    subsets = np.where(inc["shares_word"], "shared word", "no shared word")
+    return pd.concat([table.assign(items="all"), inc.assign(items=subsets)])
+
+
+def _rows(choices: Sequence[Choice], scores: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "item": np.arange(len(choices), dtype=np.int32),
+            "seed": [str(choice.prefix[0]) for choice in choices],
+            "shares_word": list(map(shares_word, choices)),
+            "credit": credits(scores),
+            "scores": [row[: len(c.candidates)] for row, c in zip(scores, choices, strict=True)],
+        }
+    )

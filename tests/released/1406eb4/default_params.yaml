@@ -1,0 +1,204 @@
+# Every key is explained in docs/parameters.md. presets/ holds complete alternatives.
+
+models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2
+  - rnnlm
+  - haqae
+  - pointer
+
+corpus:
+  path: data/downloads/corpus  # the download named below, or the path of your own file or folder
+  format: auto
+  text_column: text
+  id_column: null
+  encoding: utf-8
+  min_confidence: 0.0
+  on_error: stop  # or skip
+  name: newsarticles
+  url: null  # with sha256, downloaded in place of the named corpus
+  sha256: null
+
+parser:
+  path: data/downloads/parser  # the one named below, or your own spaCy pipeline's folder
+  name: en_core_web_sm
+
+vectors:
+  path: data/downloads/vectors  # those named below, or your own GloVe or word2vec text file
+  name: en_core_web_lg  # null for none
+
+segment:
+  sentences: 4
+  count_empty_sentences: false
+  min_events: 2
+  max_events: 10
+  overflow: split
+  keep_negated: false
+  keep_particles: true
+  keep_conjuncts: true
+  keep_long_relations: true
+  dev_share: 0.08
+  test_share: 0.08
+
+vocabulary:
+  size: 24000
+  min_count: 1
+
+cloze:
+  max_items: 2000
+  seed: 0
+
+perturb:
+  kind: none  # none, permute, dropout or mask
+  seed: 0
+  autoregressive:
+    permute_share: 1.0
+    copies_divisor: 3  # n events give n/3 copies...
+    events_divisor: 3  # ...each with n/3 events dropped or masked
+  autoencoder:
+    permute_share: 0.1
+    copies_divisor: 4
+    events_divisor: 3
+    denoise: true
+
+train:
+  seed: 0
+  max_sequences: null
+  steps: null  # when set, replaces each model's epochs
+  originals_only: false  # a control: as many steps as the perturbation takes, without its copies
+  schedule: linear
+  precision: fp32
+  evaluations: 6
+  dev_sequences: 2000
+
+model:
+  rnnlm:
+    epochs: 3
+    batch_size: 64
+    learning_rate: 0.003
+    weight_decay: 0.0
+    clip_norm: 5.0
+    embedding_size: 300
+    hidden_size: 256
+    dropout: 0.2
+    output: adaptive
+    tie_embeddings: true
+    frequency_bias: true
+    embedding_norm: 3.0
+    layers: 1
+  rnnlm_role:
+    epochs: 3
+    batch_size: 64
+    learning_rate: 0.003
+    weight_decay: 0.0
+    clip_norm: 5.0
+    embedding_size: 300
+    hidden_size: 256
+    dropout: 0.2
+    output: adaptive
+    tie_embeddings: true
+    frequency_bias: true
+    embedding_norm: 3.0
+    layers: 1
+    role_size: 32
+  vae:
+    epochs: 3
+    batch_size: 64
+    learning_rate: 0.003
+    weight_decay: 0.0
+    clip_norm: 5.0
+    embedding_size: 300
+    hidden_size: 128
+    dropout: 0.1
+    output: adaptive
+    tie_embeddings: true
+    frequency_bias: true
+    embedding_norm: 3.0
+    latent_size: 256
+    input_feeding: false
+    kl_anneal_steps: 600
+    word_dropout: 0.5
+  nohier:
+    epochs: 3
+    batch_size: 64
+    learning_rate: 0.003
+    weight_decay: 0.0
+    clip_norm: 5.0
+    embedding_size: 300
+    hidden_size: 128
+    dropout: 0.1
+    output: adaptive
+    tie_embeddings: true
+    frequency_bias: true
+    embedding_norm: 3.0
+    latent_size: 256
+    input_feeding: false
+    word_dropout: 0.0
+    latents: 5
+    codes: 512
+    commitment: 0.25
+    quantisation_weight: 2.0
+    restart_after: 50
+  haqae:
+    epochs: 3
+    batch_size: 64
+    learning_rate: 0.003
+    weight_decay: 0.0
+    clip_norm: 5.0
+    embedding_size: 300
+    hidden_size: 128
+    dropout: 0.1
+    output: adaptive
+    tie_embeddings: true
+    frequency_bias: true
+    embedding_norm: 3.0
+    latent_size: 256
+    input_feeding: false
+    word_dropout: 0.0
+    latents: 5
+    codes: 512
+    commitment: 0.25
+    quantisation_weight: 2.0
+    restart_after: 50
+    parent_weight: 0.15
+    shortcut: false
+    stand_ins: null
+    freeze_embeddings: false
+  pointer:
+    epochs: 2
+    batch_size: 64
+    learning_rate: 0.005
+    weight_decay: 0.0
+    clip_norm: 5.0
+    hidden_size: 128
+    copying: true
+    rare_words: true
+    contrast: 0.6
+  gpt2:
+    epochs: 1
+    batch_size: 16
+    learning_rate: 6.25e-05
+    weight_decay: 0.01
+    clip_norm: 1.0
+    pretrained: openai-community/gpt2
+    borrow_embeddings: true
+
+evaluate:
+  published: []  # any of nyt_val, nyt_test, blogs, novels, news
+  cloze_files: {}  # name: file in the published format
+  corpora: {}  # name: {path: out-of-domain corpus}
+  extra_tasks:
+    - next_event
+    - order
+  max_items: null
+  max_sequences: null
+  beam: 5  # null skips the schema analyses
+
+runtime:  # where and how fast; changing these reruns nothing
+  device: auto
+  workers: null  # every core
+  scheduler: null  # a Dask scheduler's address
+  gpus: 1
+  nodes: 1
+  rendezvous: null
+  micro_batch_size: null
+  compile: false
+  checkpoint_seconds: 120

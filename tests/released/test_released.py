@@ -1,0 +1,102 @@
+"""What commit 1406eb4 stored still opens, and gives what it gave. record.py wrote the files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from support import RELEASED, ROOT, metrics, set_params
+
+import eventlm
+from eventlm.prepare.tokens import Tokens
+from eventlm.project.params import Params, load_params
+from eventlm.settings import read_yaml
+from eventlm.stages.check import stage_named
+from eventlm.training.batches import Examples
+
+SCORES = json.loads((RELEASED / "scores.json").read_text())
+pytestmark = pytest.mark.filterwarnings("ignore:not in the model's vocabulary")
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "old"))
+    return Path.cwd()
+
+
+def stage(name, *arguments):
+    stage_named(name).run(load_params(Path("params.yaml")), *arguments)
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_a_model_folder_gives_its_scores(name):
+    model = eventlm.load(RELEASED / "models" / name)
+    assert {text: model.score(text) for text in SCORES[name]} == pytest.approx(
+        SCORES[name], abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in SCORES if name != "haqae_with_shortcut"])
+def test_a_model_folder_and_its_tables_give_their_metrics(old, name):
+    stage("evaluate", name)
+    for split, figures in metrics(RELEASED, name).items():
+        assert metrics(old, name)[split] == pytest.approx(figures, rel=1e-3)
+
+
+def test_the_baselines_give_their_predictions(old):
+    stage("baselines")
+    assert metrics(old, "baselines") == metrics(RELEASED, "baselines")
+    now, then = (
+        pd.read_csv(folder / "data/predictions/baselines.csv", index_col=[0, 1, 2, 3]).sort_index()
+        for folder in (old, RELEASED)
+    )
+    pd.testing.assert_frame_equal(now, then)
+
+
+def test_its_events_give_its_sequences_examples_and_cloze_items(old):
+    for name in ("segment", "vocab", "perturb", "cloze"):
+        stage(name)
+    for file in (*RELEASED.glob("data/sequences/*"), *RELEASED.glob("data/examples/*")):
+        then = pq.read_table(file)
+        assert pq.read_table(file.relative_to(RELEASED), columns=then.column_names) == then
+    assert (old / "data/evaluation/dev.txt").read_text() == (
+        RELEASED / "data/evaluation/dev.txt"
+    ).read_text()
+
+
+def test_its_examples_table_trains(old):
+    tokens = Tokens(old / "data/tokens")
+    examples = Examples(tokens, old / "data/examples/autoencoder.parquet", tokens.lexicon())
+    counts = metrics(old, "perturb")
+    assert len(examples) == counts["originals"] + counts["copies"]["autoencoder"]
+    set_params(old, {"model.haqae.shortcut": True, "model.haqae.stand_ins": 50, "train.steps": 2})
+    stage("train", "haqae")
+    assert (old / "models/haqae/README.md").read_text().startswith("# vector_codes")
+    assert len(eventlm.load("models/haqae")._network.vocabulary) == 50
+
+
+def test_its_results_make_a_report(old, cli):
+    cli("report")
+    assert "| haqae, mask |" in (old / "reports/current/tables.md").read_text()
+
+
+def test_every_default_is_the_released_value():
+    released, defaults = load_params(RELEASED / "default_params.yaml"), Params()
+    released.check_whole()
+    assert released.model_dump(exclude={"model"}) == defaults.model_dump(exclude={"model"})
+    for name in released.model:
+        assert released.settings_of(name) == defaults.settings_of(name)
+
+
+def test_the_shipped_params_keep_every_released_key():
+    def keys(section):
+        return {k: keys(v) if isinstance(v, dict) else None for k, v in section.items()}
+
+    def holds(whole, part):
+        return all(key in whole and holds(whole[key] or {}, own or {}) for key, own in part.items())
+
+    assert holds(
+        *(keys(read_yaml(p)) for p in (ROOT / "params.yaml", RELEASED / "default_params.yaml"))
+    )

@@ -13,6 +13,7 @@ stages:
     deps:
       - params.yaml  # as a file too: DVC's run cache ignores any nested key named `size`
       - pipeline
+      - .gitignore  # where it lists your corpus, lest an experiment commit that
     outs: [data/stamps]
 
   fetch_corpus:

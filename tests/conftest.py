@@ -112,7 +112,7 @@ def reproduced(tmp_path_factory, worker_id):
             shutil.copy(ROOT / "presets" / "tiny.yaml", folder / "params.yaml")
             write_news(folder / "news.jsonl", 150)
             set_params(folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu"})
-            run(folder, "dvc", "repro")
+            assert "is empty" not in run(folder, "dvc", "repro").stderr
             commit(folder)
     return folder
 

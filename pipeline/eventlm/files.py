@@ -1,5 +1,6 @@
 """Atomic writes and content hashes."""
 
+import errno
 import hashlib
 import json
 import os
@@ -7,6 +8,8 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from eventlm.errors import UserError
 
 
 def remove(path: Path) -> None:
@@ -30,6 +33,13 @@ def atomic(path: Path) -> Iterator[Path]:
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
         draft.replace(path)
+    except OSError as error:
+        # NumPy reports a short write with no error number.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT) or not shutil.disk_usage(path.parent).free:
+            raise UserError(
+                f"The disk filled up while writing {path}. Free some space and run again."
+            ) from error
+        raise
     finally:
         remove(draft)
 

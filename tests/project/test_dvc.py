@@ -141,3 +141,20 @@ def test_a_params_file_may_hold_little_more_than_paths(project):
     least |= {key: {"path": f"data/downloads/{key}"} for key in ("parser", "vectors")}
     (project / "params.yaml").write_text(json.dumps(least))
     assert reran(project, "repro", "segment") == {"check", "segment"}
+
+
+def test_an_experiment_never_commits_a_corpus_unless_git_was_told_to(project):
+    (project / "my texts [1]").mkdir()
+    write_news(project / "my texts [1]" / "secret.jsonl", 5)
+    for _ in range(2):  # the second time, DVC's run cache has every stage
+        run(project, "git", "checkout", ".")
+        run(project, "dvc", "exp", "run", "-S", "corpus.path='my texts [1]'", "ingest")
+    stored = run(project, "git", "rev-list", "--all", "--objects").stdout
+    assert "refs/exps" in run(project, "git", "for-each-ref").stdout and "dvc.lock" in stored
+    assert "secret" not in stored + run(project, "git", "status", "--short", "-uall").stdout
+
+    run(project, "git", "checkout", "HEAD", ".")
+    run(project, "git", "add", "my texts [1]")
+    set_params(project, {"corpus.path": "my texts [1]"})
+    run(project, "dvc", "repro", "check")
+    assert "texts" not in (project / ".gitignore").read_text()

@@ -4,14 +4,14 @@ from copy import deepcopy
 from pathlib import Path
 
 import pytest
-from support import SMALL_MODELS, metrics, set_params
+from support import RELEASED, SMALL_MODELS, metrics, set_params
 
 import eventlm
 from eventlm.events import token_count
 from eventlm.models.registry import MODELS
 from eventlm.prepare.sequences import read_events
 from eventlm.project.params import load_params
-from eventlm.stages import evaluate, perturb, train
+from eventlm.stages import baselines, evaluate, perturb, train, vectors, vocab
 
 
 @pytest.mark.parametrize("kind", ["none", "permute", "dropout", "mask"])
@@ -46,3 +46,16 @@ def test_every_model_learns_and_is_scored_under_every_perturbation(
         nats = -sum(map(eventlm.load(f"models/{name}").score, test))
         by_hand = math.exp(nats / sum(token_count(len(events)) for events in test))
         assert (figures["oov_rate"], figures["perplexity"]) == (0, pytest.approx(by_hand, rel=1e-3))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+def test_no_word_vectors_means_no_warnings(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "project"))
+    set_params(Path(), {"vectors": {"path": "data/downloads/vectors", "name": None}})
+    params = load_params(Path("params.yaml"))
+    for stage in (vectors, vocab, baselines):
+        stage.run(params)
+    for name in ("rnnlm", "pointer"):
+        train.run(params, name)
+        evaluate.run(params, name)
+    assert list(metrics(Path(), "baselines")) == ["overlap"]

@@ -25,9 +25,8 @@ grids:
 
 def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
     (project / "studies" / "tiny.yaml").write_text(TINY_STUDY)
-    run(project, "git", "mv", "news.jsonl", "data/")  # now an input that git ignores
-    run(project, "git", "rm", "--cached", "data/news.jsonl")
-    set_params(project, {"corpus.path": "data/news.jsonl", "model.rnnlm.frequency_bias": False})
+    assert run(project, "git", "check-ignore", "news.jsonl").stdout  # so clones must link to it
+    set_params(project, {"model.rnnlm.frequency_bias": False})
     set_params(project, {"model.rnnlm.learning_rate": 0.05})  # so that few steps part the cells
     before = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
 

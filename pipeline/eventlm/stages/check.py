@@ -8,6 +8,7 @@ from types import ModuleType
 from eventlm.files import atomic_folder
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.project.private import ignore_untracked
 from eventlm.project.stamps import stamp_of, stamp_path
 
 STAGES = [
@@ -17,6 +18,7 @@ STAGES = [
 
 def run(params: Params) -> None:
     stamps = all_stamps(params)
+    ignore_untracked(params.own_inputs())
     with atomic_folder(paths.STAMPS) as draft:
         for path, stamp in stamps.items():
             (draft / path.name).write_text(stamp, encoding="utf-8")

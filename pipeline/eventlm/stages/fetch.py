@@ -30,6 +30,8 @@ def run(params: Params, what: str) -> None:
     with atomic_folder(folder) as draft:
         if Path(getattr(params, what).path) == folder:
             {"corpus": _corpus, "parser": _parser}[what](params, draft)
+        else:  # DVC warns of an empty folder
+            (draft / "unused.txt").write_text(f"{what}.path names your own files.\n", "utf-8")
 
 
 def _corpus(params: Params, folder: Path) -> None:

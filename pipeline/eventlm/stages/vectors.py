@@ -5,7 +5,7 @@ from typing import Any
 
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
-from eventlm.prepare.vectors import export_vectors
+from eventlm.prepare.vectors import export_no_vectors, export_vectors
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.provenance import PACKAGE
@@ -20,3 +20,5 @@ def run(params: Params) -> None:
     with atomic_folder(folder) as draft:
         if Path(params.vectors.path) == folder and params.vectors.name:
             export_vectors(find_pipeline(params.vectors.name), draft)
+        else:
+            export_no_vectors(draft)

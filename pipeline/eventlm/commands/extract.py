@@ -3,27 +3,40 @@
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from pydantic import ValidationError
 
 from eventlm.corpus.settings import Format, ReaderSettings
 from eventlm.errors import UserError
+from eventlm.events import NULL
 from eventlm.settings import explain
 
-SHOWN = "document sentence verb subject object preposition negated particle".split()
+if TYPE_CHECKING:
+    from eventlm.extraction.shards import Tables
+
+SHOWN = "document sentence verb subject object preposition negated particle status".split()
+SHOWN_WITH_ALL = """lemma passive subject_phrase object_phrase subject_referent object_referent
+    text""".split()
 
 
 def extract(
-    path: Annotated[Path, typer.Argument(metavar="INPUT", help="A file, folder or archive.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or archives.")
+    ],
     format: Annotated[Format, typer.Option(help="auto goes by each file's name.")] = "auto",
     filters: Annotated[
         bool,
         typer.Option("--filter/--no-filter", help="Drop what the papers drop, and negated events."),
     ] = True,
+    every: Annotated[
+        bool,
+        typer.Option("--all", help="Every mention, unfiltered, with its phrases and sentence."),
+    ] = False,
     text_column: str = "text",
     id_column: str | None = None,
     encoding: str = "utf-8",
@@ -43,39 +56,64 @@ def extract(
     from eventlm.extraction.ingest import run_shards, statistics
     from eventlm.extraction.shards import Job, code_fingerprint, make_shards, tally_of
     from eventlm.fetch.pipelines import find_pipeline
+    from eventlm.prepare.filters import with_drops
 
     try:
-        settings = ReaderSettings(
-            path=str(path),
-            format=format,
-            text_column=text_column,
-            id_column=id_column,
-            encoding=encoding,
-            min_confidence=min_confidence,
-            on_error="skip" if skip_errors else "stop",
-        )
+        corpora = [
+            ReaderSettings(
+                path=str(path),
+                format=format,
+                text_column=text_column,
+                id_column=id_column,
+                encoding=encoding,
+                min_confidence=min_confidence,
+                on_error="skip" if skip_errors else "stop",
+            )
+            for path in paths
+        ]
     except ValidationError as error:
         raise UserError(f"Correct these options:\n{explain(error, ReaderSettings)}") from error
     documents: Counter[str] = Counter()
+    dropped: Counter[str] = Counter()
     tally = Tally()
 
     def on_skip(record: Malformed) -> None:
         documents.update(("read", "malformed"))
         print(f"skipped {record}", file=sys.stderr)
 
-    shards = make_shards(read_corpus(settings, on_skip), documents)
+    read = chain.from_iterable(read_corpus(settings, on_skip) for settings in corpora)
+    shards = make_shards(read, documents)
     opening = list(islice(shards, 2))  # one shard is not worth starting processes for
-    job = Job(find_pipeline(parser), min_confidence, filters, code_fingerprint())
+    job = Job(find_pipeline(parser), min_confidence, code_fingerprint())
     with engine(workers if len(opening) > 1 else 1) as pool:
-        for table in run_shards(job, chain(opening, shards), pool):
-            tally.add(tally_of(table))
-            for row in table.select(SHOWN).to_pylist():
-                if filters and row["negated"]:
-                    tally.read["events"] -= 1
-                    tally.dropped["negated"] += 1
-                else:
-                    print(json.dumps(row))
+        for tables in run_shards(job, chain(opening, shards), pool):
+            tally.add(tally_of(tables))
+            for row in _mentions(tables) if every else _events(tables, filters, dropped):
+                print(json.dumps(row))
+    counted = with_drops(statistics(documents, tally), dropped)
     if stats:
-        print(json.dumps(statistics(documents, tally), indent=2), file=sys.stderr)
-    elif not tally.read["events"]:
-        print(f"warning: {path} gave no events. --stats shows what was dropped.", file=sys.stderr)
+        print(json.dumps(counted, indent=2), file=sys.stderr)
+    elif not counted["events"]["kept"]:
+        names = ", ".join(map(str, paths))
+        print(f"warning: {names} gave no events. --stats shows what was dropped.", file=sys.stderr)
+
+
+def _events(tables: "Tables", filters: bool, dropped: Counter[str]) -> Iterator[dict[str, Any]]:
+    from eventlm.prepare.filters import AS_WRITTEN, judge
+
+    for row in judge(tables.mentions, AS_WRITTEN).select([*SHOWN, "reason"]).to_pylist():
+        reason = row.pop("reason") or ("negated" if row["negated"] else None)
+        if not filters:
+            reason = "no_object" if reason and row["object"] == NULL else None
+        if reason:
+            dropped[reason] += 1
+        else:
+            yield row
+
+
+def _mentions(tables: "Tables") -> Iterator[dict[str, Any]]:
+    texts = {(s["document_number"], s["sentence"]): s["text"] for s in tables.sentences.to_pylist()}
+    for row in tables.mentions.to_pylist():
+        row["negated"] = row["status"] == "negated"
+        row["text"] = texts.get((row["document_number"], row["sentence"]))
+        yield {key: row[key] for key in (*SHOWN, *SHOWN_WITH_ALL)}

@@ -1,1 +1,1 @@
-"""From a dependency parse to events, for one text or a sharded corpus."""
+"""From a dependency parse to mentions of events, for one text or a sharded corpus."""

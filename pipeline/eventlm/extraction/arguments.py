@@ -1,7 +1,6 @@
 """Who does what: the subject that a predicate has or inherits, and the head of an argument."""
 
-import re
-
+from eventlm.extraction.nouns import is_animate
 from eventlm.extraction.tree import Word
 
 BE = frozenset("be am are is was were being been 's 're 'm".split())
@@ -15,12 +14,23 @@ _QUANTIFIERS = frozenset(
     dozens hundreds thousands millions tens couple percent % rest""".split()
 )
 # "Urged her to leave": the object leaves. After any other verb it is the subject who acts.
-_OBJECT_CONTROL = re.compile(
-    r"(advis|allow|appoint|ask|authori[sz]|caus|challeng|choos|compell?|convinc|direct|elect|enabl"
-    r"|encourag|expect|forc|help|hir|inspir|instruct|invit|lead|order|permitt?|persuad|pressur"
-    r"|press|prompt|push|remind|requir|send|teach|tell|train|urg|want|warn)(e|s|es|ed|ing)?"
-    r"|chose|chosen|led|sent|taught|told|gets?|got|paid"
+_OBJECT_CONTROL = frozenset(
+    """advise allow appoint ask authorise authorize beg cause challenge choose command compel
+    convince dare direct elect empower enable encourage expect forbid force get help hire implore
+    inspire instruct invite lead lobby nominate oblige order pay permit persuade press pressure
+    prompt push recruit remind require send spur summon teach tell train urge want warn""".split()
 )
+# "Called on her to leave": the same, through a preposition.
+_PREPOSITIONAL_CONTROL = {
+    **dict.fromkeys(("on", "upon"), "call count depend rely prevail lean pressure".split()),
+    "to": "appeal signal gesture motion shout".split(),
+    "with": ["plead"],
+    "at": "shout yell scream".split(),
+    "for": "call wait ask arrange push press appeal wish hope".split(),
+}
+# "Charged Lee with stealing", but "filled the day with reading".
+_ATTRIBUTING = frozenset("charge credit task entrust help implicate involve".split())
+_ALLEGATIONS = frozenset("suspicion charge count accusation allegation".split())
 MAX_INHERITANCE = 30  # bounds the walk up a runaway parse
 
 
@@ -31,20 +41,45 @@ def subjects(predicate: Word, depth: int = 0) -> list[Word]:
     head = predicate.head
     if head is None or depth > MAX_INHERITANCE or predicate.first("csubj", "expl"):
         return []
+    if predicate.is_infinitive and (controller := _controller(predicate, head)):
+        return [controller]
     match predicate.dep:
         case "acl" | "relcl" if predicate.tag == "VB":
             return _owners(head, depth + 1)
         case "acl" | "relcl":
             return [_identity(head)]
-        case "xcomp" if _OBJECT_CONTROL.fullmatch(head.text) and (obj := head.first("dobj")):
+        case "xcomp" if head.lemma in _OBJECT_CONTROL and (obj := head.first("dobj")):
             return [obj]
         case "conj" | "xcomp" | "advcl" | "acomp" if head.is_verb or head.is_adjective:
             return subjects(head, depth + 1)
         case "pcomp" if head.head and (head.head.is_verb or head.head.is_adjective):
             # "Accused Lee of stealing": Lee steals. "Helped Lee by paying": the helper pays.
-            obj = head.head.first("dobj") if head.text in ("of", "for", "from", "into") else None
+            is_of_object = head.text in ("of", "for", "from", "into") or (
+                head.text in ("with", "in") and head.head.lemma in _ATTRIBUTING
+            )
+            obj = head.head.first("dobj") if is_of_object else None
             return [obj] if obj else subjects(head.head, depth + 1)
+        case "pcomp" if head.head and head.head.lemma in _ALLEGATIONS:
+            # "Arrested Lee on suspicion of stealing", and "Lee faces charges of stealing".
+            if verb := next((word for word in head.ancestors() if word.is_verb), None):
+                obj = verb.first("dobj") if head.head.dep == "pobj" else None
+                return [obj] if obj else subjects(verb, depth + 1)
     return []
+
+
+def _controller(infinitive: Word, head: Word) -> Word | None:
+    """Whoever is asked to act, whether the parser hung the infinitive on them or on the asking."""
+    if head.dep == "dobj" and head.head and not head.is_verb:
+        is_asked = head.head.lemma in _OBJECT_CONTROL and is_animate(head)
+        return head if is_asked else None
+    prepositions = [head.head] if head.dep == "pobj" and head.head else head.find("prep")
+    for preposition in prepositions:
+        asking = preposition.head
+        if asking and asking.lemma in _PREPOSITIONAL_CONTROL.get(preposition.text, ()):
+            asked = preposition.first("pobj")
+            if asked and asked.index < infinitive.index:
+                return asked if preposition.text != "for" or is_animate(asked) else None
+    return None
 
 
 def _is_placeholder(subject: Word, predicate: Word) -> bool:

@@ -1,4 +1,4 @@
-"""The events of whole documents."""
+"""The mentions of whole documents."""
 
 from __future__ import annotations
 
@@ -6,25 +6,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from eventlm.corpus.normalise import paragraphs
-from eventlm.corpus.records import Document
-from eventlm.extraction.filters import judge
-from eventlm.extraction.parser import parse, pieces
+from eventlm.corpus.records import Document, Triple
+from eventlm.events import Event
+from eventlm.extraction.coreference import Entities
+from eventlm.extraction.mentions import Mention, Participant
+from eventlm.extraction.parser import Parser, parse, pieces
 from eventlm.extraction.phrases import reduce_triples
-from eventlm.extraction.sentence import Mention, mentions_in
-from eventlm.extraction.tree import Word
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+from eventlm.extraction.sentence import mentions_in
+from eventlm.extraction.tree import ParsedSentence, joined
 
 
-class Located(NamedTuple):
-    document: int  # an index into the documents given
-    sentence: int
-    position: int  # among the sentence's events
-    mention: Mention
+class ReadSentence(NamedTuple):
+    number: int
+    text: str | None  # None for ready-made events
+    mentions: list[Mention]
 
 
 @dataclass
@@ -39,31 +37,36 @@ class Tally:
         self.dropped.update(other.dropped)
 
 
-def extract_events(
-    nlp: Language | None,
-    documents: Sequence[Document],
-    tally: Tally,
-    min_confidence: float = 0.0,
-    use_filters: bool = True,
-) -> Iterator[Located]:
-    """`nlp` may be None when every document holds ready-made events, which are taken as given."""
+def read_documents(
+    parser: Parser | None, documents: Sequence[Document], tally: Tally, min_confidence: float = 0.0
+) -> Iterator[list[ReadSentence]]:
+    """Each document's sentences. `parser` may be None when all hold ready-made events."""
     texts = [_texts(document) for document in documents]
-    parses = parse(nlp, (text for own in texts for text in own)) if nlp else iter(())
-    for index, document in enumerate(documents):
-        tally.read["extractions"] += len(document.events)
-        for position, event in enumerate(document.events):
-            yield Located(index, 0, position, Mention(event))
-        parsed = islice(parses, len(texts[index]))
-        for number, mentions in _sentences(document, parsed, tally, min_confidence):
-            tally.read["sentences"] += 1
-            position = 0
-            for mention, reason in judge(mentions):
-                if reason and use_filters:
-                    tally.dropped[reason] += 1
-                else:
-                    yield Located(index, number, position, mention)
-                    position += 1
-        tally.read["words"] += sum(text.count(" ") + 1 for text, _ in texts[index])
+    parses = parse(parser, (text for own in texts for text in own)) if parser else iter(())
+    for document, own in zip(documents, texts, strict=True):
+        if document.events:
+            tally.read["extractions"] += len(document.events)
+            yield [ReadSentence(0, None, [_as_given(event) for event in document.events])]
+            continue
+        entities, found = Entities(), []
+        for number, sentence, triples in _sentences(document, islice(parses, len(own))):
+            entities.read(sentence.words)
+            if triples is None:
+                mentions = mentions_in(sentence)
+            else:
+                mentions = reduce_triples(sentence, triples, min_confidence, tally.dropped)
+            tally.read["extractions"] += len(mentions if triples is None else triples)
+            found.append(ReadSentence(number, sentence.text, mentions))
+        tally.read["sentences"] += len(found)
+        tally.read["words"] += sum(text.count(" ") + 1 for text, _ in own)
+        for each in found:  # an entity's name may come long after its first mention
+            each.mentions[:] = map(entities.described, each.mentions)
+        yield found
+
+
+def _as_given(event: Event) -> Mention:
+    verb, subject, obj, preposition = event
+    return Mention(Participant(subject), Participant(obj), verb, preposition, source="sequence")
 
 
 def _texts(document: Document) -> list[tuple[str, bool]]:
@@ -73,20 +76,11 @@ def _texts(document: Document) -> list[tuple[str, bool]]:
 
 
 def _sentences(
-    document: Document, parsed: Iterator[list[list[Word]]], tally: Tally, min_confidence: float
-) -> Iterator[tuple[int, list[Mention]]]:
+    document: Document, parsed: Iterator[list[ParsedSentence]]
+) -> Iterator[tuple[int, ParsedSentence, tuple[Triple, ...] | None]]:
     if not document.sentences:
-        for number, words in enumerate(words for text in parsed for words in text):
-            mentions = mentions_in(words)
-            tally.read["extractions"] += len(mentions)
-            yield number, mentions
+        for number, sentence in enumerate(each for text in parsed for each in text):
+            yield number, sentence, None
     for given in document.sentences:
         parts = islice(parsed, sum(1 for _ in pieces(given.text)))
-        words = [word for part in parts for sentence in part for word in sentence]
-        if given.triples is None:
-            mentions = mentions_in(words)
-            tally.read["extractions"] += len(mentions)
-        else:
-            mentions = reduce_triples(words, given.triples, min_confidence, tally.dropped)
-            tally.read["extractions"] += len(given.triples)
-        yield given.number, mentions
+        yield given.number, joined([each for part in parts for each in part]), given.triples

@@ -1,8 +1,9 @@
-"""Sharded, resumable ingestion: a corpus in, an events table out."""
+"""Sharded, resumable ingestion: a corpus in, tables of mentions and sentences out."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,11 @@ from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
 from eventlm.extraction.documents import Tally
 from eventlm.extraction.engines import Engine
+from eventlm.extraction.mentions import MENTIONS, SENTENCES
 from eventlm.extraction.shards import (
     Entry,
     Job,
+    Tables,
     code_fingerprint,
     make_shards,
     process_shard,
@@ -27,10 +30,10 @@ from eventlm.extraction.shards import (
 )
 from eventlm.files import atomic, fingerprint
 from eventlm.jobs import checkpoint_folder, progress_bar
-from eventlm.tables import EVENTS, table_writer, write_table
+from eventlm.tables import table_writer, write_table
 
 SHARDS_AHEAD = 3  # for each worker: keeps it busy without reading the corpus into memory
-ROW_GROUP = 50_000
+ROW_GROUP = 20_000
 
 
 def ingest(
@@ -38,11 +41,12 @@ def ingest(
     parser: Path,
     engine: Engine,
     checkpoints: Path,
-    events: Path,
+    mentions: Path,
+    sentences: Path,
     skipped: Path,
 ) -> dict[str, Any]:
-    """Write the events table and the list of skipped records; return what was counted."""
-    job = Job(parser.resolve(), settings.min_confidence, True, code_fingerprint())
+    """Write the two tables and the list of skipped records; return what was counted."""
+    job = Job(parser.resolve(), settings.min_confidence, code_fingerprint())
     name = fingerprint(job.code, parser, repr(job.min_confidence), settings.path)
     documents: Counter[str] = Counter()
     tally = Tally()
@@ -50,7 +54,8 @@ def ingest(
         checkpoint_folder(checkpoints / f"ingest-{name}") as folder,
         atomic(skipped) as listing_path,
         listing_path.open("w", encoding="utf-8", errors="backslashreplace") as listing,
-        table_writer(events, EVENTS) as writer,
+        _appender(mentions, MENTIONS) as add_mentions,
+        _appender(sentences, SENTENCES) as add_sentences,
         progress_bar(None) as show,
     ):
 
@@ -59,28 +64,41 @@ def ingest(
             print(record, file=listing)
 
         shards = make_shards(read_corpus(settings, on_skip), documents)
-        waiting = EVENTS.empty_table()
-        for table in run_shards(job, shards, engine, folder):
-            tally.add(tally_of(table))
-            waiting = pa.concat_tables([waiting, table.replace_schema_metadata(EVENTS.metadata)])
-            if len(waiting) >= ROW_GROUP:
-                writer.write_table(waiting)
-                waiting = EVENTS.empty_table()
-            show(0, f"{tally.read['words']:,} words, {tally.read['events']:,} events")
-        writer.write_table(waiting)
+        for tables in run_shards(job, shards, engine, folder):
+            tally.add(tally_of(tables))
+            add_mentions(tables.mentions)
+            add_sentences(tables.sentences)
+            show(0, f"{tally.read['words']:,} words, {tally.read['mentions']:,} mentions")
         counted = statistics(documents, tally)
-        if not tally.read["events"]:
+        if not tally.read["mentions"]:
             listing.flush()
             with listing_path.open(encoding="utf-8") as listed:
                 raise _no_events(settings, counted, listed.readline().strip())
     return counted
 
 
+@contextmanager
+def _appender(path: Path, schema: pa.Schema) -> Iterator[Callable[[pa.Table], None]]:
+    """Gathers small tables into row groups that are worth compressing."""
+    waiting = schema.empty_table()
+    with table_writer(path, schema) as writer:
+
+        def append(table: pa.Table) -> None:
+            nonlocal waiting
+            waiting = pa.concat_tables([waiting, table.replace_schema_metadata(schema.metadata)])
+            if len(waiting) >= ROW_GROUP:
+                writer.write_table(waiting)
+                waiting = schema.empty_table()
+
+        yield append
+        writer.write_table(waiting)
+
+
 def run_shards(
     job: Job, shards: Iterable[list[Entry]], engine: Engine, folder: Path | None = None
-) -> Iterator[pa.Table]:
-    """Each shard's table, in corpus order. A shard that `folder` holds is not done again."""
-    pending: deque[Future[pa.Table]] = deque()
+) -> Iterator[Tables]:
+    """Each shard's tables, in corpus order. A shard that `folder` holds is not done again."""
+    pending: deque[Future[Tables]] = deque()
     try:
         for shard in shards:
             pending.append(_start(job, shard, engine, folder))
@@ -95,23 +113,25 @@ def run_shards(
         ) from error
 
 
-def _start(job: Job, shard: list[Entry], engine: Engine, folder: Path | None) -> Future[pa.Table]:
+def _start(job: Job, shard: list[Entry], engine: Engine, folder: Path | None) -> Future[Tables]:
     if folder is None:
         return engine.executor.submit(process_shard, job, shard)
-    stored: Future[pa.Table] = Future()
-    path = folder / shard_name(shard)
-    if path.exists():
-        stored.set_result(pq.read_table(path))
+    stored: Future[Tables] = Future()
+    name = shard_name(shard)
+    paths = [folder / f"{name}.{table}.parquet" for table in Tables._fields]
+    if all(path.exists() for path in paths):
+        stored.set_result(Tables(*map(pq.read_table, paths)))
     else:
         work = engine.executor.submit(process_shard, job, shard)
-        work.add_done_callback(partial(_store, path, stored))
+        work.add_done_callback(partial(_store, paths, stored))
     return stored
 
 
-def _store(path: Path, stored: Future[pa.Table], work: Future[pa.Table]) -> None:
+def _store(paths: list[Path], stored: Future[Tables], work: Future[Tables]) -> None:
     """Save a shard the moment it is done, even while earlier ones still run."""
     try:
-        write_table(path, work.result())
+        for path, table in zip(paths, work.result(), strict=True):
+            write_table(path, table)
         stored.set_result(work.result())
     except BaseException as error:
         stored.set_exception(error)
@@ -127,20 +147,19 @@ def statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
         },
         "words": tally.read["words"],
         "sentences": tally.read["sentences"],
-        "events": {
+        "mentions": {
             "extracted": tally.read["extractions"],
-            "kept": tally.read["events"],
+            "kept": tally.read["mentions"],
             "dropped": dict(sorted(tally.dropped.items())),
         },
     }
 
 
 def _no_events(settings: ReaderSettings, counted: dict[str, Any], skipped: str) -> UserError:
-    drops = {**counted["documents"]["dropped"], **counted["events"]["dropped"]}
+    drops = {**counted["documents"]["dropped"], **counted["mentions"]["dropped"]}
     detail = "".join(f", {count} dropped as {reason}" for reason, count in drops.items())
     return UserError(
         f"{settings.path} gave no events ({counted['documents']['read']} documents read"
-        f"{detail}). Check that it is English prose, and corpus.format and corpus.text_column. "
-        f"`eventlm extract --no-filter {settings.path}` shows what is found."
+        f"{detail}). Check that it is English prose, and corpus.format and corpus.text_column."
         + (f" The first skipped record: {skipped}." if skipped else "")
     )

@@ -1,21 +1,27 @@
 """Whether a sentence denies an event. "Did not win" must never pass as "win"."""
 
-import re
-
 from eventlm.extraction.arguments import MAX_INHERITANCE
 from eventlm.extraction.tree import Word
 
 NEGATIONS = frozenset("not n't never neither nor cannot".split())
 _NEGATIVE_ARGUMENTS = frozenset("nobody none nothing neither".split())
 # "Refused to sign": nothing was signed.
-IMPLIES_NOT = re.compile(
-    r"(fail|refus|declin|avoid|neglect)(e|s|es|ed|ing)?|den(y|ies|ied|ying)|forg[eo]t(s|ten)?"
-    r"|failure|refusal|inability|unable|unwilling"
+IMPLIES_NOT = frozenset(
+    """fail refuse decline avoid neglect deny forget omit failure refusal inability unable
+    unwilling""".split()
 )
+# "Did not hesitate to sign", "never stopped writing": denying these affirms what follows.
+AFFIRMS_WHEN_DENIED = frozenset("hesitate scruple fail forget neglect stop cease quit".split())
 # "Barred him from entering", "acquitted of killing".
-_RULES_OUT = re.compile(
-    r"(prevent|barr?|bann?|stopp?|block|prohibit|deterr?|keep|refrain|abstain|acquitt?)(s|ed|ing)?"
-    r"|kept"
+_RULES_OUT = frozenset(
+    "prevent bar ban stop block prohibit deter keep refrain abstain acquit clear".split()
+)
+_DENIALS = frozenset("deny denial refute disprove dispute false untrue myth lie".split())
+_DISMISSALS = frozenset("deny reject dismiss refute disprove dispute debunk".split())
+_GROUNDS = frozenset("evidence proof sign indication suggestion record truth true case".split())
+_FALSELY = frozenset(
+    """falsely wrongly incorrectly mistakenly erroneously inaccurately untruthfully false
+    erroneous untrue mistaken""".split()
 )
 
 
@@ -40,14 +46,15 @@ def is_negated(predicate: Word, depth: int = 0) -> bool:
                 word.text == "yet" and head.index < word.index < predicate.index
                 for word in (*head.children, *predicate.children)
             )
-            return (
-                is_pending or bool(IMPLIES_NOT.fullmatch(head.text)) or is_negated(head, depth + 1)
-            )
+            if is_denied(head, depth + 1):
+                return head.lemma not in IMPLIES_NOT and head.lemma not in AFFIRMS_WHEN_DENIED
+            return is_pending or head.lemma in IMPLIES_NOT or _is_false(head)
         case "ccomp" if predicate.tag in ("VB", "VBG") and not _has_own_tense(predicate):
             return is_negated(head, depth + 1)
-        case "acl" | "relcl" if predicate.tag == "VB":
-            denies = IMPLIES_NOT.fullmatch(head.text) or is_negative(head)
-            return bool(denies) or is_negated(head, depth + 1)
+        case "acl" | "relcl" if predicate.tag == "VB" and not predicate.is_finite:
+            return head.lemma in IMPLIES_NOT or is_negative(head) or is_negated(head, depth + 1)
+        case "ccomp" | "acl" | "relcl" if is_content_clause(predicate):
+            return any(_rejects(word, depth + 1) for word in (head, *head.find("acomp", "attr")))
         case "acomp" | "attr" | "dobj":
             return is_negated(head, depth + 1)
         case "conj":
@@ -59,6 +66,33 @@ def is_negated(predicate: Word, depth: int = 0) -> bool:
             is_shared = not stands_alone and "but" not in joiners and predicate.tag == head.tag
             return is_shared and is_negated(head, depth + 1)
     return False
+
+
+def is_denied(word: Word, depth: int = 0) -> bool:
+    """By its own clause, or by its subject: "nobody denied it"."""
+    holders = [word, *word.find("nsubj", "nsubjpass")]
+    return is_negated(word, depth) or any(map(is_negative, holders))
+
+
+def is_content_clause(verb: Word) -> bool:
+    """What is said, thought or shown. The parser also calls a run-on's first clause a ccomp."""
+    if verb.dep == "ccomp":
+        return bool(verb.head and verb.head.index < verb.index)
+    return verb.dep in ("acl", "relcl") and any(w.text == "that" for w in verb.find("mark"))
+
+
+def _rejects(holder: Word, depth: int) -> bool:
+    """Denied that, no evidence that, not true that, falsely claimed that, rejected claims that."""
+    if holder.lemma in _GROUNDS:
+        return is_denied(holder, depth)
+    governor = holder.head if holder.dep == "dobj" else None
+    if governor and governor.lemma in _DISMISSALS:
+        return not is_denied(governor, depth)
+    return _is_false(holder) or (holder.lemma in _DENIALS and not is_denied(holder, depth))
+
+
+def _is_false(claim: Word) -> bool:
+    return any(word.text in _FALSELY for word in claim.find("advmod", "amod"))
 
 
 def is_negative(argument: Word) -> bool:
@@ -79,7 +113,11 @@ def _preposition_denies(preposition: Word, depth: int) -> bool:
     governor = preposition.head
     if governor is None or preposition.text not in ("of", "from", "in"):
         return False
-    is_ruled_out = preposition.text != "in" and bool(_RULES_OUT.fullmatch(governor.text))
+    if governor.lemma in _GROUNDS:
+        return is_denied(governor, depth + 1)
+    is_ruled_out = preposition.text != "in" and (
+        governor.lemma in _RULES_OUT or _is_false(governor)
+    )
     return is_ruled_out != is_negated(governor, depth + 1)
 
 

@@ -4,24 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
 from eventlm.corpus.records import MAX_SENTENCE_CHARACTERS
 from eventlm.errors import UserError
-from eventlm.extraction.tree import Word, sentences_of
+from eventlm.extraction.headlines import is_headline, parse_headline
+from eventlm.extraction.lexicon import Lexicon
+from eventlm.extraction.tree import ParsedSentence, sentence_of, words_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 UNUSED_COMPONENTS = ["ner", "lemmatizer", "attribute_ruler", "senter"]
 BATCH_CHARACTERS = 10_000
 _SENTENCE_END = re.compile(r"""(?<=[a-z0-9]{3}[.!?])["')]? (?=["'(]?[A-Z])""")
 
 
-def load_parser(folder: Path) -> Language:
+class Parser(NamedTuple):
+    nlp: Language
+    lexicon: Lexicon
+
+
+def load_parser(folder: Path) -> Parser:
     import spacy
     from thinc.api import Model, NumpyOps
 
@@ -41,7 +50,7 @@ def load_parser(folder: Path) -> Language:
             for layer in network.walk():
                 if type(layer.ops) is NumpyOps:
                     layer.ops = blas
-    return nlp
+    return Parser(nlp, Lexicon(folder))
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -56,8 +65,9 @@ def pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def parse(nlp: Language, texts: Iterable[tuple[str, bool]]) -> Iterator[list[list[Word]]]:
+def parse(parser: Parser, texts: Iterable[tuple[str, bool]]) -> Iterator[list[ParsedSentence]]:
     """The sentences of each (text, is one sentence) pair."""
+    nlp = parser.nlp
     threads = ThreadpoolController()
     for batch in _batches(texts):
         docs = [nlp.make_doc(text) for text, _ in batch]
@@ -67,7 +77,20 @@ def parse(nlp: Language, texts: Iterable[tuple[str, bool]]) -> Iterator[list[lis
                     token.is_sent_start = token.i == 0
         with threads.limit(limits=1):  # cores are shared out as workers, not as threads
             docs = list(nlp.pipe(docs, batch_size=len(docs)))
-        yield from map(sentences_of, docs)
+        for (text, _), doc in zip(batch, docs, strict=True):
+            yield _sentences(text, doc, parser)
+
+
+def _sentences(text: str, doc: Doc, parser: Parser) -> list[ParsedSentence]:
+    if not (words := words_of(doc)):
+        return []
+    if is_headline(words) and (headline := parse_headline(words, *parser)):
+        return [sentence_of(text, headline, parser.lexicon)]
+    starts = [0, *(i for i in (doc.to_array("SENT_START") == 1).nonzero()[0].tolist() if i)]
+    return [
+        sentence_of(text, words[start:end], parser.lexicon)
+        for start, end in pairwise([*starts, len(words)])
+    ]
 
 
 def _batches(texts: Iterable[tuple[str, bool]]) -> Iterator[list[tuple[str, bool]]]:

@@ -6,17 +6,21 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from eventlm.corpus.records import Triple
-from eventlm.events import PREPOSITIONS, Event
 from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent
-from eventlm.extraction.negation import IMPLIES_NOT, NEGATIONS, is_negated, is_negative
-from eventlm.extraction.sentence import Mention
-from eventlm.extraction.tree import Word
+from eventlm.extraction.mentions import Mention, Participant
+from eventlm.extraction.modality import CONDITIONS, MODALS
+from eventlm.extraction.negation import AFFIRMS_WHEN_DENIED, NEGATIONS, is_negative
+from eventlm.extraction.participants import participant
+from eventlm.extraction.rules import PARTICLES
+from eventlm.extraction.sentence import mention_of
+from eventlm.extraction.tree import ParsedSentence, Word
 
-_ANY_PREPOSITION = frozenset(PREPOSITIONS) | frozenset(
-    """as against under between among across along behind below beside beyond despite inside
-    outside onto since than throughout toward towards upon via within amid""".split()
+_ANY_PREPOSITION = frozenset(
+    """about above across after against along amid among around as at before behind below beside
+    between beyond but by despite down during for from in including inside into like near of on
+    onto outside over since than through throughout to toward towards under until up upon via with
+    within without""".split()
 )
-_PARTICLES = frozenset("out off away back apart aside together forward up down".split())
 _DETERMINERS = frozenset("a an the this that these those his her its their my our your".split())
 _TOKEN = re.compile(r"n't\b|'\w+|\w+(?=n't\b)|\w+(?:[-.,&]\w+)*")
 
@@ -24,7 +28,8 @@ _TOKEN = re.compile(r"n't\b|'\w+|\w+(?=n't\b)|\w+(?:[-.,&]\w+)*")
 class _Locator:
     """Finds a phrase among a sentence's words, however either was tokenised."""
 
-    def __init__(self, sentence: list[Word]) -> None:
+    def __init__(self, parsed: ParsedSentence) -> None:
+        self.text, sentence = parsed
         self.sentence = sentence
         self.letters = "".join(word.text for word in sentence)
         self.starts: dict[int, int] = {}
@@ -46,7 +51,10 @@ class _Locator:
 
 
 def reduce_triples(
-    sentence: list[Word], triples: Iterable[Triple], min_confidence: float, dropped: Counter[str]
+    sentence: ParsedSentence,
+    triples: Iterable[Triple],
+    min_confidence: float,
+    dropped: Counter[str],
 ) -> list[Mention]:
     locator = _Locator(sentence)
     placed = []
@@ -83,29 +91,45 @@ def _reduce(triple: Triple, locator: _Locator) -> tuple[int, float, Mention, Wor
     elif opener.lower() in _ANY_PREPOSITION and rest:
         preposition, object_phrase = opener.lower(), rest
     content = [word for word in words if word not in AUXILIARIES | NEGATIONS]
-    particle = next((word for word in content[1:] if word in _PARTICLES), None)
+    particle = next((word for word in content[1:] if word in PARTICLES), None)
     if particle:
         content.remove(particle)
     if not words:
         return None
     verb, predicate = _predicate(content, locator) or (words[-1], None)
     place = predicate.index if predicate else 0
-    subject, subject_word = _head(triple.subject, locator, place)
-    obj, object_word = _head(object_phrase, locator, place)
-    if not subject or not obj:
+    subject, subject_word = _participant(triple.subject, locator, place)
+    obj, object_word = _participant(object_phrase, locator, place)
+    if not subject.word:
         return None
-    is_denied = any(
-        (word in NEGATIONS | {"no"} and following != "only")
-        or (word != verb and IMPLIES_NOT.fullmatch(word))
-        for word, following in pairwise([*words, ""])
-    ) or bool(predicate and is_negated(predicate))  # the tool may have left the negation out
-    mention = Mention(
-        Event(verb, subject, obj, preposition),
-        negated=is_denied or any(is_negative(w) for w in (subject_word, object_word) if w),
+    mention = Mention(subject, obj, verb)
+    if predicate:  # the tool may have left out a negation or a modal, which the sentence has
+        mention = mention_of(predicate)._replace(subject=subject, object=obj, verb=verb)
+    status = mention.status
+    if _denies(words) or any(is_negative(w) for w in (subject_word, object_word) if w):
+        status = "negated"
+    elif status == "asserted" and (MODALS.intersection(words) or _is_conditional(triple)):
+        status = "unrealised"
+    mention = mention._replace(
+        preposition=preposition,
         particle=particle,
+        status=status,
         long_relation=len(content) > 1,
+        source="triple",
     )
     return place, -triple.confidence, mention, object_word
+
+
+def _denies(relation: list[str]) -> bool:
+    return any(
+        word in NEGATIONS | {"no"} and following != "only" and following not in AFFIRMS_WHEN_DENIED
+        for word, following in pairwise([*relation, ""])
+    )
+
+
+def _is_conditional(triple: Triple) -> bool:
+    """Ollie also gives "although ..." and "after ..." as enablers, and those did happen."""
+    return not CONDITIONS.isdisjoint((triple.condition or "").lower().split()[:2])
 
 
 def _predicate(content: list[str], locator: _Locator) -> tuple[str, Word | None] | None:
@@ -120,12 +144,13 @@ def _predicate(content: list[str], locator: _Locator) -> tuple[str, Word | None]
     return (content[-1], None) if content else None
 
 
-def _head(phrase: str, locator: _Locator, near: int) -> tuple[str | None, Word | None]:
+def _participant(phrase: str, locator: _Locator, near: int) -> tuple[Participant, Word | None]:
     span = locator.span(phrase, near)
     if candidates := [word for word in span if is_nameable(word) and word.tag not in ("IN", "TO")]:
         head = min(candidates, key=lambda word: (sum(1 for _ in word.ancestors()), -word.index))
         named = referent(head)
-        return (named if named in span else head).surface, head
+        edges = span[0].start, span[-1].end
+        return participant(named if named in span else head, locator.text, edges), head
     # The tool rewrote the phrase: an English noun phrase ends in its head, before any preposition.
     last = None
     for word in _TOKEN.findall(phrase.lower()):
@@ -133,4 +158,4 @@ def _head(phrase: str, locator: _Locator, near: int) -> tuple[str | None, Word |
             break
         if word not in _DETERMINERS or not last:
             last = word
-    return last, None
+    return Participant(last, phrase=phrase if last else None), None

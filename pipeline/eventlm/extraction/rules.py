@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from eventlm.extraction.arguments import BE, subjects
+from eventlm.extraction.participants import kind_of
 from eventlm.extraction.tree import Word
 
 
@@ -14,12 +15,15 @@ class Link(NamedTuple):
     object: Word
     preposition: str | None = None
     subject: Word | None = None
+    particle: str | None = None  # the "out" of "out of"
 
 
 Rule = Callable[[Word], Iterator[Link]]
 
 _NOMINAL_ROLES = frozenset({"attr", "acomp", "amod", "appos", "conj", "dobj"})
-_FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
+PARTICLES = frozenset("out off away back apart aside together forward up down over".split())
+# With the next word, each of these is one preposition that "of" or "to" would misname.
+_OPENERS = frozenset("because instead due prior ahead regardless thanks contrary next".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(
     tuple(phrase.split())
@@ -76,10 +80,7 @@ def prepositional_object(verb: Word) -> Iterator[Link]:
 def raised_object(verb: Word) -> Iterator[Link]:
     """The firm allowed employees to leave."""
     for clause in verb.find("ccomp"):
-        is_finite = clause.tag in _FINITE or any(
-            word.tag in _FINITE for word in clause.find("aux", "auxpass")
-        )
-        if not is_finite and clause.index > verb.index:
+        if not clause.is_finite and clause.index > verb.index:
             for subject in clause.find("nsubj", "nsubjpass"):
                 yield Link(verb, subject)
 
@@ -121,11 +122,11 @@ def relative_setting(verb: Word) -> Iterator[Link]:
         yield Link(verb, verb.head, "in")
 
 
-def time_or_measure(verb: Word) -> Iterator[Link]:
-    """Prices rose 5 percent. She resigned two years later."""
+def measure(verb: Word) -> Iterator[Link]:
+    """Prices rose 5 percent."""
     for holder in (verb, *verb.find("advmod")):
         for word in holder.find("npadvmod"):
-            if word.is_noun:
+            if word.is_noun and kind_of(word) != "time":
                 yield Link(verb, word)
 
 
@@ -202,7 +203,7 @@ VERB_RULES: tuple[Rule, ...] = (
     nested_setting,
     shared_setting,
     relative_setting,
-    time_or_measure,
+    measure,
     infinitive,
 )
 NOMINAL_RULES: tuple[Rule, ...] = (
@@ -243,7 +244,18 @@ def _objects_of(preposition: Word, predicate: Word, subject: Word | None = None)
         return
     for each in preposition.conjuncts():
         for word in (each, *each.find("prep", "pcomp")):
-            if word.dep != "pcomp" or word.tag == "IN":
+            if word.dep != "pcomp" or word.tag in ("IN", "TO"):
                 for obj in word.find("pobj"):
                     if (word.text, obj.text) not in _ASIDES:
-                        yield Link(predicate, obj, word.text, subject)
+                        yield Link(predicate, obj, _whole(word), subject, _particle(word))
+
+
+def _whole(preposition: Word) -> str:
+    opener = preposition.beside(-1)
+    return opener if opener in _OPENERS and preposition.text in ("of", "to") else preposition.text
+
+
+def _particle(preposition: Word) -> str | None:
+    holder = preposition.head
+    is_stacked = holder and holder.index == preposition.index - 1 and not holder.is_verb
+    return holder.text if holder and is_stacked and holder.text in PARTICLES else None

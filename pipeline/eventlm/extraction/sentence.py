@@ -1,69 +1,120 @@
-"""The events of one parsed sentence."""
+"""The mentions of one parsed sentence."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from eventlm.events import Event
-from eventlm.extraction.arguments import is_nameable, referent, subjects
-from eventlm.extraction.negation import is_negated, is_negative
-from eventlm.extraction.rules import links_of
-from eventlm.extraction.tree import Word
+from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent, subjects
+from eventlm.extraction.mentions import Mention, Participant
+from eventlm.extraction.modality import status_of
+from eventlm.extraction.negation import is_negative
+from eventlm.extraction.participants import kind_of, participant
+from eventlm.extraction.rules import PARTICLES, Link, links_of
+from eventlm.extraction.tense import is_passive, order_of, tense_of
+from eventlm.extraction.tree import ParsedSentence, Word
 
 MAX_CONJUNCTS = 10  # two long lists would otherwise multiply into a flood
+_NOBODY = Participant()
+_NOT_PREDICATES = frozenset({"aux", "auxpass", "compound", "prep"})
 
 
-class Mention(NamedTuple):
-    """An event, and what its four words leave out."""
-
-    event: Event
-    negated: bool = False
-    particle: str | None = None
-    conjunct: bool = False  # repeats the event before it with a coordinated argument
-    long_relation: bool = False  # an imported relation that had more words than the papers allow
-
-
-def mentions_in(sentence: list[Word]) -> list[Mention]:
+def mentions_in(sentence: ParsedSentence) -> list[Mention]:
     """In discourse order, each event once."""
-    found: dict[Event, Mention] = {}
-    for word in sentence:
-        if word.children and word.dep not in ("aux", "auxpass", "compound", "prep"):
-            for mention in _mentions_of(word):
-                found.setdefault(mention.event, mention)
+    found: dict[tuple[Event, str], Mention] = {}
+    for word in sentence.words:
+        if (word.children or word.is_verb) and word.dep not in _NOT_PREDICATES:
+            for mention in _mentions_of(word, sentence.text):
+                found.setdefault((mention.event, mention.status), mention)
     return list(found.values())
 
 
-def _mentions_of(predicate: Word) -> Iterator[Mention]:
-    links = links_of(predicate)
-    if not links or not any(map(str.isalnum, predicate.text)):
-        return
-    negated = is_negated(predicate)
+def mention_of(predicate: Word) -> Mention:
+    """All that the predicate itself says, with no participants yet."""
     particle = predicate.first("prt")
+    return Mention(
+        _NOBODY,
+        _NOBODY,
+        predicate.surface,
+        None,
+        predicate.lemma,
+        particle.text if particle else None,
+        status_of(predicate),
+        is_passive(predicate),
+        tense_of(predicate),
+        *predicate.span,
+        *order_of(predicate),
+    )
+
+
+def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
+    links = links_of(predicate)
+    if not (links or predicate.is_verb) or not any(map(str.isalnum, predicate.text)):
+        return
+    bare = mention_of(predicate)
+    own = _participants(subjects(predicate), predicate)
+    # When and how much come last, since the papers keep only a predicate's first event.
+    settings: list[Mention] = []
+    has_object = False
     for link in links:
-        for first_subject in [link.subject] if link.subject else subjects(predicate):
-            pairs = [
-                (subject, obj)
-                for subject in _participants(first_subject, predicate)
-                for obj in _participants(link.object, predicate)
-                if subject[0] is not obj[0] and subject[0].tag != "JJ"  # a sign of a bad parse
-            ]
-            for index, ((subject, no_subject), (obj, no_object)) in enumerate(pairs):
-                yield Mention(
-                    Event(predicate.surface, subject.surface, obj.surface, link.preposition),
-                    negated=negated or no_subject or no_object,
-                    particle=particle.text if particle else None,
-                    conjunct=index > 0,
-                )
+        actors = _participants([link.subject], predicate) if link.subject else own
+        for mention in _linked(bare, link, actors, text):
+            if mention.object.kind in ("time", "amount"):
+                settings.append(mention)
+            else:
+                has_object = True
+                yield mention
+    if not has_object and predicate.is_verb and predicate.text not in AUXILIARIES:
+        yield from _objectless(bare, predicate, own, text)
+    yield from settings
 
 
-def _participants(argument: Word, predicate: Word) -> list[tuple[Word, bool]]:
-    """The head words that an argument stands for, and whether each is denied."""
-    head = referent(argument)
-    is_denied = is_negative(argument) or is_negative(head)
-    # A clause that hangs on a noun is about that noun alone, not those listed after it.
-    is_modified = head.index < predicate.index and head in predicate.ancestors()
-    words = [head] if is_modified or head.is_verb else head.conjuncts()[:MAX_CONJUNCTS]
-    return [
-        (named, is_denied or is_negative(word))
-        for word in words
-        if (word is head or not word.is_verb) and is_nameable(named := referent(word))
-    ]
+def _linked(
+    bare: Mention, link: Link, actors: list[tuple[Word, bool]], text: str
+) -> Iterator[Mention]:
+    objects = _participants([link.object], link.predicate)
+    pairs = [(actor, obj) for actor in actors for obj in objects if actor[0] is not obj[0]]
+    for index, ((subject, no_subject), (obj, no_object)) in enumerate(pairs):
+        if subject.tag != "JJ":  # a sign of a bad parse
+            yield bare._replace(
+                subject=participant(subject, text),
+                object=participant(obj, text),
+                preposition=link.preposition,
+                particle=bare.particle or link.particle,
+                status="negated" if no_subject or no_object else bare.status,
+                conjunct=index > 0,
+            )
+
+
+def _objectless(
+    bare: Mention, verb: Word, actors: list[tuple[Word, bool]], text: str
+) -> Iterator[Mention]:
+    """The volcano erupted. In "said that ..." and "tried to ...", a clause is the object."""
+    has_clause = bool(verb.first("xcomp", "ccomp")) or verb.dep == "parataxis"
+
+    is_denied = any(map(is_negative, verb.find("dobj")))
+    direction = next((w.text for w in verb.find("advmod", "prep") if w.text in PARTICLES), None)
+    for index, (subject, no_subject) in enumerate(actors):
+        if subject.tag != "JJ" and kind_of(subject) != "clause":
+            yield bare._replace(
+                subject=participant(subject, text),
+                object=Participant(kind="clause" if has_clause else None),
+                particle=bare.particle or direction,
+                status="negated" if no_subject or is_denied else bare.status,
+                conjunct=index > 0,
+            )
+
+
+def _participants(arguments: list[Word], predicate: Word) -> list[tuple[Word, bool]]:
+    """The head words that arguments stand for, and whether each is denied."""
+    found = []
+    for argument in arguments:
+        head = referent(argument)
+        is_denied = is_negative(argument) or is_negative(head)
+        # A clause that hangs on a noun is about that noun alone, not those listed after it.
+        is_modified = head.index < predicate.index and head in predicate.ancestors()
+        words = [head] if is_modified or head.is_verb else head.conjuncts()[:MAX_CONJUNCTS]
+        found += [
+            (named, is_denied or is_negative(word))
+            for word in words
+            if (word is head or not word.is_verb) and is_nameable(named := referent(word))
+        ]
+    return found

@@ -1,4 +1,4 @@
-"""A shard: a run of documents that any worker, anywhere, turns into the same table."""
+"""A shard: a run of documents that any worker, anywhere, turns into the same tables."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -19,13 +19,10 @@ from eventlm.corpus.normalise import text_hash
 from eventlm.corpus.records import Document
 from eventlm.errors import UserError
 from eventlm.events import format_sequence
-from eventlm.extraction.documents import Tally, extract_events
-from eventlm.extraction.parser import load_parser
+from eventlm.extraction.documents import Tally, read_documents
+from eventlm.extraction.mentions import MENTIONS, SENTENCES, Origin, mention_rows, table_of
+from eventlm.extraction.parser import Parser, load_parser
 from eventlm.files import fingerprint
-from eventlm.tables import EVENTS
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
@@ -39,13 +36,17 @@ class Entry(NamedTuple):
     document: Document
 
 
+class Tables(NamedTuple):
+    mentions: pa.Table  # with the tally in its metadata
+    sentences: pa.Table
+
+
 @dataclass(frozen=True)
 class Job:
-    """Everything but the documents that decides a shard's events."""
+    """Everything but the documents that decides a shard's mentions."""
 
     parser: Path
     min_confidence: float
-    use_filters: bool
     code: str
 
 
@@ -84,30 +85,30 @@ def make_shards(documents: Iterable[Document], counts: Counter[str]) -> Iterator
 
 def shard_name(shard: list[Entry]) -> str:
     """Named by content, so that an edited corpus never picks up a stale shard."""
-    return hashlib.sha256(repr(shard).encode()).hexdigest()[:32] + ".parquet"
+    return hashlib.sha256(repr(shard).encode()).hexdigest()[:32]
 
 
-def process_shard(job: Job, shard: list[Entry]) -> pa.Table:
-    """The shard's events, with its tally in the table's metadata."""
+def process_shard(job: Job, shard: list[Entry]) -> Tables:
     if job.code != code_fingerprint():
         raise UserError("A worker has other eventlm code than this project. Install the same.")
     documents = [entry.document for entry in shard]
-    nlp = None if all(document.events for document in documents) else _parser(job.parser)
+    parser = None if all(document.events for document in documents) else _parser(job.parser)
     tally = Tally()
-    rows = []
-    for found in extract_events(nlp, documents, tally, job.min_confidence, job.use_filters):
-        number, digest, document = shard[found.document]
-        event, *flags = found.mention
-        origin = (document.id, number, digest, document.split, found.sentence, found.position)
-        rows.append((*origin, *event, *flags))
-    tally.read["events"] = len(rows)
-    columns = list(zip(*rows, strict=True)) or [()] * len(EVENTS)
-    schema = EVENTS.with_metadata({**EVENTS.metadata, _TALLY_KEY: json.dumps(vars(tally))})
-    return pa.table(columns, schema=schema)
+    mentions, sentences = [], []
+    read = read_documents(parser, documents, tally, job.min_confidence)
+    for (number, digest, document), found in zip(shard, read, strict=True):
+        origin = Origin(document.id, number, digest, document.split)
+        for sentence in found:
+            mentions += mention_rows(origin, sentence.number, sentence.mentions)
+            if sentence.text is not None:
+                sentences.append((document.id, number, sentence.number, sentence.text))
+    tally.read["mentions"] = len(mentions)
+    schema = MENTIONS.with_metadata({**MENTIONS.metadata, _TALLY_KEY: json.dumps(vars(tally))})
+    return Tables(table_of(mentions, schema), table_of(sentences, SENTENCES))
 
 
-def tally_of(table: pa.Table) -> Tally:
-    stored = json.loads(table.schema.metadata[_TALLY_KEY])
+def tally_of(tables: Tables) -> Tally:
+    stored = json.loads(tables.mentions.schema.metadata[_TALLY_KEY])
     return Tally(Counter(stored["read"]), Counter(stored["dropped"]))
 
 
@@ -120,11 +121,15 @@ def _content(document: Document) -> str:
     )
 
 
-def _parser(folder: Path) -> Language:
+def _parser(folder: Path) -> Parser:
     """One parser a thread, kept from shard to shard."""
-    if getattr(_worker, "folder", None) != folder or len(_worker.nlp.vocab.strings) > _worker.limit:
-        _worker.folder = _worker.nlp = None
+    if getattr(_worker, "folder", None) != folder or _strings(_worker.parser) > _worker.limit:
+        _worker.folder = _worker.parser = None
         gc.collect()  # a pipeline is full of cycles: free it before its successor loads
-        _worker.nlp = load_parser(folder)
-        _worker.folder, _worker.limit = folder, len(_worker.nlp.vocab.strings) + MAX_NEW_STRINGS
-    return _worker.nlp
+        _worker.parser = load_parser(folder)
+        _worker.folder, _worker.limit = folder, _strings(_worker.parser) + MAX_NEW_STRINGS
+    return _worker.parser
+
+
+def _strings(parser: Parser) -> int:
+    return len(parser.nlp.vocab.strings)

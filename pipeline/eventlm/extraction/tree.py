@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+
+    from eventlm.extraction.lexicon import Lexicon
+
+_FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
+
+
+class Compound(NamedTuple):
+    text: str
+    start: int
+    end: int
 
 
 @dataclass(slots=True, eq=False)
 class Word:
     index: int
+    start: int  # in characters
+    written: str
     text: str  # lower case
     tag: str  # Penn Treebank
     dep: str
-    is_joined: bool  # no space follows
+    lemma: str = ""
     head: Word | None = None
     children: list[Word] = field(default_factory=list)
-    compound: str | None = None  # the hyphenated word that this is a part of
+    sentence: Sequence[Word] = field(default=(), repr=False)
+    compound: Compound | None = None  # the hyphenated word that this is a part of
+    entity: int | None = None
 
     def find(self, *deps: str) -> list[Word]:
         return [child for child in self.children if child.dep in deps]
@@ -29,6 +43,11 @@ class Word:
             if child.dep in deps:
                 return child
         return None
+
+    def beside(self, step: int) -> str:
+        """The text of the word so many places on, or nothing beyond the sentence's ends."""
+        place = self.index + step
+        return self.sentence[place].text if 0 <= place < len(self.sentence) else ""
 
     def conjuncts(self) -> list[Word]:
         """This word and those coordinated with it: "jewels, coins and paintings"."""
@@ -46,7 +65,28 @@ class Word:
 
     @property
     def surface(self) -> str:
-        return self.compound or self.text
+        return self.compound.text if self.compound else self.text
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.written)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where `surface` is."""
+        return self.compound[1:] if self.compound else (self.start, self.end)
+
+    @property
+    def is_name(self) -> bool:
+        return self.tag in ("NNP", "NNPS")
+
+    @property
+    def is_finite(self) -> bool:
+        return self.tag in _FINITE or any(aux.tag in _FINITE for aux in self.find("aux", "auxpass"))
+
+    @property
+    def is_infinitive(self) -> bool:
+        return any(aux.tag == "TO" for aux in self.find("aux"))
 
     @property
     def is_verb(self) -> bool:
@@ -61,38 +101,63 @@ class Word:
         return self.tag.startswith("JJ")
 
 
-def sentences_of(doc: Doc) -> list[list[Word]]:
+class ParsedSentence(NamedTuple):
+    text: str
+    words: list[Word]
+
+
+def words_of(doc: Doc) -> list[Word]:
+    """The words of a parsed text, with indices and offsets that count from its start."""
     strings = doc.vocab.strings
-    labels = doc.to_array(["LOWER", "TAG", "DEP", "SPACY"]).tolist()
-    structure = doc.to_array(["HEAD", "SENT_START"]).astype("int64").tolist()
+    labels = doc.to_array(["ORTH", "TAG", "DEP", "IDX"]).tolist()
     words = [
-        Word(index, strings[text], strings[tag], strings[dep], not space)
-        for index, (text, tag, dep, space) in enumerate(labels)
+        Word(index, start, (written := strings[text]), written.lower(), strings[tag], strings[dep])
+        for index, (text, tag, dep, start) in enumerate(labels)
     ]
-    sentences: list[list[Word]] = []
-    for word, (offset, start) in zip(words, structure, strict=True):
+    for word, offset in zip(words, doc.to_array("HEAD").astype("int64").tolist(), strict=True):
         if offset:
             word.head = words[word.index + offset]
             word.head.children.append(word)
-        if start == 1 or not sentences:
-            sentences.append([])
-        sentences[-1].append(word)
-    _join_hyphenated(words)
-    return sentences
+    return words
+
+
+def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentence:
+    """Cut a run of words out of their text, and count from the first of them."""
+    start, end = words[0].start, words[-1].end
+    for index, word in enumerate(words):
+        word.index, word.start, word.sentence = index, word.start - start, words
+    if "-" in text[start:end]:
+        _join_hyphenated(words)
+    for word in words:
+        word.lemma = lexicon.lemma(word.surface, word.tag)
+    return ParsedSentence(text[start:end], words)
+
+
+def joined(parts: list[ParsedSentence]) -> ParsedSentence:
+    """One sentence from the pieces in which it was parsed."""
+    if len(parts) == 1:
+        return parts[0]
+    words: list[Word] = []
+    offset = 0
+    for part in parts:
+        for word in part.words:
+            word.index, word.start, word.sentence = len(words), word.start + offset, words
+            words.append(word)
+        offset += len(part.text) + 1
+    return ParsedSentence(" ".join(part.text for part in parts), words)
 
 
 def _join_hyphenated(words: list[Word]) -> None:
     """spaCy cuts "co-founded" in three, and any of the three may be the head."""
     runs: list[list[Word]] = []
-    for hyphen in words[1:-1]:
-        if hyphen.text == "-" and hyphen.is_joined and words[hyphen.index - 1].is_joined:
-            before, after = words[hyphen.index - 1], words[hyphen.index + 1]
+    for before, hyphen, after in zip(words, words[1:], words[2:], strict=False):
+        if hyphen.text == "-" and before.end == hyphen.start and hyphen.end == after.start:
             if not (before.text[-1].isalnum() and after.text[0].isalnum()):
                 continue
             if not runs or runs[-1][-1] is not before:
                 runs.append([before])
             runs[-1] += [hyphen, after]
     for run in runs:
-        compound = "".join(word.text for word in run)
+        compound = Compound("".join(word.text for word in run), run[0].start, run[-1].end)
         for word in run:
             word.compound = compound

@@ -1,4 +1,4 @@
-"""Events to four-sentence sequences, and documents to splits. All of it columnar."""
+"""Events to sequences, and documents to splits. All of it columnar."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,19 +13,22 @@ from pydantic import Field, PositiveInt, model_validator
 
 from eventlm.errors import UserError
 from eventlm.events import MAX_EVENTS
-from eventlm.settings import Settings
-from eventlm.tables import EVENTS, SEQUENCES, SPLITS, open_table, table_writer
+from eventlm.prepare.chains import chains
+from eventlm.prepare.chunks import changes, whole_documents
+from eventlm.prepare.filters import filtered
+from eventlm.prepare.form import EventForm
+from eventlm.tables import EVENTS, SEQUENCES, SPLITS, table_writer
 
 CHUNK_EVENTS = 250_000
 
 
-class SegmentSettings(Settings):
+class SegmentSettings(EventForm):
+    kind: Literal["sentences", "chain"] = "sentences"
     sentences: PositiveInt = 4
     count_empty_sentences: bool = False
     min_events: PositiveInt = 2
     max_events: Annotated[int, Field(ge=6, le=MAX_EVENTS)] = 10  # a cloze item needs six
     overflow: Literal["split", "drop"] = "split"
-    keep_negated: bool = False
     keep_particles: bool = True
     keep_conjuncts: bool = True
     keep_long_relations: bool = True
@@ -40,8 +43,21 @@ class SegmentSettings(Settings):
             raise ValueError("dev_share and test_share leave nothing to train on")
         return self
 
+    @property
+    def form(self) -> EventForm:
+        return EventForm(**{key: getattr(self, key) for key in EventForm.model_fields})
 
-def write_splits(events: Path, folder: Path, settings: SegmentSettings) -> dict[str, Any]:
+    @property
+    def keys_that_need_mentions(self) -> list[str]:
+        """Those that ask for more than the events table holds."""
+        keys = ("kind", "keep_objectless", "keep_unrealised", "referents", "lemmas")
+        defaults = SegmentSettings.model_fields
+        return [key for key in keys if getattr(self, key) != defaults[key].default]
+
+
+def write_splits(
+    events: Path, folder: Path, settings: SegmentSettings, mentions: Path | None = None
+) -> dict[str, Any]:
     """Write train, dev and test Parquet files; return their statistics."""
     dropped: Counter[str] = Counter()
     documents: Counter[str] = Counter()
@@ -52,7 +68,7 @@ def write_splits(events: Path, folder: Path, settings: SegmentSettings) -> dict[
             stack.enter_context(table_writer(folder / f"{split}.parquet", SEQUENCES))
             for split in SPLITS
         ]
-        for sequences, first_events in segment(events, settings, dropped):
+        for sequences, first_events in segment(events, settings, dropped, mentions):
             came_split.update(pc.unique(first_events["split"].is_valid()).to_pylist())
             splits = assign_splits(first_events, settings)
             for index, split in enumerate(SPLITS):
@@ -61,7 +77,7 @@ def write_splits(events: Path, folder: Path, settings: SegmentSettings) -> dict[
                 documents[split] += len(pc.unique(part["document_number"]))
                 sizes = pc.list_value_length(part["events"]).to_numpy()
                 lengths[split] += np.bincount(sizes, minlength=settings.max_events + 1)
-        _check_splits({split: int(lengths[split].sum()) for split in SPLITS}, came_split)
+        _check_splits({split: int(lengths[split].sum()) for split in SPLITS}, came_split, settings)
     histogram = np.sum(list(lengths.values()), axis=0)
     return {
         **{
@@ -88,89 +104,92 @@ def assign_splits(rows: pa.Table, settings: SegmentSettings) -> np.ndarray:
 
 
 def segment(
-    events: Path, settings: SegmentSettings, dropped: Counter[str]
+    events: Path, settings: SegmentSettings, dropped: Counter[str], mentions: Path | None = None
 ) -> Iterator[tuple[pa.Table, pa.Table]]:
     """Chunks of sequences, each with the events-table row of every sequence's first event."""
-    for chunk in _whole_documents(events):
+    for chunk in _events(events, mentions, settings, dropped):
         chunk = _wanted(chunk, settings, dropped)
         if not len(chunk):
             continue
-        starts, sizes, is_too_long = _cut(chunk, settings)
-        offsets = pa.array(np.append(starts, len(chunk)), pa.int32())
+        rows, is_start = chains(chunk) if settings.kind == "chain" else _windows(chunk, settings)
+        starts, sizes = _cut(is_start, settings)
+        is_too_long = sizes > settings.max_events
+        keep = (sizes >= settings.min_events) & ~is_too_long
+        # An event may be in two chains, and is dropped only if both are.
+        kept_rows = rows[np.repeat(keep, sizes)]
+        lost = len(chunk) - len(np.unique(kept_rows))
+        too_long = len(np.setdiff1d(rows[np.repeat(is_too_long, sizes)], kept_rows))
+        dropped.update(sequence_too_short=lost - too_long, sequence_too_long=too_long)
         fields = SEQUENCES.field("events").type.value_type
-        members = chunk.select(fields.names).to_struct_array().combine_chunks()
-        first = chunk.take(starts)
-        sequences = pa.table(
-            [
-                first["document"],
-                first["document_number"],
-                pa.ListArray.from_arrays(offsets, members),
-            ],
-            schema=SEQUENCES,
+        members = chunk.select(fields.names).to_struct_array().combine_chunks().take(kept_rows)
+        offsets = pa.array(np.append(0, np.cumsum(sizes[keep])), pa.int32())
+        first = chunk.select(EVENTS.names).take(rows[starts[keep]])
+        lists = pa.ListArray.from_arrays(offsets, members)
+        yield (
+            pa.table([first["document"], first["document_number"], lists], schema=SEQUENCES),
+            first,
         )
-        is_too_short = sizes < settings.min_events
-        dropped["sequence_too_short"] += int(sizes[is_too_short].sum())
-        dropped["sequence_too_long"] += int(sizes[is_too_long].sum())
-        keep = ~(is_too_short | is_too_long)
-        yield sequences.filter(keep), first.filter(keep)
 
 
-def _whole_documents(events: Path) -> Iterator[pa.Table]:
-    carried = EVENTS.empty_table()
-    for batch in open_table(events, EVENTS).iter_batches(CHUNK_EVENTS):
-        chunk = pa.concat_tables([carried, pa.Table.from_batches([batch])])
-        numbers = chunk["document_number"].to_numpy()
-        last_start = int(np.searchsorted(numbers, numbers[-1]))
-        yield chunk[:last_start]
-        carried = chunk[last_start:]
-    yield carried
+def _events(
+    events: Path, mentions: Path | None, settings: SegmentSettings, dropped: Counter[str]
+) -> Iterator[pa.Table]:
+    if not (keys := settings.keys_that_need_mentions):
+        return whole_documents(events, EVENTS, CHUNK_EVENTS)
+    if mentions is None or not mentions.is_file():
+        raise UserError(
+            f"{', '.join(f'segment.{key}' for key in keys)}: {events} does not hold enough for "
+            "this, and there is no mentions table. Run `dvc repro` to ingest the corpus again."
+        )
+    return filtered(mentions, settings, dropped)
 
 
 def _wanted(chunk: pa.Table, settings: SegmentSettings, dropped: Counter[str]) -> pa.Table:
-    for column, keep in (
-        ("negated", settings.keep_negated),
-        ("particle", settings.keep_particles),
-        ("conjunct", settings.keep_conjuncts),
-        ("long_relation", settings.keep_long_relations),
+    for reason, keep, marked in (
+        ("negated", settings.keep_negated, pc.field("negated")),
+        ("unrealised", settings.keep_unrealised, pc.field("status") == "unrealised"),
+        ("particle", settings.keep_particles, pc.field("particle").is_valid()),
+        ("conjunct", settings.keep_conjuncts, pc.field("conjunct")),
+        ("long_relation", settings.keep_long_relations, pc.field("long_relation")),
     ):
-        if not keep and len(chunk):
-            marked = chunk[column].is_valid() if column == "particle" else chunk[column]
-            if count := pc.sum(marked).as_py():
-                dropped[column] += count
-                chunk = chunk.filter(pc.invert(marked))
+        if not keep:
+            before, chunk = len(chunk), chunk.filter(~marked)
+            dropped[reason] += before - len(chunk)
     return chunk
 
 
-def _cut(chunk: pa.Table, settings: SegmentSettings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each sequence's first row and size, and whether it is too long to keep."""
-    new_document = _changes(chunk["document_number"].to_numpy())
+def _windows(chunk: pa.Table, settings: SegmentSettings) -> tuple[np.ndarray, np.ndarray]:
+    """Every row, and where each run of so many sentences starts."""
+    new_document = changes(chunk["document_number"].to_numpy())
     sentence = chunk["sentence"].to_numpy()
     if not settings.count_empty_sentences:
-        rank = np.cumsum(new_document | _changes(sentence))
+        rank = np.cumsum(new_document | changes(sentence))
         sentence = rank - np.maximum.accumulate(np.where(new_document, rank, 0))
-    is_start = new_document | _changes(sentence // settings.sentences)
+    return np.arange(len(chunk)), new_document | changes(sentence // settings.sentences)
+
+
+def _cut(is_start: np.ndarray, settings: SegmentSettings) -> tuple[np.ndarray, np.ndarray]:
+    """Each sequence's start and size."""
+    total = len(is_start)
     if settings.overflow == "split":
         # Into the fewest pieces that fit, of even sizes: 11 events give 6 and 5, not 10 and 1.
         starts, owner = np.flatnonzero(is_start), np.cumsum(is_start) - 1
-        size = np.diff(starts, append=len(chunk))[owner]
+        size = np.diff(starts, append=total)[owner]
         pieces = -(-size // settings.max_events)
-        is_start |= _changes((np.arange(len(chunk)) - starts[owner]) * pieces // size)
+        is_start = is_start | changes((np.arange(total) - starts[owner]) * pieces // size)
     starts = np.flatnonzero(is_start)
-    sizes = np.diff(starts, append=len(chunk))
-    return starts, sizes, sizes > settings.max_events
+    return starts, np.diff(starts, append=total)
 
 
-def _changes(values: np.ndarray) -> np.ndarray:
-    return np.concatenate([[True], values[1:] != values[:-1]])
-
-
-def _check_splits(sizes: dict[str, int], came_split: set[bool]) -> None:
+def _check_splits(sizes: dict[str, int], came_split: set[bool], settings: SegmentSettings) -> None:
     naming = "Name the files of a ready-made split train, dev and test, or name none of them so."
     if len(came_split) > 1:
         raise UserError(f"Only some of the corpus's files are named after a split. {naming}")
     if not all(sizes.values()):
         counts = ", ".join(f"{count} {split}" for split, count in sizes.items())
         advice = "Add documents, or adjust segment.dev_share and segment.test_share."
+        if settings.kind == "chain":
+            advice += " Chains need entities, which ready-made sequences lack: see segment.kind."
         raise UserError(
             f"The corpus has too few sequences for three splits ({counts}). "
             + (naming if True in came_split else advice)

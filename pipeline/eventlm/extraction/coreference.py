@@ -1,0 +1,199 @@
+"""The entities of one document, gathered sentence by sentence."""
+
+from collections import deque
+from itertools import islice
+
+from eventlm.extraction.entities import Entity
+from eventlm.extraction.mentions import Mention, Participant
+from eventlm.extraction.names import Name, name_head, name_of
+from eventlm.extraction.nouns import animacy_of, gender_of
+from eventlm.extraction.participants import kind_of
+from eventlm.extraction.pronouns import DECAY, GENDERS, PRONOUNS, antecedent, is_empty, prominence
+from eventlm.extraction.tree import Word
+
+# These bound the work for each word, so that a novel takes no longer a word than an article.
+MAX_CANDIDATES = 150
+MAX_NAMESAKES = 8
+_INSIDE_A_PHRASE = frozenset({"compound", "nmod", "amod", "npadvmod"})
+_DEFINITE = frozenset("the this that these those".split())
+_SPEECH = frozenset("say tell add ask write explain reply argue think believe recall".split())
+
+
+class Entities:
+    """`read` each sentence in turn, which sets its words' `entity`."""
+
+    def __init__(self) -> None:
+        self._all: list[Entity] = []
+        self._recent: dict[Entity, None] = {}  # in the order of their latest mention
+        self._by_name_word: dict[str, deque[Entity]] = {}
+        self._by_noun: dict[tuple[str, bool, int | None], Entity] = {}
+        self._sentence = 0
+
+    def read(self, sentence: list[Word]) -> None:
+        self._sentence += 1
+        for word in sentence:
+            if word.text in PRONOUNS and word.tag in ("PRP", "PRP$"):
+                if not is_empty(word):
+                    self._note(word, self._of_pronoun(word))
+            elif word.is_noun and word.dep not in _INSIDE_A_PHRASE:
+                if kind_of(word) in ("name", "noun"):
+                    self._note(word, self._of_name(word) if word.is_name else self._of_noun(word))
+                    self._note_group(word)
+
+    def described(self, mention: Mention) -> Mention:
+        """With the best words for its participants, once the whole document is read."""
+        subject, obj, *rest = mention
+        return Mention(self._described(subject), self._described(obj), *rest)  # type: ignore[arg-type]
+
+    def _described(self, participant: Participant) -> Participant:
+        if participant.entity is None:
+            return participant
+        entity = self._all[participant.entity]
+        return participant._replace(
+            head=entity.head,
+            head_lemma=entity.head_lemma,
+            noun=entity.noun,
+            referent=entity.head if participant.kind == "pronoun" else None,
+        )
+
+    def _new(self, is_plural: bool) -> Entity:
+        self._all.append(Entity(len(self._all), is_plural))
+        return self._all[-1]
+
+    def _note(self, word: Word, entity: Entity) -> None:
+        word.entity = entity.number
+        self._raise(entity, word, 0.1 if word.dep == "appos" else prominence(word))
+
+    def _raise(self, entity: Entity, word: Word, salience: float) -> None:
+        entity.salience = entity.salience * DECAY ** (self._sentence - entity.last_sentence)
+        entity.salience += salience
+        entity.last_sentence, entity.last_index = self._sentence, word.index
+        entity.mentions += 1
+        self._recent.pop(entity, None)
+        self._recent[entity] = None
+
+    def _note_group(self, word: Word) -> None:
+        """After "Lee and Kim met", "they" is no plural noun of earlier, and has no one head."""
+        first = word.head
+        if word.dep == "conj" and first and first.dep in ("nsubj", "nsubjpass"):
+            if first.entity is not None and not self._all[first.entity].is_plural:
+                self._raise(self._new(is_plural=True), word, prominence(first))
+
+    def _of_pronoun(self, word: Word) -> Entity:
+        pronoun = PRONOUNS[word.text]
+        candidates = islice(reversed(self._recent), MAX_CANDIDATES)
+        entity = antecedent(word, candidates, self._sentence) or self._new(pronoun == "they")
+        entity.pronouns.add(pronoun)
+        if pronoun in GENDERS:
+            entity.animacy, entity.gender = "person", GENDERS[pronoun]
+        elif pronoun == "it" and entity.head is None:
+            entity.animacy = "thing"
+        return entity
+
+    def _of_name(self, word: Word) -> Entity:
+        name = name_of(word)
+        described = self._described_by(word)
+        entity = self._namesake(name)
+        if described and not described.name and described.agrees(name.animacy, name.gender):
+            if entity and word.head:  # "the mayor, Lee", where Lee is already known
+                word.head.entity, entity.noun = entity.number, entity.noun or described.noun
+                self._raise(entity, word, described.salience)
+                self._recent.pop(described, None)
+            entity = entity or described
+        entity = entity or self._new(word.tag == "NNPS" and name.animacy != "person")
+        if not entity.name:
+            entity.head = entity.head_lemma = name_head(word).surface
+        if len(name.words) > len(entity.name):
+            entity.name, entity.head = name.words, name_head(word).surface
+            entity.head_lemma = entity.head
+            initials = "".join(each[0] for each in name.words) if name.words[2:] else name.words[0]
+            for key in {name.words[0], name.words[-1], initials}:
+                self._by_name_word.setdefault(key, deque(maxlen=MAX_NAMESAKES)).append(entity)
+        entity.animacy = entity.animacy or name.animacy or ("person" if _acts(word) else None)
+        entity.gender = entity.gender or name.gender
+        if name.title:
+            self._call(entity, name.title)
+        return entity
+
+    def _namesake(self, name: Name) -> Entity | None:
+        found = [
+            entity
+            for entity in self._by_name_word.get(name.words[-1], ())
+            if _is_same_name(name, entity)
+        ]
+        return max(
+            found,
+            key=lambda entity: (entity.name == name.words, entity.last_sentence, entity.mentions),
+            default=None,
+        )
+
+    def _of_noun(self, word: Word) -> Entity:
+        is_plural = word.tag == "NNS" or word.text in ("police", "people")
+        animacy, gender = animacy_of(word.lemma), gender_of(word.lemma)
+        modifiers = frozenset(each.text for each in word.find("amod", "compound", "nummod"))
+        modifiers |= {
+            obj.text for of in word.find("prep") if of.text == "of" for obj in of.children
+        }
+        owner = word.first("poss")
+        key = word.lemma, is_plural, owner.entity if owner else None
+        entity = self._described_by(word)
+        if entity and not (entity.is_plural == is_plural and entity.agrees(animacy, gender)):
+            entity = None
+        if entity is None and _is_definite(word, is_plural):
+            known = self._by_noun.get(key)
+            # "The second man" is not "the man"; but "the man" may be "a tall man".
+            entity = known if known and modifiers <= known.modifiers else None
+        if entity is None:
+            entity = self._new(is_plural)
+            entity.head, entity.head_lemma = word.surface, word.lemma
+            if animacy == "thing" and _has_who(word):
+                animacy = "person"
+        entity.animacy, entity.gender = entity.animacy or animacy, entity.gender or gender
+        entity.modifiers |= modifiers
+        entity.noun = entity.noun or word.lemma
+        self._by_noun[key] = entity
+        return entity
+
+    def _call(self, entity: Entity, noun: str) -> None:
+        """After "Senator Lee", "the senator" is Lee."""
+        entity.noun = entity.noun or noun
+        self._by_noun[noun, False, None] = entity
+
+    def _described_by(self, word: Word) -> Entity | None:
+        """The entity that "Lee, a pilot" or "Lee is a pilot" says more of."""
+        other = word.head if word.dep == "appos" else None
+        if word.dep == "attr" and word.head and word.head.lemma in ("be", "become"):
+            other = None if word.head.first("neg") else word.head.first("nsubj")
+        return self._all[other.entity] if other and other.entity is not None else None
+
+
+def _is_same_name(name: Name, entity: Entity) -> bool:
+    if entity.gender and name.gender and entity.gender != name.gender:
+        return False
+    if name.words == entity.name:
+        return True
+    if len(name.words) == 1 and name.words[0] == "".join(word[0] for word in entity.name):
+        return True
+    shorter, longer = sorted((name.words, entity.name), key=len)
+    if entity.noun == "company":
+        return longer[: len(shorter)] == shorter
+    # Only people go by a part of their name: Virginia is not West Virginia.
+    if not {entity.animacy, name.animacy} <= {"person", None} or not set(shorter) < set(longer):
+        return False
+    return shorter[-1] == longer[-1] or (shorter == longer[:1] and entity.animacy == "person")
+
+
+def _is_definite(word: Word, is_plural: bool) -> bool:
+    """Bare plurals count: "police" twice in one story are the same police."""
+    if determiner := word.first("det"):
+        return determiner.text in _DEFINITE
+    return bool(word.first("poss")) or (is_plural and not word.first("nummod"))
+
+
+def _acts(name: Word) -> bool:
+    """Speaks, or is a "who", as only a person does."""
+    return _has_who(name) or bool(name.dep == "nsubj" and name.head and name.head.lemma in _SPEECH)
+
+
+def _has_who(noun: Word) -> bool:
+    return any(each.text == "who" for clause in noun.find("relcl") for each in clause.children)

@@ -1,0 +1,28 @@
+"""One thing that a document speaks of, and what is known of it so far."""
+
+from dataclasses import dataclass, field
+
+from eventlm.extraction.nouns import Animacy, Gender
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    number: int
+    is_plural: bool = False
+    animacy: Animacy | None = None
+    gender: Gender | None = None
+    name: tuple[str, ...] = ()
+    head: str | None = None  # None while only pronouns have stood for it
+    head_lemma: str | None = None
+    noun: str | None = None
+    modifiers: frozenset[str] = frozenset()
+    pronouns: set[str] = field(default_factory=set)  # of he, she, it and they
+    mentions: int = 0
+    salience: float = 0.0  # as it was in `last_sentence`
+    last_sentence: int = 0
+    last_index: int = 0  # of its latest word there
+
+    def agrees(self, animacy: Animacy | None, gender: Gender | None) -> bool:
+        if self.gender and gender and self.gender != gender:
+            return False
+        return not (self.animacy and animacy) or (self.animacy == "person") == (animacy == "person")

@@ -1,0 +1,76 @@
+"""What a common noun tells of its bearer: person, group or thing, and a person's gender."""
+
+import re
+from typing import Literal
+
+from eventlm.extraction.tree import Word
+
+Gender = Literal["male", "female"]
+Animacy = Literal["person", "group", "thing"]
+
+_MALE = frozenset(
+    """mr mr. sir lord king prince emperor duke pope man boy gentleman guy lad fellow father dad
+    papa son brother husband uncle nephew grandfather grandson boyfriend widower groom monk priest
+    bishop master sheikh imam rabbi""".split()
+)
+_FEMALE = frozenset(
+    """mrs mrs. ms ms. miss madam madame lady dame queen princess empress duchess woman girl mother
+    mom mum mama daughter sister wife aunt niece grandmother granddaughter girlfriend widow bride
+    nun actress waitress hostess heiress mistress maid""".split()
+)
+_PEOPLE = frozenset(
+    """person people child kid baby infant teen youth adult friend colleague spouse parent cousin
+    president resident student agent client patient correspondent opponent defendant assistant
+    servant migrant immigrant applicant participant militant tenant accountant consultant assailant
+    lieutenant sergeant captain colonel general admiral chief boss head chair mayor judge justice
+    attorney counsel secretary deputy delegate candidate advocate diplomat democrat envoy aide
+    official executive representative professional individual criminal rebel liberal conservative
+    republican suspect victim witness convict inmate thief hostage pilot nurse coach cook chef guard
+    cop police sheriff detective troop veteran athlete star champion hero host guest fan expert
+    analyst critic architect poet scholar surgeon clerk citizen native editor author doctor nominee
+    employee refugee detainee trustee dr dr. prof prof. sen sen. rep rep. gov gov. gen gen. lt. col.
+    sgt. capt. rev rev. premier chancellor ambassador senator governor mentor enemy ally rival
+    relative couple folk someone somebody anyone everyone dog cat horse""".split()
+)
+_GROUPS = frozenset(
+    """company firm business corporation bank government administration party group team club crew
+    army military force committee council commission board court jury panel union agency department
+    ministry office organization organisation association family crowd band campaign congress senate
+    parliament house school university college church community public staff media network
+    foundation institute police""".split()
+)
+_DOER = re.compile(r".{2,}(er|[st]or|ist|ian|man|woman|person)")
+_ENDS_LIKE_A_DOER = frozenset(
+    """answer banner barrier beer border butter cancer career center chamber chapter character
+    cluster computer container corner counter cover danger dinner disaster disorder encounter factor
+    fever filter finger flower folder gender helicopter hunger indicator ladder laser layer letter
+    list matter meter monitor motor murder number offer order paper newspaper poster powder power
+    prayer quarter reactor remainder river rubber sector server shelter shoulder silver soccer
+    summer thunder tower trailer transfer twitter water weather winter wonder anger manner waiver
+    twist wrist checklist median other elevator generator tractor tanker""".split()
+)
+
+
+def gender_of(lemma: str) -> Gender | None:
+    if lemma in _FEMALE or lemma.endswith("woman"):
+        return "female"
+    return "male" if lemma in _MALE or (lemma.endswith("man") and lemma != "human") else None
+
+
+def is_title(lemma: str) -> bool:
+    """Known to name a person, where `animacy_of` would also guess from the ending."""
+    return lemma in _PEOPLE or lemma in _MALE or lemma in _FEMALE
+
+
+def animacy_of(lemma: str) -> Animacy:
+    if lemma in _GROUPS:
+        return "group"
+    is_person = is_title(lemma) or (_DOER.fullmatch(lemma) and lemma not in _ENDS_LIKE_A_DOER)
+    return "person" if is_person else "thing"
+
+
+def is_animate(word: Word) -> bool:
+    """Whether it could be asked to act."""
+    if word.tag == "PRP":
+        return word.text != "it"
+    return word.is_name or animacy_of(word.lemma) != "thing"

@@ -1,0 +1,72 @@
+"""A predicate's voice and tense, and its order in time against another of its sentence."""
+
+from eventlm.extraction.arguments import MAX_INHERITANCE
+from eventlm.extraction.mentions import Tense
+from eventlm.extraction.tree import Word
+
+_OPENS_EARLIER = frozenset("after once since because upon following".split())
+_OPENS_LATER = frozenset("before until till".split())
+_NEXT = frozenset("then later subsequently afterwards afterward eventually finally".split())
+_SIMPLE: dict[str, Tense] = {"VBD": "past", "VBP": "present", "VBZ": "present"}
+
+
+def is_passive(predicate: Word) -> bool:
+    if predicate.first("auxpass", "nsubjpass", "agent"):
+        return predicate.is_verb
+    if predicate.tag != "VBN" or predicate.first("aux", "nsubj"):
+        return False
+    # "Was arrested and charged" shares its auxiliary, as "has come and gone" does.
+    for ancestor in (predicate, *predicate.ancestors()):
+        if ancestor.dep != "conj" or ancestor.first("aux", "auxpass", "nsubj"):
+            is_reduced = ancestor.tag == "VBN" and not ancestor.first("aux", "nsubj")
+            return is_reduced or bool(ancestor.first("auxpass"))
+    return False
+
+
+def tense_of(predicate: Word, depth: int = 0) -> Tense | None:
+    """None for what has no time of its own: "would win", "to win", "a man holding a gun"."""
+    verbs = [*(w for w in predicate.find("aux", "auxpass") if w.index < predicate.index), predicate]
+    first = verbs[0]
+    if first.text in ("will", "wo", "'ll", "shall"):
+        return "future"
+    if len(verbs) > 1 and verbs[1].tag in ("VBN", "VBD"):
+        if first.text in ("had", "'d", "having"):
+            return "past_perfect"
+        if first.text in ("has", "have", "'ve") or (first.text == "'s" and first.dep == "aux"):
+            return "present_perfect"
+    if first.tag in _SIMPLE:
+        return _SIMPLE[first.tag]
+    head = predicate.head
+    if head is None or depth > MAX_INHERITANCE or first.tag == "MD":
+        return None
+    if predicate.dep == "xcomp" and head.text == "going":
+        return "future"
+    is_shared = predicate.dep in ("conj", "xcomp", "attr", "acomp", "dobj")
+    return tense_of(head, depth + 1) if is_shared else None
+
+
+def order_of(predicate: Word) -> tuple[int | None, int | None]:
+    """Where the predicate starts that this one precedes, and where the one that it follows."""
+    head = predicate.head
+    if head is None or not predicate.is_verb:
+        return None, None
+    openers = {word.text for word in predicate.find("mark", "advmod", "aux")}
+    if predicate.dep == "conj":
+        is_next = not _NEXT.isdisjoint(openers) or predicate.beside(-1) in _NEXT
+        return None, head.span[0] if is_next and head.is_verb else None
+    if predicate.dep == "pcomp":
+        openers = {head.text}
+        head = next(
+            (word for word in head.ancestors() if word.is_verb and word.dep != "prep"), None
+        )
+    elif predicate.dep == "advcl":
+        openers = {word.text for word in predicate.find("mark", "aux")} | (openers & {"once"})
+        if not head.is_verb:  # "two days after she left" may hang on the days
+            head = next((word for word in head.ancestors() if word.is_verb), None)
+    else:
+        head = None
+    if head and not _OPENS_LATER.isdisjoint(openers):
+        return None, head.span[0]
+    if head and ("having" in openers or not _OPENS_EARLIER.isdisjoint(openers)):
+        return head.span[0], None
+    return None, None

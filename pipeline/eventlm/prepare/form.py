@@ -1,0 +1,13 @@
+"""How a mention becomes an event."""
+
+from eventlm.settings import Settings
+
+
+class EventForm(Settings):
+    """What a model must remember of its training data, to read new events in the same way."""
+
+    keep_negated: bool = False
+    keep_objectless: bool = False
+    keep_unrealised: bool = True
+    referents: bool = False
+    lemmas: bool = False

@@ -1,0 +1,63 @@
+"""The lemmas that ingestion gave a corpus's words, as a table that needs no parser to read."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+import pyarrow as pa
+
+from eventlm.errors import UserError
+from eventlm.events import Event
+from eventlm.extraction.mentions import MENTIONS
+from eventlm.files import write_json
+from eventlm.tables import open_table
+
+Slot = Literal["verb", "noun"]
+_COLUMNS: dict[Slot, list[list[str]]] = {
+    "verb": [["verb", "lemma"]],
+    "noun": [["subject", "subject_lemma"], ["object", "object_lemma"]],
+}
+
+
+class Lemmas(NamedTuple):
+    """A word that is not listed is its own lemma, so the empty table changes nothing."""
+
+    verb: dict[str, str]
+    noun: dict[str, str]
+
+    def of(self, word: str, slot: Slot) -> str:
+        return (self.verb if slot == "verb" else self.noun).get(word, word)
+
+    def of_event(self, event: Event) -> Event:
+        verb, subject, obj, preposition = event
+        return Event(
+            self.of(verb, "verb"), self.of(subject, "noun"), self.of(obj, "noun"), preposition
+        )
+
+    def save(self, path: Path) -> None:
+        write_json(path, self._asdict())
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            stored = json.loads(path.read_text(encoding="utf-8"))
+            return cls(dict(stored["verb"]), dict(stored["noun"]))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise UserError(f"{path} is not a readable table of lemmas: {error}") from error
+
+    @classmethod
+    def from_mentions(cls, mentions: Path) -> Self:
+        """Where sentences differ ("found" of "find" and of "found"), the commoner lemma."""
+        return cls(*(_commonest(mentions, _COLUMNS[slot]) for slot in ("verb", "noun")))
+
+
+def _commonest(mentions: Path, pairs: list[list[str]]) -> dict[str, str]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for pair in pairs:
+        for batch in open_table(mentions, MENTIONS).iter_batches(500_000, columns=pair):
+            groups = pa.table(batch).drop_null().group_by(pair).aggregate([([], "count_all")])
+            words, lemmas, sizes = (groups[name].to_pylist() for name in (*pair, "count_all"))
+            counts.update(dict(zip(zip(words, lemmas, strict=True), sizes, strict=True)))
+    best = dict(sorted(counts, key=lambda pair: (counts[pair], pair)))  # the last one stays
+    return {word: lemma for word, lemma in sorted(best.items()) if word != lemma}

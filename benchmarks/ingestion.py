@@ -52,7 +52,7 @@ def memory(
     corpus: Path,
     words: int = 2_000_000,
     parser: str = "en_core_web_sm",
-    keep: Annotated[Path | None, typer.Option(help="Leave the events table here.")] = None,
+    keep: Annotated[Path | None, typer.Option(help="Leave the tables here.")] = None,
 ) -> None:
     """Peak memory with two workers, on the corpus's opening and on the whole of it."""
     folder = find_pipeline(parser)
@@ -102,8 +102,9 @@ def _two_bare_pipes(sample: Path, parser: Path) -> None:
 
 def _ingest(corpus: Path, parser: Path, workers: int, out: Path) -> int:
     settings = ReaderSettings(path=str(corpus))
+    outputs = (out / name for name in ("mentions.parquet", "sentences.parquet", "skipped.txt"))
     with engine(workers) as pool:
-        counts = ingest(settings, parser, pool, out, out / "events.parquet", out / "skipped.txt")
+        counts = ingest(settings, parser, pool, out, *outputs)
     return counts["words"]
 
 

@@ -7,13 +7,14 @@ from contextlib import ExitStack
 
 import pyarrow.parquet as pq
 import pytest
-from eventlm.extract import shards
 from support import wait_until, write_news
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
+from eventlm.extraction import shards
 from eventlm.extraction.engines import Engine, engine
 from eventlm.extraction.ingest import ingest
+from eventlm.prepare.filters import write_events
 
 
 @pytest.fixture
@@ -22,14 +23,15 @@ def job(tmp_path, parser, monkeypatch):
     settings = ReaderSettings(path=str(write_news(tmp_path / "news.jsonl", 200)))
 
     def run(chosen, settings=settings):
-        events = tmp_path / "events.parquet"
+        tables = tmp_path / "mentions.parquet", tmp_path / "sentences.parquet"
         with chosen as pool:
-            counts = ingest(settings, parser, pool, tmp_path, events, tmp_path / "skipped.txt")
-        return counts, events.read_bytes()
+            counts = ingest(settings, parser, pool, tmp_path, *tables, tmp_path / "skipped.txt")
+        return counts, [table.read_bytes() for table in tables]
 
     return run
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_the_same_bytes(job):
     assert job(engine(1)) == job(engine(2))
 
@@ -50,15 +52,17 @@ class CountingEngine(ThreadPoolExecutor):
         return Engine(self, lambda: 1)
 
 
+@pytest.mark.slow
 def test_a_rerun_does_only_the_unfinished_shards(job, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         job(CountingEngine(dies_after=7))
-    assert not (tmp_path / "events.parquet").exists()
+    assert not (tmp_path / "mentions.parquet").exists()
     resumed, whole = CountingEngine(), CountingEngine()
     assert job(resumed) == job(whole)
     assert resumed.submitted == whole.submitted - 7
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_output(job, tmp_path):
     address_file = tmp_path / "scheduler.json"
     with ExitStack() as stack:
@@ -81,9 +85,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(job, tmp_path):
         done_at_kill = []
 
         def kill_mid_run():
-            wait_until(lambda: list(tmp_path.glob("ingest-*/*.parquet")))
+            wait_until(lambda: list(tmp_path.glob("ingest-*/*.mentions.parquet")))
             victim.kill()
-            done_at_kill.extend(tmp_path.glob("ingest-*/*.parquet"))
+            done_at_kill.extend(tmp_path.glob("ingest-*/*.mentions.parquet"))
 
         threading.Thread(target=kill_mid_run, daemon=True).start()
         on_cluster = job(engine(scheduler=address))
@@ -96,6 +100,8 @@ def test_every_document_is_accounted_for(job, tmp_path):
     texts = ["Police arrested a man.", "police  arrested a MAN.", "", "We saw it."]
     (tmp_path / "a.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts) + "{")
     counts, _ = job(engine(1), ReaderSettings(path=str(tmp_path / "a.jsonl"), on_error="skip"))
+    counts = write_events(tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts)
+    assert list(counts) == ["documents", "words", "sentences", "events"]
     dropped = {"duplicate": 1, "empty": 1, "malformed": 1}
     assert counts["documents"] == {"read": 5, "kept": 2, "dropped": dropped}
     assert counts["events"] == {"extracted": 2, "kept": 1, "dropped": {"pronoun": 1}}
@@ -107,3 +113,65 @@ def test_a_corpus_without_events_says_what_to_check(job, tmp_path):
     (tmp_path / "a.txt").write_text("Hello.")
     with pytest.raises(UserError, match=r"gave no events.*corpus\.format"):
         job(engine(1), ReaderSettings(path=str(tmp_path / "a.txt")))
+
+
+def stored(job, folder, text, format="text"):
+    (folder / "a.txt").write_text(text)
+    job(engine(1), ReaderSettings(path=str(folder / "a.txt"), format=format))
+    return [pq.read_table(folder / f"{t}.parquet").to_pylist() for t in ("mentions", "sentences")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("format", ["text", "sentences"])
+def test_offsets_point_into_the_stored_sentence(job, tmp_path, format):
+    text = "Well, well.\nZoë sold  the “big” club.\n\nBANK CUTS DIVIDEND\n\n"
+    text += "The ex-mayor sold a farm and " * 400 + "Orbit Systems Inc. bought it."
+    mentions, sentences = stored(job, tmp_path, text, format)
+    texts = {(row["document_number"], row["sentence"]): row["text"] for row in sentences}
+    assert texts[0, 0] == "Well, well."
+    assert {"zoë", "ex-mayor", "bank", "systems"} <= {row["subject"] for row in mentions}
+    for row in mentions:
+        sentence = texts[row["document_number"], row["sentence"]]
+        for slot in filter(row.get, ("verb", "subject", "object")):
+            assert sentence[row[f"{slot}_start"] : row[f"{slot}_end"]].lower() == row[slot]
+        assert sentence.startswith(row["subject_phrase"], row["subject_phrase_start"])
+
+
+def test_an_imported_triple_has_what_its_sentence_tells_and_no_more(job, tmp_path):
+    lines = [
+        "d|0|Ann Lee|was arrested by|the police|Ann Lee was arrested by the police .",
+        "d|1|She|resigned||She resigned .",
+        "d|2|the old board|appointed|a successor|A new chief arrived .",
+    ]
+    (arrest, resignation, rewritten), _ = stored(
+        job, tmp_path, "\n".join(lines), "stonybrook_tuples"
+    )
+    assert [arrest[key] for key in ("lemma", "passive", "tense")] == ["arrest", True, "past"]
+    assert (resignation["subject_referent"], resignation["object"]) == ("lee", None)
+    assert (rewritten["subject"], rewritten["subject_phrase"]) == ("board", "the old board")
+    unknown = ("lemma", "passive", "tense", "verb_start", "subject_start", "subject_entity")
+    assert {rewritten[key] for key in unknown} == {None}
+
+
+def test_ready_made_events_have_no_sentence_and_pass_every_filter(job, tmp_path):
+    [mention], sentences = stored(job, tmp_path, "said we it _NULL_\n", "sequences")
+    assert (mention["lemma"], mention["subject_entity"], sentences) == (None, None, [])
+    counts = {"mentions": {"extracted": 1, "kept": 1, "dropped": {}}}
+    counts = write_events(tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts)
+    assert counts["events"]["kept"] == 1
+
+
+def test_a_corpus_that_the_filters_empty_says_why(job, tmp_path):
+    (tmp_path / "a.txt").write_text("We saw it.")
+    counts, _ = job(engine(1), ReaderSettings(path=str(tmp_path / "a.txt")))
+    with pytest.raises(UserError, match=r"gave no events.*1 as pronoun"):
+        write_events(tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts)
+    assert not (tmp_path / "events.parquet").exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"), [("extraction.ingest", "eventlm.prepare"), ("prepare.segment", "spacy")]
+)
+def test_parsing_and_filtering_do_not_import_each_other(module, unwanted):
+    check = f"import sys, eventlm.{module}; sys.exit({unwanted!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

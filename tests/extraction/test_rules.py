@@ -1,14 +1,8 @@
-import json
-
 import pytest
-from eventlm.extract import rules
 
-import eventlm
-from eventlm.corpus.normalise import clean
-from eventlm.events import Event
-from eventlm.extraction.filters import drop_reason, judge
-from eventlm.extraction.parser import load_parser, parse
-from eventlm.extraction.sentence import Mention, mentions_in
+from eventlm.extraction import rules
+from eventlm.extraction.parser import parse
+from eventlm.extraction.sentence import mentions_in
 
 # Each rule's own example, and the event that it must give.
 EXAMPLES = [
@@ -53,18 +47,12 @@ EXAMPLES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def words_of(parser):
-    nlp = load_parser(parser)
-    return lambda sentence: next(parse(nlp, [(sentence, True)]))[0]
-
-
 @pytest.mark.parametrize(("rule", "sentence", "event"), EXAMPLES)
-def test_a_rule_finds_its_own_example(words_of, rule, sentence, event):
-    words = words_of(sentence)
+def test_a_rule_finds_its_own_example(loaded, rule, sentence, event):
+    [[parsed]] = parse(loaded, [(sentence, True)])
     assert sentence in rule.__doc__
-    assert event in [str(mention.event) for mention in mentions_in(words)]
-    assert event.split()[-1] in [link.object.text for word in words for link in rule(word)]
+    assert event in [str(mention.event) for mention in mentions_in(parsed)]
+    assert event.split()[-1] in [link.object.text for word in parsed.words for link in rule(word)]
 
 
 def test_every_rule_has_an_example():
@@ -91,8 +79,8 @@ def test_every_rule_has_an_example():
         ("Kim urged the mayor to sign the bill.", "kim urged mayor, mayor sign bill"),
     ],
 )
-def test_constructions(text, expected):
-    assert ", ".join(map(str, eventlm.extract(text))) == expected
+def test_constructions(events, text, expected):
+    assert events(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -120,47 +108,10 @@ def test_constructions(text, expected):
         ("Lee's refusal to sign the contract angered Kim.", "sign"),
     ],
 )
-def test_an_event_that_is_denied_is_found_and_marked(words_of, text, verb):
-    assert {m.negated for m in mentions_in(words_of(clean(text))) if m.event.verb == verb} == {True}
-    assert verb not in [event.verb for event in eventlm.extract(text)]
+def test_an_event_that_is_denied_is_found_and_marked(mentions, events, text, verb):
+    assert {m.status for m in mentions(text) if m.verb == verb} == {"negated"}
+    assert verb not in events(text).split()
 
 
-def test_no_filter_shows_negation_and_particles(cli, tmp_path):
-    (tmp_path / "t").write_text(
-        "We carried out the attack. It rained.\nLee did not win the race.\n"
-    )
-    output = cli("extract", tmp_path / "t", "--format", "sentences", "--no-filter")
-    rows = [json.loads(line) for line in output.splitlines()]
-    assert [(r["sentence"], r["verb"], r["negated"], r["particle"]) for r in rows] == [
-        (0, "carried", False, "out"),
-        (1, "win", True, None),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("tokens", "reason"),
-    [
-        ("said lee thing null", "said"),
-        ("is lee mayor null", "auxiliary"),
-        ("of lee museum null", "bare_preposition"),
-        ("went lee home null", "common_verb"),
-        ("went lee store to", None),
-        ("says lee thing null", None),
-        ("voted lee bill against", "other_preposition"),
-        ("beat lee lee null", "subject_is_object"),
-        ("met o'neill lee null", "apostrophe"),
-        ("met lee them null", "pronoun"),
-        ("met she lee null", None),
-    ],
-)
-def test_the_papers_filters(tokens, reason):
-    assert drop_reason(Event.from_tokens(tokens.split())) == reason
-
-
-def test_a_predicate_counts_once_a_sentence():
-    mentions = [Mention(Event("met", "lee", "kim")), Mention(Event("met", "lee", "rome", "in"))]
-    assert [reason for _, reason in judge(mentions)] == [None, "repeated_predicate"]
-
-
-def test_a_very_long_paragraph_is_parsed_in_pieces_and_not_lost():
-    assert len(eventlm.extract("Police arrested the suspect. " * 1000)) == 1000
+def test_a_very_long_paragraph_is_parsed_in_pieces_and_not_lost(mentions):
+    assert len(mentions("Police arrested the suspect. " * 1000)) == 1000

@@ -1,6 +1,7 @@
 """Who does what: the subject that a predicate has or inherits, and the head of an argument."""
 
 from eventlm.extraction.nouns import is_animate
+from eventlm.extraction.participants import kind_of
 from eventlm.extraction.tree import Word
 
 BE = frozenset("be am are is was were being been 's 're 'm".split())
@@ -8,10 +9,12 @@ AUXILIARIES = BE | frozenset(
     """have has had having 've 'd do does did doing dare ought can could may might must shall
     should will would 'll ca wo""".split()
 )
+SPEECH = frozenset("say add explain reply argue think believe recall insist claim".split())
 _RELATIVES = frozenset("who whom which that".split())
 _QUANTIFIERS = frozenset(
     """some many most all none both each several few any much half lot lots number majority
-    dozens hundreds thousands millions tens couple percent % rest""".split()
+    dozens hundreds thousands millions tens couple percent % rest series string handful pair
+    variety plenty scores""".split()
 )
 # "Urged her to leave": the object leaves. After any other verb it is the subject who acts.
 _OBJECT_CONTROL = frozenset(
@@ -31,6 +34,10 @@ _PREPOSITIONAL_CONTROL = {
 # "Charged Lee with stealing", but "filled the day with reading".
 _ATTRIBUTING = frozenset("charge credit task entrust help implicate involve".split())
 _ALLEGATIONS = frozenset("suspicion charge count accusation allegation".split())
+# "In the process of selling", "despite plans to sell": whoever the clause is about sells.
+_UNDERTAKINGS = frozenset(
+    "process stage course intention aim hope goal purpose plan effort attempt bid move".split()
+)
 MAX_INHERITANCE = 30  # bounds the walk up a runaway parse
 
 
@@ -46,6 +53,12 @@ def subjects(predicate: Word, depth: int = 0) -> list[Word]:
     match predicate.dep:
         case "acl" | "relcl" if predicate.tag == "VB":
             return _owners(head, depth + 1)
+        case "acl" if (
+            kind_of(head) == "time" and head.dep == "pobj" and head.head and head.head.head
+        ):
+            # "Worked into the night mending nets": the parser took the nearest noun.
+            holder = head.head.head
+            return subjects(holder, depth + 1) if holder.is_verb else [holder]
         case "acl" | "relcl":
             return [_identity(head)]
         case "xcomp" if head.lemma in _OBJECT_CONTROL and (obj := head.first("dobj")):
@@ -54,16 +67,22 @@ def subjects(predicate: Word, depth: int = 0) -> list[Word]:
             return subjects(head, depth + 1)
         case "pcomp" if head.head and (head.head.is_verb or head.head.is_adjective):
             # "Accused Lee of stealing": Lee steals. "Helped Lee by paying": the helper pays.
+            if head.dep == "agent":  # "was caused by burning coal": by someone else
+                return []
             is_of_object = head.text in ("of", "for", "from", "into") or (
                 head.text in ("with", "in") and head.head.lemma in _ATTRIBUTING
             )
             obj = head.head.first("dobj") if is_of_object else None
             return [obj] if obj else subjects(head.head, depth + 1)
+        case "pcomp" if head.head and head.head.dep == "dobj" and is_animate(head.head):
+            return [head.head] if head.text in ("of", "for", "from") else []
         case "pcomp" if head.head and head.head.lemma in _ALLEGATIONS:
             # "Arrested Lee on suspicion of stealing", and "Lee faces charges of stealing".
             if verb := next((word for word in head.ancestors() if word.is_verb), None):
                 obj = verb.first("dobj") if head.head.dep == "pobj" else None
                 return [obj] if obj else subjects(verb, depth + 1)
+        case "pcomp" if head.head and head.text == "of" and head.head.lemma in _UNDERTAKINGS:
+            return _owners(head.head, depth + 1)
     return []
 
 
@@ -92,6 +111,12 @@ def _owners(noun: Word, depth: int) -> list[Word]:
     """Who acts in "Lee's plan to sell" and "Lee made a plan to sell": Lee, not the plan."""
     if (owner := noun.first("poss")) and owner.is_noun:
         return [owner]
+    if noun.lemma in _UNDERTAKINGS:
+        if agents := [w for by in noun.find("prep") if by.text == "by" for w in by.find("pobj")]:
+            return agents[:1]
+        verb = noun.head.head if noun.dep == "pobj" and noun.head else None
+        if verb and verb.is_verb and noun.head and noun.head.text in ("in", "with", "despite"):
+            return subjects(verb, depth)
     if noun.dep in ("dobj", "attr") and noun.head:
         return subjects(noun.head, depth)
     return []

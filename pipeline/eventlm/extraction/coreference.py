@@ -3,6 +3,7 @@
 from collections import deque
 from itertools import islice
 
+from eventlm.extraction.arguments import SPEECH
 from eventlm.extraction.entities import Entity
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.names import Name, name_head, name_of
@@ -15,8 +16,8 @@ from eventlm.extraction.tree import Word
 MAX_CANDIDATES = 150
 MAX_NAMESAKES = 8
 _INSIDE_A_PHRASE = frozenset({"compound", "nmod", "amod", "npadvmod"})
+_NAMING = ("name", "noun")
 _DEFINITE = frozenset("the this that these those".split())
-_SPEECH = frozenset("say tell add ask write explain reply argue think believe recall".split())
 
 
 class Entities:
@@ -35,15 +36,14 @@ class Entities:
             if word.text in PRONOUNS and word.tag in ("PRP", "PRP$"):
                 if not is_empty(word):
                     self._note(word, self._of_pronoun(word))
-            elif word.is_noun and word.dep not in _INSIDE_A_PHRASE:
-                if kind_of(word) in ("name", "noun"):
-                    self._note(word, self._of_name(word) if word.is_name else self._of_noun(word))
-                    self._note_group(word)
+            elif word.is_noun and word.dep not in _INSIDE_A_PHRASE and kind_of(word) in _NAMING:
+                self._note(word, self._of_name(word) if word.is_name else self._of_noun(word))
+                self._note_group(word)
 
     def described(self, mention: Mention) -> Mention:
         """With the best words for its participants, once the whole document is read."""
-        subject, obj, *rest = mention
-        return Mention(self._described(subject), self._described(obj), *rest)  # type: ignore[arg-type]
+        subject, obj = self._described(mention.subject), self._described(mention.object)
+        return mention._replace(subject=subject, object=obj)
 
     def _described(self, participant: Participant) -> Participant:
         if participant.entity is None:
@@ -67,7 +67,7 @@ class Entities:
     def _raise(self, entity: Entity, word: Word, salience: float) -> None:
         entity.salience = entity.salience * DECAY ** (self._sentence - entity.last_sentence)
         entity.salience += salience
-        entity.last_sentence, entity.last_index = self._sentence, word.index
+        entity.last_sentence, entity.last_role = self._sentence, word.dep
         entity.mentions += 1
         self._recent.pop(entity, None)
         self._recent[entity] = None
@@ -75,9 +75,10 @@ class Entities:
     def _note_group(self, word: Word) -> None:
         """After "Lee and Kim met", "they" is no plural noun of earlier, and has no one head."""
         first = word.head
-        if word.dep == "conj" and first and first.dep in ("nsubj", "nsubjpass"):
-            if first.entity is not None and not self._all[first.entity].is_plural:
-                self._raise(self._new(is_plural=True), word, prominence(first))
+        if word.dep != "conj" or first is None or first.dep not in ("nsubj", "nsubjpass"):
+            return
+        if first.entity is not None and not self._all[first.entity].is_plural:
+            self._raise(self._new(is_plural=True), word, prominence(first))
 
     def _of_pronoun(self, word: Word) -> Entity:
         pronoun = PRONOUNS[word.text]
@@ -192,7 +193,7 @@ def _is_definite(word: Word, is_plural: bool) -> bool:
 
 def _acts(name: Word) -> bool:
     """Speaks, or is a "who", as only a person does."""
-    return _has_who(name) or bool(name.dep == "nsubj" and name.head and name.head.lemma in _SPEECH)
+    return _has_who(name) or bool(name.dep == "nsubj" and name.head and name.head.lemma in SPEECH)
 
 
 def _has_who(noun: Word) -> bool:

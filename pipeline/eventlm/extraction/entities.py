@@ -20,7 +20,7 @@ class Entity:
     mentions: int = 0
     salience: float = 0.0  # as it was in `last_sentence`
     last_sentence: int = 0
-    last_index: int = 0  # of its latest word there
+    last_role: str = ""
 
     def agrees(self, animacy: Animacy | None, gender: Gender | None) -> bool:
         if self.gender and gender and self.gender != gender:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from eventlm.extraction.lexicon import Lexicon
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 MAX_HEADLINE_WORDS = 20
 _STOPS = frozenset(".!?")
 _OPENS_A_NOUN_PHRASE = frozenset("NN NNS NNP NNPS JJ VB VBP VBZ".split())
+_COMPLEMENTS = ("dobj", "ccomp", "attr", "acomp")
 _UNMARKED_PLURALS = frozenset("police people men women children staff".split())
 
 
@@ -34,7 +36,7 @@ def parse_headline(words: list[Word], nlp: Language, lexicon: Lexicon) -> list[W
         parsed = _parse(prose, words, nlp)
     if not (verb := _main_verb(parsed)):
         return None
-    if is_capitalised and verb.tag == "VBD" and not verb.first("dobj", "ccomp", "attr", "acomp"):
+    if is_capitalised and verb.tag in ("VBD", "VBN") and not verb.first("aux", *_COMPLEMENTS):
         # Headlines tell the past in the present tense, so "Man Arrested" lacks only its "is".
         verb.tag = "VBN"
         for subject in verb.find("nsubj"):
@@ -82,7 +84,7 @@ def _parse(prose: list[str], words: list[Word], nlp: Language) -> list[Word]:
 def _likeliest_verb(words: list[Word], nlp: Language, lexicon: Lexicon) -> int | None:
     """The first word that agrees with the noun before it. One that is never a noun comes first."""
     found = []
-    for place, (before, word) in enumerate(zip(words, words[1:], strict=False), 1):
+    for place, (before, word) in enumerate(pairwise(words), 1):
         if before.text in nlp.Defaults.stop_words or not before.text[0].isalpha():
             continue
         is_plural = (

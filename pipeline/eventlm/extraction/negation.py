@@ -1,6 +1,7 @@
 """Whether a sentence denies an event. "Did not win" must never pass as "win"."""
 
 from eventlm.extraction.arguments import MAX_INHERITANCE
+from eventlm.extraction.nouns import is_animate
 from eventlm.extraction.tree import Word
 
 NEGATIONS = frozenset("not n't never neither nor cannot".split())
@@ -78,7 +79,15 @@ def is_content_clause(verb: Word) -> bool:
     """What is said, thought or shown. The parser also calls a run-on's first clause a ccomp."""
     if verb.dep == "ccomp":
         return bool(verb.head and verb.head.index < verb.index)
-    return verb.dep in ("acl", "relcl") and any(w.text == "that" for w in verb.find("mark"))
+    if verb.dep not in ("acl", "relcl"):
+        return False
+    # "The proof he took bribes" is whole, where "the bribes he took" has a gap for its noun.
+    has_relative = any(
+        word.tag[:1] == "W" or (word.dep == "prep" and word.index < verb.index)
+        for word in verb.children
+    )
+    is_whole = bool(verb.first("nsubj") and verb.first("dobj")) and not has_relative
+    return is_whole or any(word.text == "that" for word in verb.find("mark"))
 
 
 def _rejects(holder: Word, depth: int) -> bool:
@@ -115,6 +124,8 @@ def _preposition_denies(preposition: Word, depth: int) -> bool:
         return False
     if governor.lemma in _GROUNDS:
         return is_denied(governor, depth + 1)
+    if governor.dep == "dobj" and governor.head and is_animate(governor):
+        governor = governor.head
     is_ruled_out = preposition.text != "in" and (
         governor.lemma in _RULES_OUT or _is_false(governor)
     )

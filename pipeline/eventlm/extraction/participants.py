@@ -66,7 +66,7 @@ def _is_amount(word: Word) -> bool:
     if word.tag == "CD":
         return word.text != "one"
     if word.lemma in _AMOUNTS:
-        return word.text not in ("millions", "billions")  # of people, as often as of money
+        return True
     return word.lemma in _UNITS and (bool(word.first("nummod")) or word.beside(-1) == "per")
 
 

@@ -1,9 +1,8 @@
 """Which entity a pronoun stands for: by agreement, syntax and salience (after Lappin and Leass)."""
 
 from collections.abc import Iterable
-from math import log
 
-from eventlm.extraction.arguments import subjects
+from eventlm.extraction.arguments import referent, subjects
 from eventlm.extraction.entities import Entity
 from eventlm.extraction.nouns import Gender
 from eventlm.extraction.tree import Word
@@ -33,7 +32,9 @@ DECAY = 0.4  # the share of its salience that an entity keeps from one sentence 
 # How far back each is sought, in sentences: a person stays in mind, and a thing does not.
 REACH = {"he": 30, "she": 30, "they": 3, "it": 2}
 # How many times likelier than the next candidate the best must be. Below it, no answer is given.
-MARGIN = {"he": 1.0, "she": 1.0, "they": 1.3, "it": 1.6}
+MARGIN = {"he": 1.15, "she": 1.15, "they": 1.3, "it": 1.5}
+MIN_SCORE_OF_IT = 0.2  # with no likely noun about, "it" stands for a clause or for nothing
+_SHELLS = frozenset("thing idea way lot bit part kind sort fact reason point step one".split())
 _WEATHER = frozenset("rain snow hail seem appear".split())
 
 
@@ -78,13 +79,14 @@ def antecedent(word: Word, candidates: Iterable[Entity], sentence: int) -> Entit
         if (entity.number in partners) != is_reflexive:
             continue
         score = entity.salience * DECAY**age
-        if pronoun in GENDERS:
-            score += 0.03 * log(1 + entity.mentions) / (1 + age)
         if entity.number == speaker:
-            score *= 3
-        scored.append((score * fit, entity.last_sentence, entity.last_index, entity))
-    scored.sort(key=lambda each: each[:3], reverse=True)
-    if not scored or (len(scored) > 1 and scored[0][0] < MARGIN[pronoun] * scored[1][0]):
+            score *= 2
+        if word.dep == "dobj" == entity.last_role:  # "took off his coat and folded it"
+            score *= 2
+        scored.append((score * fit, entity))
+    scored.sort(key=lambda each: each[0], reverse=True)
+    best, runner_up, *_ = (*(each[0] for each in scored[:2]), 0.0, 0.0)
+    if best <= MARGIN[pronoun] * runner_up or (pronoun == "it" and best < MIN_SCORE_OF_IT):
         return None
     return scored[0][-1]
 
@@ -100,25 +102,33 @@ def _fit(entity: Entity, pronoun: str) -> float:
     if entity.is_plural:
         return 0.0
     if pronoun == "it":
+        if entity.head in _SHELLS:
+            return 0.2
         return 0.0 if entity.animacy == "person" else 0.5 if entity.animacy is None else 1.0
     if not entity.agrees("person", GENDERS[pronoun]) or "it" in entity.pronouns:
         return 0.0
-    return 1.2 if entity.gender else 0.7 if entity.animacy else 0.4
+    if entity.gender:
+        return 1.2
+    # Most of the people in news and history are men, and most names in -a are women's.
+    likelier = "she" if entity.name and entity.name[0].endswith("a") else "he"
+    return (0.7 if entity.animacy else 0.4) * (1.0 if pronoun == likelier else 0.5)
 
 
 def _coarguments(word: Word) -> set[int | None]:
     """In "Lee saw him", he is not Lee; in "Lee saw himself", he is."""
     verb = word.head
     if verb and word.dep == "pobj" and verb.head:
-        if verb.text in ("with", "around", "behind", "before", "beside", "near", "about"):
+        if verb.text in ("with", "around", "behind", "before") and verb.head.first("dobj"):
             return set()  # "took the book with him"
         verb = verb.head
     if verb is None or word.dep == "poss":
         return {each.entity for each in word.ancestors() if each.is_noun}
+    if verb.dep == "ccomp" and verb.head and not verb.is_finite and word.index < verb.index:
+        verb = verb.head  # "wants him to leave"
     if not verb.is_verb:
         return {verb.entity}
     others = [*subjects(verb), *verb.find("dobj", "dative")]
-    return {each.entity for each in others if each is not word}
+    return {referent(each).entity for each in others if each is not word}
 
 
 def _speaker(word: Word) -> int | None:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from eventlm.extraction.arguments import BE, subjects
-from eventlm.extraction.participants import kind_of
+from eventlm.extraction.arguments import BE, SPEECH, subjects
 from eventlm.extraction.tree import Word
 
 
@@ -24,12 +23,13 @@ _NOMINAL_ROLES = frozenset({"attr", "acomp", "amod", "appos", "conj", "dobj"})
 PARTICLES = frozenset("out off away back apart aside together forward up down over".split())
 # With the next word, each of these is one preposition that "of" or "to" would misname.
 _OPENERS = frozenset("because instead due prior ahead regardless thanks contrary next".split())
+_DESCRIBES_A_NOUN = frozenset("of by including like".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(
     tuple(phrase.split())
     for phrase in """of course, for example, for instance, in fact, in addition, in turn, in order,
     in contrast, by contrast, in particular, in general, at least, at all, after all, as result,
-    in part, on hand, in effect""".split(",")
+    in part, on hand, in effect, in principle, in total, in return, in short, by way""".split(",")
 )
 
 
@@ -72,6 +72,8 @@ def recipient(verb: Word) -> Iterator[Link]:
 def prepositional_object(verb: Word) -> Iterator[Link]:
     """A woman walked to the store."""
     adverbs = [word for word in verb.find("advmod", "prt") if word.index > verb.index]
+    if verb.text not in BE:  # "remained loyal to the king"
+        adverbs += verb.find("acomp")
     for holder in (verb, *adverbs):
         for preposition in holder.find("prep"):
             yield from _objects_of(preposition, verb)
@@ -80,16 +82,16 @@ def prepositional_object(verb: Word) -> Iterator[Link]:
 def raised_object(verb: Word) -> Iterator[Link]:
     """The firm allowed employees to leave."""
     for clause in verb.find("ccomp"):
-        if not clause.is_finite and clause.index > verb.index:
+        if not clause.is_finite and clause.index > verb.index and verb.lemma not in SPEECH:
             for subject in clause.find("nsubj", "nsubjpass"):
                 yield Link(verb, subject)
 
 
 def through_object(verb: Word) -> Iterator[Link]:
     """Police found evidence against the mayor."""
-    for obj in verb.find("dobj"):
+    for obj in verb.find("dobj", "oprd"):
         for preposition in obj.find("prep"):
-            if preposition.text != "of":
+            if preposition.text not in _DESCRIBES_A_NOUN:
                 yield from _objects_of(preposition, verb)
 
 
@@ -98,7 +100,9 @@ def nested_setting(verb: Word) -> Iterator[Link]:
     for outer in verb.find("prep", "agent"):
         for noun in outer.find("pobj"):
             for inner in noun.find("prep"):
-                if inner.text in ("in", "on", "at", "during"):
+                if (outer.text, inner.text) == ("from", "to"):
+                    yield from _objects_of(inner, verb)
+                elif inner.text in ("in", "on", "at", "during"):
                     yield from (
                         x for x in _objects_of(inner, verb) if x.object.tag in ("NNP", "CD")
                     )
@@ -106,7 +110,7 @@ def nested_setting(verb: Word) -> Iterator[Link]:
 
 def shared_setting(verb: Word) -> Iterator[Link]:
     """In 1990, she left school and joined the army."""
-    if verb.dep == "conj" and verb.head and not verb.first("nsubj", "nsubjpass"):
+    if verb.dep in ("conj", "xcomp") and verb.head and not verb.first("nsubj", "nsubjpass"):
         for preposition in verb.head.find("prep"):
             if preposition.index < verb.head.index:
                 yield from _objects_of(preposition, verb)
@@ -122,12 +126,11 @@ def relative_setting(verb: Word) -> Iterator[Link]:
         yield Link(verb, verb.head, "in")
 
 
-def measure(verb: Word) -> Iterator[Link]:
-    """Prices rose 5 percent."""
-    for holder in (verb, *verb.find("advmod")):
-        for word in holder.find("npadvmod"):
-            if word.is_noun and kind_of(word) != "time":
-                yield Link(verb, word)
+def time_or_measure(verb: Word) -> Iterator[Link]:
+    """Prices rose 5 percent. She resigned last week. In "a year ago" the year measures "ago"."""
+    for word in verb.find("npadvmod"):
+        if word.is_noun or word.tag == "CD":
+            yield Link(verb, word)
 
 
 def infinitive(verb: Word) -> Iterator[Link]:
@@ -203,7 +206,7 @@ VERB_RULES: tuple[Rule, ...] = (
     nested_setting,
     shared_setting,
     relative_setting,
-    measure,
+    time_or_measure,
     infinitive,
 )
 NOMINAL_RULES: tuple[Rule, ...] = (

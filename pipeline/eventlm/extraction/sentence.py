@@ -7,7 +7,7 @@ from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent, sub
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.modality import status_of
 from eventlm.extraction.negation import is_negative
-from eventlm.extraction.participants import kind_of, participant
+from eventlm.extraction.participants import participant
 from eventlm.extraction.rules import PARTICLES, Link, links_of
 from eventlm.extraction.tense import is_passive, order_of, tense_of
 from eventlm.extraction.tree import ParsedSentence, Word
@@ -73,7 +73,7 @@ def _linked(
     objects = _participants([link.object], link.predicate)
     pairs = [(actor, obj) for actor in actors for obj in objects if actor[0] is not obj[0]]
     for index, ((subject, no_subject), (obj, no_object)) in enumerate(pairs):
-        if subject.tag != "JJ":  # a sign of a bad parse
+        if _can_act(subject):
             yield bare._replace(
                 subject=participant(subject, text),
                 object=participant(obj, text),
@@ -88,19 +88,32 @@ def _objectless(
     bare: Mention, verb: Word, actors: list[tuple[Word, bool]], text: str
 ) -> Iterator[Mention]:
     """The volcano erupted. In "said that ..." and "tried to ...", a clause is the object."""
-    has_clause = bool(verb.first("xcomp", "ccomp")) or verb.dep == "parataxis"
 
     is_denied = any(map(is_negative, verb.find("dobj")))
     direction = next((w.text for w in verb.find("advmod", "prep") if w.text in PARTICLES), None)
     for index, (subject, no_subject) in enumerate(actors):
-        if subject.tag != "JJ" and kind_of(subject) != "clause":
+        if _can_act(subject) and not subject.is_verb:
             yield bare._replace(
                 subject=participant(subject, text),
-                object=Participant(kind="clause" if has_clause else None),
+                object=Participant(kind="clause" if _takes_clause(verb) else None),
                 particle=bare.particle or direction,
                 status="negated" if no_subject or is_denied else bare.status,
                 conjunct=index > 0,
             )
+
+
+def _can_act(subject: Word) -> bool:
+    """A bare adjective is a sign of a bad parse; "the general" and "the poor" are people."""
+    return subject.tag != "JJ" or subject.beside(-1) == "the"
+
+
+def _takes_clause(verb: Word) -> bool:
+    """In "the ship sank; nobody died", the parser makes the first clause the second's object."""
+    stops = [each.index for each in verb.children if each.text in (";", ".")]
+    return verb.dep == "parataxis" or any(
+        not any(clause.index < stop < verb.index for stop in stops)
+        for clause in verb.find("xcomp", "ccomp")
+    )
 
 
 def _participants(arguments: list[Word], predicate: Word) -> list[tuple[Word, bool]]:

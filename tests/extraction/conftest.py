@@ -1,0 +1,27 @@
+import pytest
+
+from eventlm.events import NULL
+from eventlm.extraction.parser import load_parser
+from eventlm.prepare.form import EventForm
+from eventlm.prepare.typed import read_text
+
+
+@pytest.fixture(scope="session")
+def loaded(parser):
+    return load_parser(parser)
+
+
+@pytest.fixture
+def mentions(loaded):
+    return lambda text: [each.mention for each in read_text(loaded, text, EventForm())]
+
+
+@pytest.fixture
+def events(loaded):
+    """What a text gives after the filters, as phrases."""
+
+    def read(text, **form):
+        kept = [each for each in read_text(loaded, text, EventForm(**form)) if not each.reason]
+        return ", ".join(str(each.event).removesuffix(f" {NULL}") for each in kept)
+
+    return read

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from eventlm.extraction.arguments import BE, subjects
+from eventlm.extraction.arguments import BE, SPEECH, subjects
 from eventlm.extraction.tree import Word
 
 
@@ -14,18 +14,22 @@ class Link(NamedTuple):
     object: Word
     preposition: str | None = None
     subject: Word | None = None
+    particle: str | None = None  # the "out" of "out of"
 
 
 Rule = Callable[[Word], Iterator[Link]]
 
 _NOMINAL_ROLES = frozenset({"attr", "acomp", "amod", "appos", "conj", "dobj"})
-_FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
+PARTICLES = frozenset("out off away back apart aside together forward up down over".split())
+# With the next word, each of these is one preposition that "of" or "to" would misname.
+_OPENERS = frozenset("because instead due prior ahead regardless thanks contrary next".split())
+_DESCRIBES_A_NOUN = frozenset("of by including like".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(
     tuple(phrase.split())
     for phrase in """of course, for example, for instance, in fact, in addition, in turn, in order,
     in contrast, by contrast, in particular, in general, at least, at all, after all, as result,
-    in part, on hand, in effect""".split(",")
+    in part, on hand, in effect, in principle, in total, in return, in short, by way""".split(",")
 )
 
 
@@ -68,6 +72,8 @@ def recipient(verb: Word) -> Iterator[Link]:
 def prepositional_object(verb: Word) -> Iterator[Link]:
     """A woman walked to the store."""
     adverbs = [word for word in verb.find("advmod", "prt") if word.index > verb.index]
+    if verb.text not in BE:  # "remained loyal to the king"
+        adverbs += verb.find("acomp")
     for holder in (verb, *adverbs):
         for preposition in holder.find("prep"):
             yield from _objects_of(preposition, verb)
@@ -76,19 +82,16 @@ def prepositional_object(verb: Word) -> Iterator[Link]:
 def raised_object(verb: Word) -> Iterator[Link]:
     """The firm allowed employees to leave."""
     for clause in verb.find("ccomp"):
-        is_finite = clause.tag in _FINITE or any(
-            word.tag in _FINITE for word in clause.find("aux", "auxpass")
-        )
-        if not is_finite and clause.index > verb.index:
+        if not clause.is_finite and clause.index > verb.index and verb.lemma not in SPEECH:
             for subject in clause.find("nsubj", "nsubjpass"):
                 yield Link(verb, subject)
 
 
 def through_object(verb: Word) -> Iterator[Link]:
     """Police found evidence against the mayor."""
-    for obj in verb.find("dobj"):
+    for obj in verb.find("dobj", "oprd"):
         for preposition in obj.find("prep"):
-            if preposition.text != "of":
+            if preposition.text not in _DESCRIBES_A_NOUN:
                 yield from _objects_of(preposition, verb)
 
 
@@ -97,7 +100,9 @@ def nested_setting(verb: Word) -> Iterator[Link]:
     for outer in verb.find("prep", "agent"):
         for noun in outer.find("pobj"):
             for inner in noun.find("prep"):
-                if inner.text in ("in", "on", "at", "during"):
+                if (outer.text, inner.text) == ("from", "to"):
+                    yield from _objects_of(inner, verb)
+                elif inner.text in ("in", "on", "at", "during"):
                     yield from (
                         x for x in _objects_of(inner, verb) if x.object.tag in ("NNP", "CD")
                     )
@@ -105,7 +110,7 @@ def nested_setting(verb: Word) -> Iterator[Link]:
 
 def shared_setting(verb: Word) -> Iterator[Link]:
     """In 1990, she left school and joined the army."""
-    if verb.dep == "conj" and verb.head and not verb.first("nsubj", "nsubjpass"):
+    if verb.dep in ("conj", "xcomp") and verb.head and not verb.first("nsubj", "nsubjpass"):
         for preposition in verb.head.find("prep"):
             if preposition.index < verb.head.index:
                 yield from _objects_of(preposition, verb)
@@ -122,11 +127,10 @@ def relative_setting(verb: Word) -> Iterator[Link]:
 
 
 def time_or_measure(verb: Word) -> Iterator[Link]:
-    """Prices rose 5 percent. She resigned two years later."""
-    for holder in (verb, *verb.find("advmod")):
-        for word in holder.find("npadvmod"):
-            if word.is_noun:
-                yield Link(verb, word)
+    """Prices rose 5 percent. She resigned last week. In "a year ago" the year measures "ago"."""
+    for word in verb.find("npadvmod"):
+        if word.is_noun or word.tag == "CD":
+            yield Link(verb, word)
 
 
 def infinitive(verb: Word) -> Iterator[Link]:
@@ -243,7 +247,18 @@ def _objects_of(preposition: Word, predicate: Word, subject: Word | None = None)
         return
     for each in preposition.conjuncts():
         for word in (each, *each.find("prep", "pcomp")):
-            if word.dep != "pcomp" or word.tag == "IN":
+            if word.dep != "pcomp" or word.tag in ("IN", "TO"):
                 for obj in word.find("pobj"):
                     if (word.text, obj.text) not in _ASIDES:
-                        yield Link(predicate, obj, word.text, subject)
+                        yield Link(predicate, obj, _whole(word), subject, _particle(word))
+
+
+def _whole(preposition: Word) -> str:
+    opener = preposition.beside(-1)
+    return opener if opener in _OPENERS and preposition.text in ("of", "to") else preposition.text
+
+
+def _particle(preposition: Word) -> str | None:
+    holder = preposition.head
+    is_stacked = holder and holder.index == preposition.index - 1 and not holder.is_verb
+    return holder.text if holder and is_stacked and holder.text in PARTICLES else None

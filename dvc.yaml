@@ -38,14 +38,26 @@ stages:
       - ${corpus.path}
       - ${parser.path}
     outs:
-      - data/events.parquet
+      - data/mentions.parquet
+      - data/sentences.parquet
+      - data/ingested.json
       - data/skipped.txt
+
+  filter:
+    cmd: python pipeline filter
+    deps:
+      - data/stamps/filter.json
+      - data/mentions.parquet
+      - data/ingested.json
+    outs:
+      - data/events.parquet
       - data/statistics/data.json
 
   segment:
     cmd: python pipeline segment
     deps:
       - data/stamps/segment.json
+      - data/mentions.parquet
       - data/events.parquet
     outs:
       - data/sequences
@@ -97,14 +109,23 @@ stages:
         - ${item}
       outs: ['data/evaluation/${key}.txt']
 
+  ingest_corpus:
+    foreach: ${evaluate.corpora}
+    do:
+      cmd: python pipeline ingest_heldout ${key}
+      deps:
+        - data/stamps/ingest_heldout-${key}.json
+        - ${item.path}
+        - ${parser.path}
+      outs: ['data/heldout/${key}']
+
   cloze_corpus:
     foreach: ${evaluate.corpora}
     do:
       cmd: python pipeline heldout ${key}
       deps:
-        - data/stamps/heldout-${key}.json
-        - ${item.path}
-        - ${parser.path}
+        - data/stamps/heldout.json
+        - data/heldout/${key}
       outs:
         - data/evaluation/${key}.txt
         - data/evaluation/${key}
@@ -128,6 +149,7 @@ stages:
         - data/examples
         - data/vocabulary
         - data/sequences/dev.parquet
+        - data/sequences/events.json
         - ${vectors.path}
       outs: ['models/${item}']
       plots:
@@ -214,6 +236,7 @@ stages:
       - data/stamps/baselines.json
       - data/evaluation/dev.txt
       - data/evaluation/test.txt
+      - data/sequences/events.json
       - data/vocabulary
       - ${vectors.path}
     outs:
@@ -227,6 +250,7 @@ stages:
     deps: &baselines_deps
       - data/stamps/baselines.json
       - data/evaluation/${item.set}.txt
+      - data/sequences/events.json
       - data/vocabulary
       - ${vectors.path}
     outs: &baselines_outs

@@ -26,12 +26,17 @@ vectors:
   name: en_core_web_lg  # null for none
 
 segment:
+  kind: sentences  # or chain
   sentences: 4
   count_empty_sentences: false
   min_events: 2
   max_events: 10
   overflow: split
   keep_negated: false
+  keep_unrealised: true
+  keep_objectless: false
+  referents: false
+  lemmas: false
   keep_particles: true
   keep_conjuncts: true
   keep_long_relations: true

@@ -28,12 +28,17 @@ vectors:
   name: null
 
 segment:
+  kind: sentences
   sentences: 4
   count_empty_sentences: false
   min_events: 2
   max_events: 10
   overflow: drop
   keep_negated: false
+  keep_unrealised: true
+  keep_objectless: false
+  referents: false
+  lemmas: false
   keep_particles: false
   keep_conjuncts: false
   keep_long_relations: false

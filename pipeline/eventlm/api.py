@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,8 +14,6 @@ from eventlm.errors import UserError
 from eventlm.events import UNKNOWN, Event
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-
     from eventlm.generation.search import Searcher
     from eventlm.models.base.event_model import EventModel
 
@@ -37,6 +35,23 @@ class Model:
 
     def __init__(self, network: EventModel) -> None:
         self._network = network
+
+    def read(self, given: Events) -> list[Event]:
+        """The events that every other method takes this for, in the form that the model knows."""
+        from eventlm.generation.english import TypedReader
+
+        parts = [given] if isinstance(given, (str, Event)) else list(given)
+        for each in parts:
+            if not isinstance(each, (str, Event)):
+                raise UserError(f"An event is a string or an eventlm.Event, not {each!r}.")
+        _check_range("The number of events given", len(parts), MAX_GIVEN_EVENTS)
+        events = TypedReader(self._network.conventions, self._network.vocabulary).read(parts)
+        _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
+        return events
+
+    def unknown_words(self, given: Events) -> list[str]:
+        """The words that the model reads as `<unk>`. With any, `score` compares with no other."""
+        return list(dict.fromkeys(self._network.unknown_words(self.read(given))))
 
     def generate(
         self,
@@ -69,7 +84,14 @@ class Model:
         """The sequence's log-probability in nats; for an autoencoder, its variational bound."""
         from eventlm.scoring import sequence_costs
 
-        return -float(sequence_costs(self._network, [self._read(sequence)]).sum())
+        events = self.read(sequence)
+        if unknown := self.unknown_words(events):
+            warnings.warn(
+                f"not in the model's vocabulary, so this score is not comparable with others. "
+                f"Read as {UNKNOWN}: " + ", ".join(unknown),
+                stacklevel=2,
+            )
+        return -float(sequence_costs(self._network, [events]).sum())
 
     def codes(self, sequence: Events) -> list[int]:
         """HAQAE's or NOHIER's code for each latent, the root first."""
@@ -92,22 +114,11 @@ class Model:
         return Searcher(self._network)
 
     def _read(self, given: Events) -> list[Event]:
-        from eventlm.generation.seeds import parse_events
-
-        events = []
-        for each in [given] if isinstance(given, (str, Event)) else given:
-            if not isinstance(each, (str, Event)):
-                raise UserError(f"An event is a string or an eventlm.Event, not {each!r}.")
-            events += (
-                [Event.from_tokens(each.tokens())]
-                if isinstance(each, Event)
-                else parse_events(each)
-            )
-        _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
-        if unknown := self._network.unknown_words(events):
-            words = ", ".join(dict.fromkeys(unknown))
+        events = self.read(given)
+        if unknown := self.unknown_words(events):
             warnings.warn(
-                f"not in the model's vocabulary, so read as {UNKNOWN}: {words}", stacklevel=3
+                f"not in the model's vocabulary, so read as {UNKNOWN}: {', '.join(unknown)}",
+                stacklevel=3,
             )
         return events
 
@@ -125,19 +136,11 @@ def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
 
 def extract(text: str, *, parser: str = "en_core_web_sm") -> list[Event]:
     """The events of English text, in order, after the papers' filters and without negated ones."""
-    from eventlm.corpus.records import Document
-    from eventlm.extraction.documents import Tally, extract_events
+    from eventlm.generation.english import named_parser
+    from eventlm.prepare.form import EventForm
+    from eventlm.prepare.typed import read_text
 
-    found = extract_events(_parser(parser), [Document("text", text)], Tally())
-    return [each.mention.event for each in found if not each.mention.negated]
-
-
-@cache
-def _parser(name: str) -> Language:
-    from eventlm.extraction.parser import load_parser
-    from eventlm.fetch.pipelines import find_pipeline
-
-    return load_parser(find_pipeline(name))
+    return [r.event for r in read_text(named_parser(parser), text, EventForm()) if not r.reason]
 
 
 def _check_range(name: str, value: int, highest: int) -> None:

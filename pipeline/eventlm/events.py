@@ -24,7 +24,7 @@ class Event(NamedTuple):
 
     verb: str
     subject: str
-    object: str
+    object: str  # NULL if there is none
     preposition: str | None = None
 
     def tokens(self) -> tuple[str, str, str, str]:
@@ -32,12 +32,13 @@ class Event(NamedTuple):
 
     def __str__(self) -> str:
         """The event as a phrase: "fire spread to forest"."""
-        known_object = self.object if self.object != UNKNOWN else None
+        known_object = self.object if self.object not in (UNKNOWN, NULL) else None
         return " ".join(filter(None, (self.subject, self.verb, self.preposition, known_object)))
 
     @classmethod
     def from_tokens(cls, tokens: Iterable[str]) -> "Event":
         verb, subject, obj, preposition = map(str.lower, tokens)
+        obj = NULL if obj == NULL.lower() else obj
         return cls(verb, subject, obj, None if preposition in EMPTY_SLOTS else preposition)
 
 

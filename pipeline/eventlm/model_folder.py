@@ -13,9 +13,10 @@ from eventlm.errors import UserError
 from eventlm.files import atomic_folder, sha256, write_json, write_text
 from eventlm.models.base.event_model import EventModel
 from eventlm.models.registry import MODELS
+from eventlm.prepare.conventions import Conventions
 from eventlm.vocabulary import Vocabulary
 
-FORMAT_VERSION = 2  # has settings that version 1 lacks; one that a folder lacks takes its default
+FORMAT_VERSION = 2  # version 1 lacks some settings and the conventions, which take their defaults
 CARD = "README.md"
 CONFIG, WEIGHTS, VOCABULARY = "config.json", "weights.safetensors", "vocabulary.parquet"
 
@@ -43,6 +44,7 @@ def save_model(model: EventModel, name: str, folder: Path, card: str = "") -> No
         }
         (draft / WEIGHTS).write_bytes(save(tensors))
         model.vocabulary.save(draft / VOCABULARY)
+        model.conventions.save(draft)
         model.save_extras(draft)
         files = sorted(path for path in draft.rglob("*") if path.is_file())
         config = Config(
@@ -83,6 +85,7 @@ def load_model(folder: Path, device: torch.device) -> EventModel:
         raise (
             _changed(folder, config, reason) if config.plugin else _damaged(folder, reason)
         ) from error
+    model.conventions = Conventions.load(folder)
     return model.to(device).eval()
 
 

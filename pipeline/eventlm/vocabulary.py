@@ -11,7 +11,7 @@ from eventlm.tables import SLOTS, open_table, table_schema, write_table
 
 # Every vocabulary opens with these, so the preposition slot's values are always the first ids.
 RESERVED = (UNKNOWN, MASK, NULL, *PREPOSITIONS, SEPARATOR)
-UNKNOWN_ID, MASK_ID, SEPARATOR_ID = map(RESERVED.index, (UNKNOWN, MASK, SEPARATOR))
+UNKNOWN_ID, MASK_ID, NULL_ID, SEPARATOR_ID = map(RESERVED.index, (UNKNOWN, MASK, NULL, SEPARATOR))
 PREPOSITION_VALUES = SEPARATOR_ID
 
 VOCABULARY = table_schema("vocabulary", [("word", pa.string()), *((s, pa.int64()) for s in SLOTS)])

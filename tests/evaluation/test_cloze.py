@@ -10,7 +10,7 @@ from eventlm.evaluation.accuracy import accuracies, credits
 from eventlm.evaluation.baselines import overlap_scores, rarity_scores, vector_scores
 from eventlm.evaluation.cloze import continuation_scores, task_scores
 from eventlm.evaluation.tasks import Choice, inverse_cloze, shares_word, tasks_of
-from eventlm.events import UNKNOWN, Event
+from eventlm.events import NULL, UNKNOWN, Event
 from eventlm.prepare.cloze import make_items, read_items, write_items
 from eventlm.vocabulary import Vocabulary
 
@@ -133,3 +133,9 @@ def test_choices_of_any_number_and_length_score_as_they_do_alone(vocabulary):
             assert scores["inc"][row, column] == pytest.approx(own, abs=1e-4)
             assert scores["inc_pmi"][row, column] == pytest.approx(own - neutral, abs=1e-4)
     assert scores["inc"][1, 2] == scores["inc_pmi"][1, 2] == -np.inf
+
+
+def test_a_missing_object_is_never_a_shared_word(vocabulary):
+    item = Choice((Event("erupted", "volcano", NULL),), [(Event("fled", "hundreds", NULL),)] * 2)
+    assert not shares_word(item)
+    assert not overlap_scores([item]).any() and not rarity_scores([item], vocabulary).any()

@@ -2,7 +2,6 @@ from collections import Counter
 
 import pytest
 
-from eventlm.errors import UserError
 from eventlm.events import NULL, Event
 from eventlm.extraction.mentions import (
     MENTIONS,
@@ -92,8 +91,7 @@ def test_the_table_of_lemmas_gives_a_bare_word_its_commonest_lemma_in_its_slot(m
     )
     rows = mention_rows(Origin(), 0, mentions(text))
     write_table(tmp_path / "mentions.parquet", table_of(rows, MENTIONS))
-    Lemmas.from_mentions(tmp_path / "mentions.parquet").save(tmp_path / "lemmas.json")
-    lemmas = Lemmas.load(tmp_path / "lemmas.json")
+    lemmas = Lemmas.from_mentions(tmp_path / "mentions.parquet")
     assert (lemmas.of("leaves", "verb"), lemmas.of("leaves", "noun")) == ("leave", "leaf")
     assert lemmas.of_event(Event("found", "boys", "unseen", "in")) == (
         "find",
@@ -101,5 +99,3 @@ def test_the_table_of_lemmas_gives_a_bare_word_its_commonest_lemma_in_its_slot(m
         "unseen",
         "in",
     )
-    with pytest.raises(UserError, match="table of lemmas"):
-        Lemmas.load(tmp_path / "mentions.parquet")

@@ -10,14 +10,14 @@ from eventlm.generation.seeds import parse_events, read_seed_file
     [
         ("people reported fire", "reported people fire _NULL_"),
         ("The fire spread to the forest.", "spread fire forest to"),
-        ("the plane went down", "went plane <unk> down"),
-        ("bomb detonated", "detonated bomb <unk> _NULL_"),
+        ("the plane went down", "went plane _NULL_ down"),
+        ("bomb detonated", "detonated bomb _NULL_ _NULL_"),
         ("spread fire forest to", "spread fire forest to"),
         ("reported people fire null", "reported people fire _NULL_"),
         ("\u201cLee\u00a0visited  U.S.\u201d", "visited lee u.s. _NULL_"),
         (
             "bomb killed 1,000, police came",
-            "killed bomb 1,000 _NULL_ <TUP> came police <unk> _NULL_",
+            "killed bomb 1,000 _NULL_ <TUP> came police _NULL_ _NULL_",
         ),
     ],
 )

@@ -5,11 +5,11 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from support import CPU, made_up_sequences, made_up_vectors, new_model
+from support import CPU, examples_of, made_up_sequences, made_up_vectors, new_model
 
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.evaluation.perplexity import perplexity
-from eventlm.events import MASK, UNKNOWN, Event, format_sequence
+from eventlm.events import MASK, NULL, UNKNOWN, Event, format_sequence
 from eventlm.generation.search import Searcher
 from eventlm.model_folder import load_model, save_model
 from eventlm.models.pointer import lexicon
@@ -97,7 +97,7 @@ def test_it_generates_well_formed_events(model):
         assert len({event.verb for event in [*seed, *events]}) == 5
         assert all(len(set(event[:3])) == 3 for event in events)
         assert not model.vocabulary.unknown_words(events)
-        assert not {UNKNOWN, MASK} & {word for event in events for word in event}
+        assert not {UNKNOWN, MASK, NULL} & {word for event in events for word in event}
         forced = continuation_scores(model, [seed], [[events]])[0, 0]
         assert log_probability == pytest.approx(forced, abs=1e-3)
 
@@ -119,3 +119,14 @@ def test_a_word_level_perplexity_cannot_tell_one_unknown_word_from_another(vocab
     pairs = [("ash", "ash"), ("ash", "soot"), ("soot", "zzz"), ("zzz", "zzz"), ("zzz", "qqq")]
     assert len({perplexity_with(*pair) for pair in pairs}) == 1
     assert perplexity_with("fire", "ash") != perplexity_with("ash", "ash")
+
+
+@pytest.mark.parametrize("name", ["rnnlm", "pointer"])
+def test_an_event_may_lack_an_object_only_if_training_events_did(tmp_path, name):
+    sequences = [
+        [e._replace(object=NULL, preposition=None) for e in events[:1]] + events[1:]
+        for events in SEQUENCES
+    ]
+    searcher = Searcher(new_model(name, examples_of(tmp_path, sequences)[1]))
+    events = [e for n in range(30) for e in searcher.sample(SEQUENCES[0][:1], 3, 2, n).events]
+    assert {event.preposition for event in events if event.object == NULL} == {None}

@@ -90,6 +90,7 @@ def test_new_evaluation_sets_score_only_themselves(project):
             "check",
             "cloze_file@mine",
             "baselines_file@mine",
+            "ingest_corpus@other",
             "cloze_corpus@other",
             "baselines_corpus@other",
         ),

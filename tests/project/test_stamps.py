@@ -73,7 +73,14 @@ def test_shared_code_concerns_those_that_share_it():
 )
 def test_cloze_and_predictions_code_neither_retrains_nor_parses(file):
     stages = {name.partition("-")[0] for name in watching(file)}
-    assert "score" in stages and stages <= {"cloze", "score", "schemas", "baselines", "gather"}
+    assert "score" in stages and stages <= {
+        "cloze",
+        "heldout",
+        "score",
+        "schemas",
+        "baselines",
+        "gather",
+    }
 
 
 @pytest.mark.parametrize(
@@ -83,13 +90,19 @@ def test_cloze_and_predictions_code_neither_retrains_nor_parses(file):
         ({"model": {"haqae": {"codes": 8}}}, {"train-haqae"}),
         ({"model": {"haqae": {"codes": 512}, "nohier": {"codes": 8}}}, set()),
         ({"evaluate": {"published": ["nyt_val"]}}, {"gather"}),
-        ({"evaluate": OTHER}, {"gather", "heldout-other"}),
+        ({"evaluate": OTHER}, {"gather", "ingest_heldout-other"}),
         ({"evaluate": {"beam": 2}}, {f"schemas-{name}" for name in MODELS}),
+        ({"segment": {"lemmas": True, "kind": "chain"}}, {"segment", "heldout"}),
         ({"vocabulary": {"size": 99}}, {"vocab"}),
     ],
 )
 def test_a_setting_concerns_only_the_stages_that_use_it(values, expected):
     assert changed(stamps(), stamps(**values)) == expected
+
+
+@pytest.mark.parametrize("file", ["prepare/filters.py", "prepare/segment.py", "prepare/chains.py"])
+def test_editing_a_filter_or_the_segmentation_parses_nothing(file):
+    assert "segment" in watching(file) and watching(file) <= {"filter", "segment", "heldout"}
 
 
 def test_a_pretrained_models_revision_is_watched(tmp_path):

@@ -37,7 +37,8 @@ def latents(
 
     if not sequence:
         raise UserError('Give a sequence, such as "police arrested man" "man denied charges".')
-    (given,), loaded = given_sequences(sequence, None), load(model, device=device)
+    loaded = load(model, device=device)
+    (given,) = given_sequences(loaded, sequence, None)
     network, codes = quantised(loaded._network), loaded.codes(given)
     variants = [codes]
     for setting in change or []:

@@ -2,20 +2,21 @@
 
 import json
 import math
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from eventlm.api import load
+from eventlm.api import Model, load
 from eventlm.commands.options import AsJson, Beam, Device, EventCount, ModelFolder
 from eventlm.errors import UserError
 from eventlm.events import Event, token_count
 
 Given = Annotated[
     list[str] | None,
-    typer.Argument(metavar="EVENT...", help='Such as "fire spread to the forest".'),
+    typer.Argument(metavar="EVENT...", help='English, such as "The fire spread to the forest".'),
 ]
 GivenFile = Annotated[
     Path | None, typer.Option(help="A sequence a line, with commas between its events.")
@@ -37,7 +38,8 @@ def generate(
     device: Device = "auto",
 ) -> None:
     """Continue a seed of one or more events into a schema."""
-    seeds, loaded = given_sequences(seed, file), load(model, device=device)
+    loaded = load(model, device=device)
+    seeds = given_sequences(loaded, seed, file)
     for number, each in enumerate(seeds):
         schema = loaded.generate(
             each,
@@ -59,8 +61,8 @@ def predict(
     device: Device = "auto",
 ) -> None:
     """List the likeliest next events, with their probabilities."""
-    contexts, loaded = given_sequences(context, file), load(model, device=device)
-    for each in contexts:
+    loaded = load(model, device=device)
+    for each in given_sequences(loaded, context, file):
         found = loaded.predict(each, top)
         lines = (f"{probability:.2e}  {event}" for event, probability in found)
         rows = [{**event._asdict(), "probability": probability} for event, probability in found]
@@ -75,25 +77,34 @@ def score(
     device: Device = "auto",
 ) -> None:
     """Print the log-probability of sequences, in nats."""
-    sequences, loaded = given_sequences(sequence, file), load(model, device=device)
-    for each in sequences:
+    loaded = load(model, device=device)
+    for each in given_sequences(loaded, sequence, file):
         log_probability, tokens = loaded.score(each), token_count(len(each))
         figures = {
             "log_probability": round(log_probability, 4),
             "tokens": tokens,
             "perplexity": round(math.exp(-log_probability / tokens), 2),
+            "events": [event._asdict() for event in each],
+            "unknown_words": (unknown := loaded.unknown_words(each)),
+            "comparable": not unknown,
         }
-        print(json.dumps(figures) if as_json else f"{log_probability:.2f}  {phrases(each)}")
+        mark = f"  (not comparable: unknown {', '.join(unknown)})" if unknown else ""
+        print(json.dumps(figures) if as_json else f"{log_probability:.2f}  {phrases(each)}{mark}")
 
 
-def given_sequences(arguments: list[str] | None, file: Path | None) -> list[list[Event]]:
-    from eventlm.generation.seeds import parse_events, read_seed_file
+def given_sequences(
+    model: Model, arguments: list[str] | None, file: Path | None
+) -> list[list[Event]]:
+    """What the model reads, which is shown slot by slot, apart from the results."""
+    from eventlm.generation.seeds import read_seed_file
 
-    if file and not arguments:
-        return read_seed_file(file)
-    if arguments and not file:
-        return [[event for text in arguments for event in parse_events(text)]]
-    raise UserError('Give either events, such as "people reported fire", or --file.')
+    if bool(arguments) == bool(file):
+        raise UserError('Give either events, such as "people reported fire", or --file.')
+    sequences = read_seed_file(file, model.read) if file else [model.read(arguments or ())]
+    for event in (event for events in sequences for event in events):
+        slots = {"subject": event.subject, **event._asdict()}
+        print("read:", *(f"{slot}={word}" for slot, word in slots.items() if word), file=sys.stderr)
+    return sequences
 
 
 def phrases(events: Iterable[Event]) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from eventlm.evaluation.accuracy import Scores, padded
-from eventlm.evaluation.tasks import Choice, Events
-from eventlm.events import Event
+from eventlm.evaluation.tasks import Choice, Events, words_of
+from eventlm.events import NULL, UNKNOWN, Event
 from eventlm.prepare.vectors import read_vectors
 from eventlm.vocabulary import Vocabulary
 
@@ -19,7 +19,7 @@ def overlap_scores(choices: Sequence[Choice]) -> np.ndarray:
     """How many of the prefix's distinct participants a candidate has among its own."""
 
     def participants(events: Iterable[Event]) -> set[str]:
-        return {word for event in events for word in (event.subject, event.object)}
+        return {word for event in events for word in event[1:3]} - {NULL, UNKNOWN}
 
     return padded(
         [len(participants(prefix) & participants(events)) for events in candidates]
@@ -33,7 +33,7 @@ def rarity_scores(choices: Sequence[Choice], vocabulary: Vocabulary) -> np.ndarr
     log_total, log_uses = np.log1p(uses.sum()), np.log1p(uses)
 
     def rarity(prefix: Events, events: Events) -> float:
-        shared = {w for e in prefix for w in e[:3]} & {w for e in events for w in e[:3]}
+        shared = words_of(prefix) & words_of(events)
         known = sorted(vocabulary.ids[word] for word in shared if word in vocabulary.ids)
         return len(shared) * log_total - log_uses[known].sum()
 
@@ -53,7 +53,7 @@ def vector_scores(
     texts = {
         each for choices in tasks.values() for c in choices for each in (c.prefix, *c.candidates)
     }
-    found = read_vectors(vectors, {word for events in texts for e in events for word in e[:3]})
+    found = read_vectors(vectors, {word for events in texts for word in words_of(events)})
     units = {word: _unit(vector - centre) for word, vector in found.items()}
 
     @cache

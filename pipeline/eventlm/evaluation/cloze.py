@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from eventlm.evaluation.accuracy import Scores, padded
-from eventlm.evaluation.tasks import TASKS, Choice, Events
+from eventlm.evaluation.tasks import TASKS, Choice, Events, reworded
 from eventlm.models.base.event_model import EventModel
 from eventlm.scoring import BATCH_SIZE, Sequences
 
@@ -52,7 +52,7 @@ def task_scores(
     model: EventModel, tasks: Mapping[str, Sequence[Choice]], batch_size: int = BATCH_SIZE
 ) -> Scores:
     scores = {}
-    for task, choices in tasks.items():
+    for task, choices in reworded(tasks, model.conventions.of_written).items():
         scores[task] = likelihoods(model, choices, batch_size)
         if TASKS[task].pmi:
             scores[f"{task}_pmi"] = scores[task] + _neutral_costs(model, choices, batch_size)

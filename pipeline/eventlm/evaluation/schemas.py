@@ -41,13 +41,16 @@ def analyse_schemas(
 
     gaps, by_order, by_first_event, by_branch = [], [], [], []
     examples = {}
+    reword = searcher.model.conventions.of_written
     for topic, branches in pairs:
+        names = [f"{topic}, {branch}" for branch in branches]
+        topic, branches = reword(topic), (reword(branches[0]), reword(branches[1]))
         topic_first = [schema(topic, branch) for branch in branches]
         topic_last = [schema(branch, topic) for branch in branches]
         by_branch.append(overlap(*topic_first))
         by_first_event.append(overlap(*topic_last))
-        for branch, one, other in zip(branches, topic_first, topic_last, strict=True):
-            examples[f"{topic}, {branch}"] = ", ".join(map(str, one))
+        for name, branch, one, other in zip(names, branches, topic_first, topic_last, strict=True):
+            examples[name] = ", ".join(map(str, one))
             by_order.append(overlap(one, other))
             seeds = [(topic, branch), (branch, topic)]
             scores = continuation_scores(searcher.model, seeds, [[one, other]] * 2)

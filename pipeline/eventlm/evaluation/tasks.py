@@ -1,12 +1,13 @@
 """The registry of multiple-choice tasks, and those that a file of cloze items gives."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from eventlm.errors import UserError
-from eventlm.events import Event, format_sequence
+from eventlm.events import NULL, UNKNOWN, Event, format_sequence
 from eventlm.prepare.cloze import ClozeItem
 from eventlm.registry import Configured, Definition, Registry, settings_of
 
@@ -61,10 +62,28 @@ def tasks_of(
     return {name: choices for name, choices in made.items() if choices}
 
 
+def reworded(
+    tasks: Mapping[str, Sequence[Choice]], reword: Callable[[Event], Event]
+) -> dict[str, list[Choice]]:
+    """The same questions in one system's own form of events."""
+    events_of = cache(lambda events: tuple(map(reword, events)))
+    return {
+        name: [
+            Choice(events_of(prefix), list(map(events_of, candidates)))
+            for prefix, candidates in choices
+        ]
+        for name, choices in tasks.items()
+    }
+
+
 def shares_word(choice: Choice) -> bool:
     """Whether any candidate has a verb, subject or object of the prefix."""
-    words = {word for events in choice.candidates for event in events for word in event[:3]}
-    return any(word in words for event in choice.prefix for word in event[:3])
+    return any(words_of(choice.prefix) & words_of(events) for events in choice.candidates)
+
+
+def words_of(events: Events) -> set[str]:
+    """A missing object is no word, so two events that lack one share nothing by it."""
+    return {word for event in events for word in event[:3]} - {NULL, UNKNOWN}
 
 
 @task("inc", title="Inverse Narrative Cloze")

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import pyarrow as pa
 
 from eventlm.events import NULL, Event
-from eventlm.tables import _schema as table_schema
+from eventlm.tables import table_schema
 
 Status = Literal["asserted", "negated", "unrealised"]
 Tense = Literal["past_perfect", "past", "present_perfect", "present", "future"]

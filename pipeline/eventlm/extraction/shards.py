@@ -23,6 +23,7 @@ from eventlm.extraction.documents import Tally, read_documents
 from eventlm.extraction.mentions import MENTIONS, SENTENCES, Origin, mention_rows, table_of
 from eventlm.extraction.parser import Parser, load_parser
 from eventlm.files import fingerprint
+from eventlm.provenance import code_of
 
 SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
@@ -52,8 +53,7 @@ class Job:
 
 @cache
 def code_fingerprint() -> str:
-    package = Path(__file__).parents[1]
-    return fingerprint(*(package / p for p in ("corpus", "extraction", "events.py", "tables.py")))
+    return fingerprint(json.dumps(code_of(process_shard)))
 
 
 def make_shards(documents: Iterable[Document], counts: Counter[str]) -> Iterator[list[Entry]]:

@@ -58,6 +58,8 @@ class Grammar:
         ]
         for slot in (SUBJECT, OBJECT):
             seen[slot] += borrowed
+        if counts[model.vocabulary.ids[NULL], OBJECT]:
+            seen[OBJECT].append(NULL)
         self.slots = [_Slot(spell, each) for each in (*seen, (NULL, *PREPOSITIONS), [SEPARATOR])]
 
     def allow(self, mask: torch.Tensor, draft: Draft, used_verbs: Collection[str]) -> None:
@@ -86,4 +88,6 @@ def _banned(draft: Draft, used_verbs: Collection[str]) -> Collection[str]:
     slot = len(draft.words) % 5
     if slot == VERB:
         return {*used_verbs, *draft.words[VERB::5]}
+    if slot == OBJECT + 1 and draft.words[-1] == NULL:
+        return PREPOSITIONS  # with no object, there is nothing for one to govern
     return draft.words[-slot:] if slot in (SUBJECT, OBJECT) else ()

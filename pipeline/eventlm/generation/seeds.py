@@ -1,12 +1,13 @@
-"""Reading the events that users type."""
+"""The forms of a typed event that need no parser: "storm hit coast", and the token form."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
-from eventlm.events import EMPTY_SLOTS, PREPOSITIONS, UNKNOWN, Event
+from eventlm.events import EMPTY_SLOTS, NULL, PREPOSITIONS, Event
 
 _ARTICLES = frozenset({"a", "an", "the"})
 # A comma between digits is part of a number.
@@ -15,19 +16,29 @@ _BETWEEN_EVENTS = re.compile(
 )
 
 
+def parts_of(text: str) -> list[str]:
+    """One event's text, or several with commas or separator tokens between them."""
+    return [part for part in map(clean, _BETWEEN_EVENTS.split(text)) if part] or [""]
+
+
 def parse_events(text: str) -> list[Event]:
-    """One event, or several with commas or separator tokens between them."""
-    parts = [part for part in map(clean, _BETWEEN_EVENTS.split(text)) if part]
-    return [_parse_event(part) for part in parts or [""]]
+    events = []
+    for part in parts_of(text):
+        if not (event := short_form(part)):
+            raise unreadable(part)
+        events.append(event)
+    return events
 
 
-def read_seed_file(path: Path) -> list[list[Event]]:
+def read_seed_file(
+    path: Path, read: Callable[[str], list[Event]] = parse_events
+) -> list[list[Event]]:
     """A seed a line."""
     seeds = []
     for number, line in numbered_lines(path):
         if line.strip(" \t\n,;"):
             try:
-                seeds.append(parse_events(line))
+                seeds.append(read(line))
             except UserError as error:
                 raise UserError(f"{path}, line {number}: {error}") from error
     if not seeds:
@@ -35,10 +46,16 @@ def read_seed_file(path: Path) -> list[list[Event]]:
     return seeds
 
 
-def _parse_event(text: str) -> Event:
-    words = text.lower().strip("\"'").split()
+def is_token_form(text: str) -> bool:
+    words = _words(text)
     ends_like_tokens = len(words) == 4 and (words[3] in PREPOSITIONS or words[3] in EMPTY_SLOTS)
-    if ends_like_tokens and words[0] not in _ARTICLES:
+    return ends_like_tokens and words[0] not in _ARTICLES
+
+
+def short_form(text: str) -> Event | None:
+    """One word a slot, in either order."""
+    words = _words(text)
+    if is_token_form(text):
         return Event.from_tokens(words)
     if words and "." not in words[-1][:-1]:  # a full stop, but not the end of "u.s."
         words[-1] = words[-1].rstrip(".!?")
@@ -46,16 +63,24 @@ def _parse_event(text: str) -> Event:
         case [_, verb, *_] if verb in PREPOSITIONS and verb != "like":
             pass
         case [subject, verb]:
-            return Event(verb, subject, UNKNOWN)
+            return Event(verb, subject, NULL)
         case [subject, verb, preposition] if preposition in PREPOSITIONS:
-            return Event(verb, subject, UNKNOWN, preposition)
+            return Event(verb, subject, NULL, preposition)
         case [subject, verb, obj]:
             return Event(verb, subject, obj)
         case [subject, verb, preposition, obj] if preposition in PREPOSITIONS:
             return Event(verb, subject, obj, preposition)
-    raise UserError(
-        f'Cannot read "{text}" as an event. Write SUBJECT VERB [PREPOSITION] [OBJECT], one word '
-        'each, as in "fire spread to the forest", or the token form VERB SUBJECT OBJECT '
-        'PREPOSITION-or-_NULL_, as in "spread fire forest to". '
+    return None
+
+
+def unreadable(text: str) -> UserError:
+    return UserError(
+        f'Cannot read "{text}" as an event. Write an English sentence, or SUBJECT VERB '
+        '[PREPOSITION] [OBJECT] with one word each, as in "fire spread to the forest", or the '
+        'token form VERB SUBJECT OBJECT PREPOSITION-or-_NULL_, as in "spread fire forest to". '
         f"Prepositions: {' '.join(PREPOSITIONS)}."
     )
+
+
+def _words(text: str) -> list[str]:
+    return text.lower().strip("\"'").split()

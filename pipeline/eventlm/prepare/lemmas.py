@@ -1,16 +1,13 @@
 """The lemmas that ingestion gave a corpus's words, as a table that needs no parser to read."""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 import pyarrow as pa
 
-from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.extraction.mentions import MENTIONS
-from eventlm.files import write_json
 from eventlm.tables import open_table
 
 Slot = Literal["verb", "noun"]
@@ -34,17 +31,6 @@ class Lemmas(NamedTuple):
         return Event(
             self.of(verb, "verb"), self.of(subject, "noun"), self.of(obj, "noun"), preposition
         )
-
-    def save(self, path: Path) -> None:
-        write_json(path, self._asdict())
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            stored = json.loads(path.read_text(encoding="utf-8"))
-            return cls(dict(stored["verb"]), dict(stored["noun"]))
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise UserError(f"{path} is not a readable table of lemmas: {error}") from error
 
     @classmethod
     def from_mentions(cls, mentions: Path) -> Self:

@@ -15,8 +15,9 @@ from eventlm.evaluation.baselines import (
     vector_scores,
 )
 from eventlm.evaluation.predictions import write_set
-from eventlm.evaluation.tasks import Choice, tasks_of
+from eventlm.evaluation.tasks import Choice, reworded, tasks_of
 from eventlm.prepare.cloze import read_items
+from eventlm.prepare.conventions import Conventions
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.stages import gather
@@ -47,6 +48,7 @@ def vector_baselines(params: Params, tasks: Mapping[str, Sequence[Choice]]) -> d
     centre = training_centre(vocabulary, np.load(paths.EMBEDDINGS))
     if not centre.size:
         return {}
+    tasks = reworded(tasks, Conventions.load(paths.SEQUENCES).of_written)  # as the vocabulary is
     cosines = vector_scores(tasks, Path(params.vectors.path), centre)
     lexical = {
         task: cosines[task] + RARITY_WEIGHT * rarity_scores(choices, vocabulary)

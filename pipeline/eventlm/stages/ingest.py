@@ -1,11 +1,13 @@
-"""The corpus to a table of events."""
+"""The corpus to tables of mentions and sentences. It is the only slow step before training."""
 
+from pathlib import Path
 from typing import Any
 
+from eventlm.corpus.settings import ReaderSettings
 from eventlm.extraction.engines import engine
 from eventlm.extraction.ingest import ingest
 from eventlm.fetch.pipelines import find_pipeline
-from eventlm.files import write_json
+from eventlm.files import write_json, write_text
 from eventlm.project import paths
 from eventlm.project.params import Params
 
@@ -15,10 +17,16 @@ def needs(params: Params) -> dict[str, Any]:
 
 
 def run(params: Params) -> None:
-    skipped = paths.DATA / "skipped.txt"
-    parser = find_pipeline(params.parser.path)
+    ingest_into(paths.DATA, params.corpus, params)
+
+
+def ingest_into(folder: Path, corpus: ReaderSettings, params: Params) -> None:
+    parser, skipped = find_pipeline(params.parser.path), folder / "skipped.txt"
+    tables = folder / paths.MENTIONS, folder / paths.SENTENCES
     with engine(params.runtime.workers, params.runtime.scheduler) as pool:
-        statistics = ingest(params.corpus, parser, pool, paths.checkpoints(), paths.EVENTS, skipped)
-    write_json(paths.STATISTICS / "data.json", statistics)
-    if count := statistics["documents"]["dropped"].get("malformed"):
+        counted = ingest(corpus, parser, pool, paths.checkpoints(), *tables, skipped)
+    write_json(folder / paths.COUNTS, counted)
+    if count := counted["documents"]["dropped"].get("malformed"):
         print(f"Skipped {count:,} malformed records. {skipped} lists them.")
+    else:  # DVC warns of an empty file
+        write_text(skipped, "Nothing was skipped.\n")

@@ -15,8 +15,10 @@ import torch
 from eventlm.files import fingerprint, write_text
 from eventlm.jobs import checkpoint_folder
 from eventlm.model_folder import save_model
+from eventlm.models.base.event_model import EventModel
 from eventlm.nn.devices import keep_freed_memory, memory_advice
 from eventlm.nn.pretrained import Pretrained
+from eventlm.prepare import conventions
 from eventlm.prepare.sequences import read_events
 from eventlm.prepare.tokens import Tokens
 from eventlm.prepare.vectors import other_vectors
@@ -60,6 +62,7 @@ def checkpoints_of(params: Params, name: str) -> Path:
         torch.__version__,
         Path(params.vectors.path),
         *(paths.TOKENS, _examples(params, name), paths.VOCABULARY.parent, paths.split("dev")),
+        paths.SEQUENCES / conventions.FILE,
     )
     return paths.checkpoints() / f"{name}-{identity}"
 
@@ -73,6 +76,7 @@ def _train(params: Params, name: str, rank: Rank) -> None:
     model = definition.code.create(
         own, vocabulary, Pretrained(np.load(paths.EMBEDDINGS), read_rare)
     )
+    model.conventions = conventions.Conventions.load(paths.SEQUENCES)
     source = Tokens(paths.TOKENS), _examples(params, name), model.vocabulary
     examples = Examples(*source, settings.max_sequences)
     steps = settings.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
@@ -84,7 +88,9 @@ def _train(params: Params, name: str, rank: Rank) -> None:
         rank.wait_for_all()
         curve = train(model, examples, steps, dev, settings, params.runtime, rank, checkpoints)
         if rank.is_leader:
-            card = model_card(definition.name, _facts(params, name, own, examples, len(dev)), curve)
+            card = model_card(
+                definition.name, _facts(params, name, model, examples, len(dev)), curve
+            )
             save_model(model, name, paths.MODELS / name, card)
             table = pd.DataFrame(curve).to_csv(index=False, lineterminator="\n")
             write_text(paths.METRICS / "curves" / f"{name}.csv", table)
@@ -108,13 +114,16 @@ def _origin(params: Params, name: str) -> dict[str, Any]:
     return {"corpus": origin, "perturbation": perturbation}
 
 
-def _facts(params: Params, name: str, own: Any, examples: Examples, dev: int) -> dict[str, Any]:
+def _facts(
+    params: Params, name: str, model: EventModel, examples: Examples, dev: int
+) -> dict[str, Any]:
     originals = int(np.count_nonzero(np.bincount(examples.sequences)))
-    pretrained = own.model_dump(include={"pretrained", "revision"})
+    pretrained = model.settings.model_dump(include={"pretrained", "revision"})
     packages = ["eventlm", "torch", *(["transformers"] if pretrained else [])]
     is_control = params.train.originals_only
     return {
         **_origin(params, name),
+        "events": {"kind": model.conventions.kind, **model.conventions.form.model_dump()},
         "training sequences": f"{originals:,}",
         "perturbed copies": "none: a control" if is_control else f"{len(examples) - originals:,}",
         "dev sequences": f"{dev:,}",

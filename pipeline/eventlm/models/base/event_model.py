@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
 from eventlm.nn.pretrained import Pretrained
+from eventlm.prepare.conventions import Conventions
 from eventlm.settings import Settings
 from eventlm.vocabulary import Vocabulary
 
@@ -67,6 +68,7 @@ class EventModel(nn.Module, ABC):
         super().__init__()
         self.settings = settings
         self.vocabulary = vocabulary
+        self.conventions = Conventions()  # how its training events were made
 
     @classmethod
     @abstractmethod

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from eventlm.models.pointer.lexicon import Lexicon
-from eventlm.vocabulary import MASK_ID, PREPOSITION_VALUES, UNKNOWN_ID
+from eventlm.vocabulary import MASK_ID, NULL_ID, PREPOSITION_VALUES, UNKNOWN_ID
 
 KEY_SIZE = 32
 INPUT_SCALE = 10  # the vectors have length 1
@@ -74,7 +74,7 @@ class Reader(nn.Module):
         weights = 2 * (frequency * self.frequency_weights + self.slot_weights)
         topicality, salience = (weights + 0.3 * hidden @ self.to_weights).chunk(2, dim=-1)
         pooled = 2 * topicality.sigmoid().mT @ vectors
-        is_blank = (words == UNKNOWN_ID) | (words == MASK_ID)
+        is_blank = (words == UNKNOWN_ID) | (words == MASK_ID) | (words == NULL_ID)
         return Reading(
             words,
             entries,

@@ -1,0 +1,43 @@
+"""How a model's training events were made, so that other events can be put in the same form."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from eventlm.errors import UserError
+from eventlm.events import NULL, UNKNOWN, Event
+from eventlm.files import write_text
+from eventlm.prepare.form import EventForm
+from eventlm.prepare.lemmas import Lemmas
+from eventlm.settings import Settings
+
+FILE = "events.json"
+
+
+class Conventions(Settings):
+    kind: str = "sentences"
+    form: EventForm = EventForm()
+    lemmas: Lemmas = Lemmas({}, {})
+
+    def with_object(self, event: Event) -> Event:
+        """A model that never met an event with no object reads that object as unknown."""
+        is_unmet = event.object == NULL and not self.form.keep_objectless
+        return event._replace(object=UNKNOWN) if is_unmet else event
+
+    def of_written(self, event: Event) -> Event:
+        """From the words as a text has them."""
+        return self.with_object(self.lemmas.of_event(event))
+
+    def save(self, folder: Path) -> None:
+        write_text(folder / FILE, self.model_dump_json() + "\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Release 0.1 wrote no such file, and knew only the defaults."""
+        try:
+            return cls.model_validate_json((folder / FILE).read_bytes())
+        except FileNotFoundError:
+            return cls()
+        except ValidationError as error:
+            raise UserError(f"{folder / FILE} is from a later eventlm. Upgrade eventlm.") from error

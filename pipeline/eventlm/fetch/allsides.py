@@ -1,4 +1,6 @@
-"""AllSides: 37,547 US news articles (Baly et al. 2020), for research use.
+"""AllSides: 37,547 US news articles (Baly et al. 2020).
+
+Its repository is Apache-2.0, but the articles are their publishers'.
 
 GitHub does not promise the same bytes for an archive twice, so the texts are what is verified.
 """
@@ -11,7 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from eventlm.errors import UserError
-from eventlm.fetch.cache import open_url, verified
+from eventlm.fetch.cache import verified
+from eventlm.fetch.web import download_url
 
 ARCHIVE = (
     "https://github.com/ramybaly/Article-Bias-Prediction/archive/"
@@ -40,7 +43,8 @@ def texts_sha256(path: Path) -> str:
 
 def _download(url: str, target: Path) -> None:
     articles = []
-    with open_url(url) as remote, tarfile.open(fileobj=remote, mode="r|gz") as archive:
+    download_url(url, target)  # the archive, which its articles then replace
+    with tarfile.open(target, mode="r|gz") as archive:
         for member in archive:
             is_article = member.isfile() and PurePosixPath(member.name).match("data/jsons/*.json")
             if is_article and (file := archive.extractfile(member)):

@@ -1,16 +1,18 @@
 """The per-user download cache, and the mirror folder that stands in for the internet."""
 
+import errno
 import os
-import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
 from urllib.parse import unquote, urlsplit
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from eventlm.errors import UserError
+from eventlm.fetch.retrying import DownloadFailure, with_retries
+from eventlm.fetch.web import download_url
 from eventlm.files import atomic, sha256
 
 
@@ -35,33 +37,27 @@ def verified(
     with FileLock(cache_folder() / f"{checksum}.lock"):
         if not (cached.is_file() and digest(cached) == checksum):
             with atomic(cached) as draft:
-                try:
-                    download(draft)
-                except Exception as error:  # every client has its own family of network errors
-                    raise UserError(
-                        f"Could not download {name} ({type(error).__name__}: {error}). Check the "
-                        "connection, or put the file in a folder named in EVENTLM_MIRROR."
-                    ) from error
+                _download(name, download, draft)
                 _check(digest(draft), checksum, name)
     return cached
 
 
-def open_url(url: str) -> IO[bytes]:
-    import fsspec
-
-    is_web = urlsplit(url).scheme in ("http", "https")
-    # One streamed request, through the user's proxy if they have one.
-    options = {"block_size": 0, "client_kwargs": {"trust_env": True}} if is_web else {}
-    filesystem, path = fsspec.url_to_fs(url, **options)
-    return filesystem.open(path, "rb")
-
-
 def from_url(url: str, checksum: str) -> Path:
-    def download(target: Path) -> None:
-        with open_url(url) as remote, target.open("wb") as local:
-            shutil.copyfileobj(remote, local)
+    name = PurePosixPath(unquote(urlsplit(url).path)).name or "corpus"
+    return verified(name, checksum, partial(download_url, url))
 
-    return verified(PurePosixPath(unquote(urlsplit(url).path)).name or "corpus", checksum, download)
+
+def _download(name: str, download: Callable[[Path], None], target: Path) -> None:
+    try:
+        with_retries(name, partial(download, target))
+    except Exception as error:  # every client has its own family of errors
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise OSError(error.errno, error.strerror, str(target.parent)) from error
+        kind = "" if isinstance(error, DownloadFailure) else f"{type(error).__name__}: "
+        raise UserError(
+            f"Could not download {name} ({kind}{error}). Check the address and the connection, "
+            "or put the file in a folder named in EVENTLM_MIRROR."
+        ) from error
 
 
 def _check(actual: str, checksum: str, name: str) -> None:

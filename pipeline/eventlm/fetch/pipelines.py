@@ -1,13 +1,14 @@
 """Finding a spaCy pipeline: a folder, an installed package, or conda-forge's build of it."""
 
-import asyncio
 import importlib.util
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
 from eventlm.errors import UserError
 from eventlm.fetch.cache import cache_folder, verified
+from eventlm.fetch.conda import download_package
 from eventlm.files import atomic
 
 VERSION = "3.8.0"
@@ -39,6 +40,7 @@ def find_pipeline(name: str) -> Path:
     elif name.isidentifier() and (spec := importlib.util.find_spec(name)) and spec.origin:
         root = Path(spec.origin).parent
     elif name in PACKAGES:
+        _check_transformer_support(name)
         root = _unpacked(name) / "site-packages" / name
     else:
         raise UserError(
@@ -59,18 +61,15 @@ def _unpacked(name: str) -> Path:
             from rattler.package_streaming import extract
 
             file_name = f"spacy-model-{name}-{VERSION}-{build}.conda"
-            archive = verified(
-                file_name, checksum, lambda target: asyncio.run(_download(name, build, target))
-            )
+            archive = verified(file_name, checksum, partial(download_package, file_name))
             with atomic(folder) as draft:
                 extract(archive, draft)
     return folder
 
 
-async def _download(name: str, build: str, target: Path) -> None:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_to_path
-
-    spec = f"spacy-model-{name} =={VERSION} {build}"
-    found = await Gateway().query(["conda-forge"], ["noarch"], [spec], recursive=False)
-    await download_to_path(Client(), found[0][0].url, target)
+def _check_transformer_support(name: str) -> None:
+    if name.endswith("_trf") and not importlib.util.find_spec("spacy_curated_transformers"):
+        raise UserError(
+            f"{name} needs spacy-curated-transformers. Install eventlm's trf extra "
+            "(pip install -e '.[trf]' in its folder), or name another pipeline."
+        )

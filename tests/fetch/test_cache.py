@@ -23,7 +23,7 @@ def site(tmp_path, monkeypatch):
     (tmp_path / "news.txt").write_bytes(CONTENT)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
@@ -83,3 +83,7 @@ def test_allsides_with_other_texts_is_refused(allsides_archive, tmp_path, monkey
     monkeypatch.setenv("EVENTLM_MIRROR", str(tmp_path))
     with pytest.raises(UserError, match="not JSON Lines"):
         allsides.write_allsides(tmp_path)
+
+
+def test_a_url_may_have_another_scheme(site, tmp_path):
+    assert from_url((tmp_path / "news.txt").as_uri(), CHECKSUM).read_bytes() == CONTENT

@@ -11,33 +11,26 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import zstandard
+from corpus.reading import read
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from eventlm.corpus.normalise import paragraphs, text_hash
-from eventlm.corpus.reader import READERS, read_corpus
+from eventlm.corpus.formats import READERS
+from eventlm.corpus.normalise import text_hash
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, Document, Malformed
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.sources import Source
+from eventlm.corpus.source import Source
 from eventlm.errors import UserError
 
 EXPECTED = [("a", ["Zoë didn't win, sadly."]), ("b", ["Rain fell."])]
 CSV = 'id,text\na,"Zoë didn\'t win, sadly."\nb,Rain fell.\n'
-JSONL = "".join(json.dumps({"id": name, "text": text}) + "\n" for name, (text,) in EXPECTED)
+RECORDS = [{"id": name, "text": text} for name, (text,) in EXPECTED]
+JSONL = "".join(json.dumps(record) + "\n" for record in RECORDS)
 NITF = """<?xml version="1.0"?><!DOCTYPE nitf SYSTEM "nitf.dtd" [{entities}]>
 <nitf><head><docdata><doc-id id-string="7"/></docdata></head><body>
 <block class="lead_paragraph"><p>Rain fell.</p></block>
 <block class="full_text"><p>Rain fell.{use}</p><p>Smith &amp; Co closed.</p></block>
 </body></nitf>"""
-
-
-def read(path, content=None, skipped=None, **options):
-    if content is not None:
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-    on_error = "stop" if skipped is None else "skip"
-    settings = ReaderSettings(path=str(path), on_error=on_error, **options)
-    documents = read_corpus(settings, lambda record: skipped.append(record))
-    return [(document.id, paragraphs(document.text)) for document in documents]
 
 
 SAVED = {
@@ -55,6 +48,18 @@ SAVED = {
     "tabs.tsv": "id\ttext\na\tZoë didn't win, sadly.\nb\tRain fell.",
     "clean.jsonl": JSONL,
     "UPPER.JSONL": "\ufeff" + JSONL.replace("\n", "\r\n\r\n"),
+    "excel.tsv": CSV.replace(",", "\t").replace("\t sadly", ", sadly").encode("utf-16"),
+    "notepad.csv": ("\ufeff" + CSV.replace("\n", "\r\n")).encode("utf-16-be"),
+    "powershell.jsonl": JSONL.encode("utf-16"),
+    "array.json": json.dumps(RECORDS),
+    "indented.json": json.dumps(RECORDS, indent=2, ensure_ascii=False).encode("utf-16"),
+    "array.jsonl": "\ufeff\n" + json.dumps(RECORDS),
+    "wrapped.json": json.dumps({"total": 2, "tags": ["x"], "articles": RECORDS}),
+    "wrapped_indented.json": json.dumps({"articles": RECORDS}, indent="\t"),
+    "wrapped_by_hand.json": '{"articles": [\n' + ",\n".join(map(json.dumps, RECORDS)) + "\n]}",
+    "jq.json": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "appended.json": "".join(json.dumps([record]) + "\n" for record in RECORDS),
+    "packed.json.gz": gzip.compress(json.dumps(RECORDS).encode()),
     "packed.jsonl.gz": gzip.compress(JSONL.encode()),
     "packed.csv.bz2": bz2.compress(CSV.encode()),
     "packed.csv.xz": lzma.compress(CSV.encode()),
@@ -122,17 +127,20 @@ def test_declared_xml_entities_are_not_expanded(tmp_path):
     assert text == ["Rain fell.é", "Smith & Co closed."]
 
 
-def test_gigaword_keeps_stories_only(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "format"), [("apw.gz", "gigaword"), ("afp_eng_199405.gz", "auto")]
+)
+def test_gigaword_keeps_stories_only(tmp_path, name, format):
     story = '<DOC id="{}" type="{}">\n<HEADLINE>No</HEADLINE>\n<TEXT>\n{}\n</TEXT>\n</DOC>\n'
     sgml = story.format("A", "story", "<P>\nA &amp; B\nmerged.\n</P>\n<P>\nRain fell.\n</P>")
     sgml += story.format("B", "advis", "Editors: a list.")
-    assert read(tmp_path / "apw.gz", gzip.compress(sgml.encode()), format="gigaword") == [
+    assert read(tmp_path / name, gzip.compress(sgml.encode()), format=format) == [
         ("A", ["A & B merged.", "Rain fell."]),
         ("B", []),
     ]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-32"])
 def test_another_encoding_is_named_and_then_a_parameter(tmp_path, encoding):
     with pytest.raises(UserError, match=r"news\.csv, line \d: .*corpus\.encoding"):
         read(tmp_path / "news.csv", CSV.encode(encoding))
@@ -141,7 +149,8 @@ def test_another_encoding_is_named_and_then_a_parameter(tmp_path, encoding):
 
 def test_a_very_long_cell_is_read_whole(tmp_path):
     text = "Rain fell. " * 100_000
-    assert read(tmp_path / "long.csv", f"id,text\na,{text}\n") == [("a", [text.strip()])]
+    with pytest.warns(match="long document"):
+        assert read(tmp_path / "long.csv", f"id,text\na,{text}\n") == [("a", [text.strip()])]
 
 
 @pytest.mark.parametrize(
@@ -152,6 +161,17 @@ def test_a_very_long_cell_is_read_whole(tmp_path):
         ("a.csv", "id,text\n1,a, b\n", "line 2: 3 cells"),
         ("a.jsonl", '{"text": "x"}\n{"text": \n', r"a\.jsonl, line 2"),
         ("a.jsonl", '{"text": 5}\n', "holds int"),
+        ("a.json", '[{"text": "x"}, {"text": 5}]', "record 2: the text column holds int"),
+        ("a.json", '[{"text": "x"}, {"text": NaN}]', "record 2: not JSON .*NaN"),
+        ("a.json", '[{"text": "x"}, {"text": "y', "record 2: not JSON .*premature EOF"),
+        ("a.json", '[\n{"text": "é"}]'.encode("cp1252"), "line 2: this is not valid utf-8"),
+        ("a.json", '["x"]', "record 1: expected a JSON object"),
+        ("a.json", '[{"body": "x"}]', r'no column "text" \(it has: body\)'),
+        ("a.xlsx", b"PK\3\4\0", "is a workbook. Open it and save it as CSV"),
+        ("renamed.csv", b"PK\3\4\0", "is a workbook"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "is a workbook"),
+        ("a.docx", b"PK\3\4\0", "Save it as plain text"),
+        ("a.txt", b"%PDF-1.4", "is a PDF"),
         ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-12], "damaged"),
         ("a.parquet", "not parquet", "damaged"),
         ("a.xml", "<nitf><p></nitf>", "not well-formed"),
@@ -195,6 +215,7 @@ def test_any_table_that_csv_writes_reads_back(texts, delimiter):
 PIECES = [
     *("\n", "\t", "|", ",", '"', " ", "1", "0.5", "text", "{", "}", ":", "(", ")", "; ", "\xff"),
     *("<DOC>", "</DOC>", "<TEXT>", "|TUP|", "|SENT|", "<TUP>", "0.5: (", "Relation(a,List())"),
+    *("[", "]", "<p>", "</p>", "<br>", "&#0;", "&amp;", "\x1b[", "\x0c", "*", "_", "---", "```"),
 ]
 
 

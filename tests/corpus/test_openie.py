@@ -1,11 +1,13 @@
 import json
 
 import pytest
+from corpus.reading import documents
 from hypothesis import given
 from hypothesis import strategies as st
 
 from eventlm.corpus import openie
 from eventlm.corpus.records import Triple
+from eventlm.errors import UserError
 from eventlm.events import Event, format_sequence, parse_sequence
 
 SENTENCE = "The chief of police arrested a young man and walked to the station ."
@@ -92,6 +94,40 @@ def test_ready_made_sequences_take_both_spellings(cli, tmp_path):
     assert events(output) == ["truck packed with explosives", "police arrested man"]
 
 
+@pytest.mark.parametrize("confidence", ["1", "0", "1.0", "0,5", "1E-4"])
+def test_ollies_confidence_may_be_a_whole_number(tmp_path, confidence):
+    content = f"1: (a) Lee won races .\n{confidence}: (Lee; won; races)[enabler=If so]\n"
+    [document] = documents(tmp_path / "t", content, format="ollie")
+    triple = Triple("Lee", "won", "races", float(confidence.replace(",", ".")), "If so")
+    assert document.sentences == ((0, "1: (a) Lee won races .", (triple,)),)
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"), [("stdin", "0000"), ("stdin", "1100"), ("no_doc_id", "0010")]
+)
+def test_a_stanford_sentence_ends_when_its_text_changes(tmp_path, name, numbers):
+    rows = [("won", "Lee won"), ("took", "Lee won"), ("ran", "Lee ran"), ("hid", "Lee hid")]
+    content = "".join(
+        f"{name}\t{number}\tLee\t{verb}\tit" + "\t0" * 6 + f"\t1.000\t{text}\tNN\ta\tb\tc\n"
+        for number, (verb, text) in zip(numbers, rows, strict=True)
+    )
+    [document] = documents(tmp_path / "t", content, format="stanford")
+    found = [(s.number, s.text, [t.relation for t in s.triples]) for s in document.sentences]
+    assert found == [
+        (0, "Lee won", ["won", "took"]),
+        (1, "Lee ran", ["ran"]),
+        (2, "Lee hid", ["hid"]),
+    ]
+
+
+@pytest.mark.parametrize("format", ["openie", "ollie"])
+@pytest.mark.parametrize("skipped", [None, []])
+def test_openies_default_output_names_the_option_for_columns(tmp_path, format, skipped):
+    content = "Lee won the race.\n0.93 (Lee; won; the race)\n\n"
+    with pytest.raises(UserError, match="their own option --format column"):
+        documents(tmp_path / "t", content, skipped, format=format)
+
+
 def openie_triples(line):
     return max(1, line.split("\t")[4].count("Argument("))
 
@@ -119,7 +155,9 @@ def test_every_real_triple_is_kept_or_dropped_by_reason(cli, third_party, name, 
 )
 def test_every_real_document_is_kept_or_dropped_by_reason(cli, third_party, name, kept, dropped):
     cli("extract", third_party / "ldc" / name, "--stats")
-    counts = json.loads(cli.captured.err)
+    warning, brace, rest = cli.captured.err.partition("{")
+    assert ("not English" in warning) == (name == "nitf.xml")  # which is lorem ipsum
+    counts = json.loads(brace + rest)
     assert counts["documents"] == {"read": 1, "kept": kept, "dropped": dropped}
 
 

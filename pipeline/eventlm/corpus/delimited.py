@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, Malformed
-from eventlm.corpus.sources import Source, Unreadable
+from eventlm.corpus.source import Source, Unreadable
 
 HEADER_SEARCH_LINES = 30
 Row = tuple[int, list[str]]

@@ -1,15 +1,15 @@
 """The LDC's newswire formats: NITF (the NYT Annotated Corpus) and Gigaword SGML."""
 
 import html
-import html.entities
 import re
 from collections.abc import Iterator
 
 from lxml import etree
 
+from eventlm.corpus.markup import xml_root
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Record
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.sources import Source, Unreadable
+from eventlm.corpus.source import Source, Unreadable
 
 _DOC_START = re.compile(r"\s*<DOC\b([^<>]*)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(id|type)\s*=\s*["']?([^"'\s]*)""", re.IGNORECASE)
@@ -18,23 +18,10 @@ _PARAGRAPH_TAG = re.compile(r"</?P>", re.IGNORECASE)
 
 
 def read_nitf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    content = source.stream.read(MAX_RECORD_CHARACTERS + 1)
-    if len(content) > MAX_RECORD_CHARACTERS:
-        yield source.malformed(None, TOO_LONG)
-        return
-    # The DOCTYPE names a remote DTD. Nothing is fetched and no declared entity is expanded.
-    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
-    try:
-        root = etree.fromstring(content.lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        yield source.malformed(error.lineno, f"not well-formed XML ({error.msg})")
-        return
+    root = xml_root(source)
     if etree.QName(root).localname != "nitf":
         yield source.malformed(root.sourceline, f"expected <nitf>, found <{root.tag}>")
         return
-    for entity in root.iter(etree.Entity):  # "&rsquo;" and its like need no DTD
-        entity.tail = html.entities.html5.get(f"{entity.name};", "") + (entity.tail or "")
-    etree.strip_elements(root, etree.Entity, etree.Comment, with_tail=False)
     identifier = root.find("{*}head/{*}docdata/{*}doc-id[@id-string]")
     paragraphs = root.iterfind(".//{*}block[@class='full_text']/{*}p")
     yield Document(

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from eventlm.corpus.normalise import clean
 from eventlm.corpus.records import (
     MAX_RECORD_CHARACTERS,
     TOO_LONG,
@@ -13,10 +12,17 @@ from eventlm.corpus.records import (
     Sentence,
     Triple,
 )
+from eventlm.corpus.repair import repaired_sentence
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.sources import Source, Unreadable
+from eventlm.corpus.source import Source, Unreadable, Unsuitable
 
-_OLLIE_TRIPLE = re.compile(r"(\d[.,]\d+(?:E-\d+)?): \((.*)")
+# A whole number is a confidence only before three phrases: a sentence may start "1: (a) ...".
+_OLLIE_TRIPLE = re.compile(r"((?:\d?[.,]\d+|\d(?=E-|: \(.*; .*; ))(?:E-\d+)?): \((.*)")
+_OPENIE_DEFAULT_TRIPLE = re.compile(r"[01][.,]\d\d (?:Context)?\(.*; ")
+_NEEDS_COLUMNS = (
+    "OpenIE 4 and 5 are read only in columns: run them with their own option --format column, "
+    "and set corpus.format to openie"
+)
 _OLLIE_CONTEXT = re.compile(r"\)\s?\[(?:enabler|attrib)=")
 _OLLIE_ENABLER = re.compile(r"\[enabler=(.*?)(?:;attrib=|\]$)")
 _ARGUMENT_BOUNDARY = re.compile(r"(?<=\)); (?=(?:Simple|Temporal|Spatial)Argument\()")
@@ -44,6 +50,8 @@ def read_ollie(source: Source, settings: ReaderSettings) -> Iterator[Record]:
             return parse_ollie_tabbed(line)
         if line.strip() == "No extractions found.":
             return []
+        if _OPENIE_DEFAULT_TRIPLE.match(line):
+            raise Unsuitable(source.name, f"is not Ollie's output. {_NEEDS_COLUMNS}")
         if not (match := _OLLIE_TRIPLE.match(line.strip())):
             sentence = line
             return [Row(None, None, sentence, [])]
@@ -71,6 +79,8 @@ def parse_ollie_tabbed(line: str) -> list[Row]:
 
 def parse_openie(line: str) -> list[Row]:
     """An n-ary extraction gives a triple for each later argument."""
+    if "\t" not in line:
+        raise ValueError(f"expected 6 tab-separated columns. {_NEEDS_COLUMNS}")
     confidence, _, first, relation, later, sentence = _cells(line, 6, 6)
     objects = [_phrase(part) for part in _ARGUMENT_BOUNDARY.split(later)] if later else [""]
     subject, relation, score = _phrase(first), _phrase(relation), _confidence(confidence)
@@ -82,7 +92,9 @@ def parse_reverb(line: str) -> list[Row]:
 
 
 def parse_stanford(line: str) -> list[Row]:
-    return [_reverb_row(_cells(line, 13, 17), first_sentence=0)]
+    row = _reverb_row(_cells(line, 13, 17), first_sentence=0)
+    # It numbers each line of standard input from 0 again.
+    return [row._replace(sentence_number=None) if row.document == "stdin" else row]
 
 
 def parse_stonybrook_tuple(line: str) -> list[Row]:
@@ -111,41 +123,63 @@ def reader_of(parse: LineParser) -> Callable[[Source, ReaderSettings], Iterator[
     return lambda source, settings: _documents(source, parse)
 
 
-def _documents(source: Source, parse: LineParser) -> Iterator[Record]:
-    """Gather consecutive rows into documents."""
-    name, size = source.label, 0
-    sentences: dict[int, tuple[str, list[Triple]]] = {}
+class _Gathering:
+    """The sentences of one document, from its rows."""
 
-    def document() -> Document:
-        ordered = sorted(sentences.items())
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.size = 0
+        self.sentences: dict[int, tuple[str, list[Triple]]] = {}
+        self._last = -1
+        self._has_restarted = False
+
+    def add(self, row: Row) -> None:
+        number, text = row.sentence_number, row.sentence
+        if number in self.sentences and text and self.sentences[number][0] not in (text, ""):
+            self._has_restarted = True  # one number for two sentences: only the order is left
+        if number is None or self._has_restarted:
+            is_same = self._last >= 0 and self.sentences[self._last][0] == text
+            number = self._last if is_same else self._last + 1
+        self._last = max(self._last, number)
+        self.sentences.setdefault(number, (text, []))[1].extend(row.triples)
+
+    def document(self) -> Document:
+        ordered = sorted(self.sentences.items())
         return Document(
-            name, sentences=tuple(Sentence(n, text, tuple(found)) for n, (text, found) in ordered)
+            self.name,
+            sentences=tuple(Sentence(n, text, tuple(found)) for n, (text, found) in ordered),
         )
 
+
+def _documents(source: Source, parse: LineParser) -> Iterator[Record]:
+    """Gather consecutive rows into documents."""
+    gathering = _Gathering(source.label)
     for line_number, line in source.lines():
         if line.isspace():
             continue
         try:
             source.check_decoded(line)
-            rows = parse(line.rstrip("\n"))
+            rows = [_repaired(row) for row in parse(line.rstrip("\n"))]
         except ValueError as error:
             yield source.malformed(line_number, error)
             continue
         for row in rows:
-            if (row.document or source.label) != name:
-                if sentences:
-                    yield document()
-                name, size, sentences = row.document or source.label, 0, {}
-            text, number = clean(row.sentence), row.sentence_number
-            if number is None:
-                last = next(reversed(sentences), -1)
-                number = last if last >= 0 and sentences[last][0] == text else last + 1
-            triples = [Triple(clean(t[0]), clean(t[1]), clean(t[2]), *t[3:]) for t in row.triples]
-            sentences.setdefault(number, (text, []))[1].extend(triples)
-        if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
+            if (name := row.document or source.label) != gathering.name:
+                if gathering.sentences:
+                    yield gathering.document()
+                gathering = _Gathering(name)
+            gathering.add(row)
+        gathering.size += len(line)
+        if gathering.size > MAX_RECORD_CHARACTERS:
             raise Unreadable(source.name, line_number, TOO_LONG)
-    if sentences:
-        yield document()
+    if gathering.sentences:
+        yield gathering.document()
+
+
+def _repaired(row: Row) -> Row:
+    fix = repaired_sentence
+    triples = [Triple(fix(t[0]), fix(t[1]), fix(t[2]), *t[3:]) for t in row.triples]
+    return row._replace(sentence=fix(row.sentence), triples=triples)
 
 
 def _reverb_row(cells: list[str], first_sentence: int) -> Row:

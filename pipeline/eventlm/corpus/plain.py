@@ -6,8 +6,9 @@ from itertools import groupby
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Record, Sentence
+from eventlm.corpus.repair import repaired_sentence
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.sources import Source, Unreadable
+from eventlm.corpus.source import Source, Unreadable
 from eventlm.errors import UserError
 from eventlm.events import parse_sequence
 
@@ -29,15 +30,7 @@ def bounded(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[
 
 
 def read_text(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    lines = []
-    for number, line in bounded(source, source.lines()):
-        try:
-            source.check_decoded(line)
-        except ValueError as error:
-            yield source.malformed(number, error)
-            return
-        lines.append(line)
-    yield Document(source.label, "".join(lines))
+    yield Document(source.label, source.whole_text())
 
 
 def read_sentences(source: Source, settings: ReaderSettings) -> Iterator[Record]:
@@ -49,10 +42,11 @@ def read_sentences(source: Source, settings: ReaderSettings) -> Iterator[Record]
         for index, (number, line) in enumerate(block):
             try:
                 source.check_decoded(line)
-                sentences.append(Sentence(index, clean(line)))
+                sentences.append(Sentence(index, repaired_sentence(line)))
             except ValueError as error:
                 yield source.malformed(number, error)
-        yield Document(f"{source.label}:{block[0][0]}", sentences=tuple(sentences))
+        if sentences:
+            yield Document(f"{source.label}:{block[0][0]}", sentences=tuple(sentences))
 
 
 def read_sequences(source: Source, settings: ReaderSettings) -> Iterator[Record]:

@@ -1,80 +1,106 @@
 """Any corpus as a stream of documents."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from eventlm.corpus import ldc, openie, plain, tabular
+from eventlm.corpus.formats import READERS, format_of
+from eventlm.corpus.parts import parts
 from eventlm.corpus.records import Document, Malformed, Record
+from eventlm.corpus.repair import repaired
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.sources import DAMAGE, Source, Unreadable, damaged, sources
+from eventlm.corpus.source import Source, Unreadable, Unsuitable
+from eventlm.corpus.sources import damaged, sources
+from eventlm.corpus.survey import Survey
+from eventlm.corpus.unpacking import DAMAGE
 from eventlm.errors import UserError
 
-READERS: dict[str, Callable[[Source, ReaderSettings], Iterator[Record]]] = {
-    "text": plain.read_text,
-    "sentences": plain.read_sentences,
-    "sequences": plain.read_sequences,
-    "jsonl": tabular.read_jsonl,
-    "csv": tabular.read_delimited,
-    "tsv": tabular.read_delimited,
-    "parquet": tabular.read_parquet,
-    "nitf": ldc.read_nitf,
-    "gigaword": ldc.read_gigaword,
-    "ollie": openie.read_ollie,
-    "openie": openie.reader_of(openie.parse_openie),
-    "reverb": openie.reader_of(openie.parse_reverb),
-    "stanford": openie.reader_of(openie.parse_stanford),
-    "stonybrook_tuples": openie.reader_of(openie.parse_stonybrook_tuple),
-    "stonybrook_documents": openie.reader_of(openie.parse_stonybrook_document),
-}
-FORMAT_OF_SUFFIX = {
-    **dict.fromkeys((".txt", ".text", ".md"), "text"),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".parquet": "parquet",
-    ".xml": "nitf",
-    ".sgml": "gigaword",
-}
+_SKIP_ADVICE = "set corpus.on_error to skip (--skip-errors)"
 
 
 def read_corpus(
     settings: ReaderSettings, on_skip: Callable[[Malformed], None]
 ) -> Iterator[Document]:
     """A malformed record stops the run or, under `on_error: skip`, goes to `on_skip`."""
-    for record in _records(settings):
-        if isinstance(record, Document):
-            yield record
-        elif settings.on_error == "skip":
-            on_skip(record)
-        else:
+    survey = Survey()
+    for name, path in _inputs(settings).items():
+        first_skipped, has_content = None, False
+        for record in _records(name, path, settings, survey):
+            if isinstance(record, Document):
+                has_content = has_content or bool(
+                    record.text or record.sentences or record.events or record.drop_reason
+                )
+                yield replace(record, id=_distinct_id(record.id, name, settings.more))
+            elif settings.on_error == "skip":
+                first_skipped = first_skipped or record
+                on_skip(record)
+            else:
+                raise UserError(f"{record}. To leave such records out, {_SKIP_ADVICE}.")
+        if first_skipped and not has_content:
+            raise UserError(f"Every record of {path} was skipped. The first: {first_skipped}.")
+    survey.finish()
+
+
+def _inputs(settings: ReaderSettings) -> dict[str | None, Path]:
+    """Each input under its name, which the first lacks. All are checked before any is read."""
+    inputs = {None: Path(settings.path)} | {n: Path(path) for n, path in settings.more.items()}
+    for name, path in inputs.items():
+        if not path.exists():
             raise UserError(
-                f"{record}. To leave such records out, set corpus.on_error to skip (--skip-errors)."
+                f"{path} does not exist. Check the path ({_setting(name)} in params.yaml)."
             )
+    return inputs
 
 
-def _records(settings: ReaderSettings) -> Iterator[Record]:
+def _setting(name: str | None) -> str:
+    return f"corpus.more.{name}" if name else "corpus.path"
+
+
+def _distinct_id(own: str, name: str | None, names: Collection[str]) -> str:
+    """`name/id`. The first input keeps its ids, unless they could be taken for another's."""
+    if name:
+        return f"{name}/{own}"
+    folder, slash, _ = own.lstrip("/").partition("/")
+    return f"/{own}" if slash and folder in names else own
+
+
+def _records(
+    name: str | None, path: Path, settings: ReaderSettings, survey: Survey
+) -> Iterator[Record]:
     is_empty = True
-    for source in sources(Path(settings.path), settings.encoding):
+    for source in sources(path, settings.encoding):
         is_empty = False
         if isinstance(source, Malformed):
             yield source
             continue
         try:
-            yield from READERS[_format(source, settings)](source, settings)
+            yield from _file_records(source, settings, survey)
+        except Unsuitable as error:
+            if settings.on_error == "skip":
+                yield error.record
+            elif source.name == str(path):
+                raise
+            else:
+                raise UserError(f"{error} To leave such files out, {_SKIP_ADVICE}.") from error
         except Unreadable as error:
             yield source.malformed(error.record.line, f"{error.record.reason} (reading ends here)")
         except DAMAGE as error:
             yield damaged(source.name, error)
     if is_empty:
-        raise UserError(f"{settings.path} holds no files. Check corpus.path in params.yaml.")
+        raise UserError(f"{path} holds no files. Check {_setting(name)} in params.yaml.")
 
 
-def _format(source: Source, settings: ReaderSettings) -> str:
-    if settings.format != "auto":
-        return settings.format
-    if source.suffix not in FORMAT_OF_SUFFIX:
-        raise UserError(
-            f"The name of {source.name} does not tell its format. Move it away, or set "
-            f"corpus.format (--format) to one of: {', '.join(READERS)}."
-        )
-    return FORMAT_OF_SUFFIX[source.suffix]
+def _file_records(source: Source, settings: ReaderSettings, survey: Survey) -> Iterator[Record]:
+    name = format_of(source, settings.format)
+    for record in READERS[name](source, settings):
+        if isinstance(record, Malformed):
+            yield record
+            continue
+        try:
+            document = replace(record, text=repaired(record.text))
+        except ValueError as error:
+            yield source.malformed(None, f"document {record.id}: {error}")
+            continue
+        for part in parts(document, settings.max_document_characters):
+            survey.add(part, is_text_file=name == "text")
+            yield part

@@ -38,6 +38,10 @@ class Document:
     split: str | None = None
     drop_reason: str | None = None
 
+    @property
+    def characters(self) -> int:
+        return len(self.text) + sum(len(sentence.text) for sentence in self.sentences)
+
 
 class Malformed(NamedTuple):
     """A record that could not be read. Readers yield it, so that the next record still can be."""

@@ -1,9 +1,9 @@
 """How to read a corpus."""
 
 import io
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from eventlm.settings import Settings, Share, Text
 
@@ -11,6 +11,10 @@ Format = Literal[
     "auto",
     "text",
     "sentences",
+    "markdown",
+    "html",
+    "tei",
+    "json",
     "jsonl",
     "csv",
     "tsv",
@@ -25,16 +29,19 @@ Format = Literal[
     "stonybrook_documents",
     "sequences",
 ]
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
 class ReaderSettings(Settings):
     path: Text
+    more: dict[Name, Text] = Field(default_factory=dict)  # further inputs, read after `path`
     format: Format = "auto"
     text_column: Text = "text"
     id_column: Text | None = None
     encoding: Text = "utf-8"
     min_confidence: Share = 0.0
     on_error: Literal["stop", "skip"] = "stop"
+    max_document_characters: Annotated[int, Field(ge=1000)] | None = None
 
     @field_validator("encoding")
     @classmethod

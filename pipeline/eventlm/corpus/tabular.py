@@ -1,54 +1,45 @@
-"""Documents in a column: JSON Lines, CSV, TSV and Parquet."""
+"""Documents in a column: JSON, CSV, TSV and Parquet."""
 
-import json
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from eventlm.corpus.delimited import column_key, read_table
+from eventlm.corpus.json_objects import json_objects
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Malformed, Record
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.sources import Source, damaged
-from eventlm.errors import UserError
+from eventlm.corpus.source import Source, Unsuitable
+from eventlm.corpus.sources import damaged
+from eventlm.corpus.unpacking import check_expansion
 
 
-def read_jsonl(source: Source, settings: ReaderSettings) -> Iterator[Record]:
+def read_json(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     has_columns = False
-    for number, line in source.lines():
-        if line.isspace():
+    for found in json_objects(source, settings.text_column):
+        if isinstance(found, Malformed):
+            yield found
             continue
         try:
-            source.check_decoded(line)
-            row = json.loads(line.lstrip("\ufeff"))  # concatenated files keep their BOMs
-        except (json.JSONDecodeError, RecursionError) as error:
-            detail = getattr(error, "msg", "nested too deeply")
-            yield source.malformed(number, f"expected one JSON object a line ({detail})")
-            continue
-        except ValueError as error:
-            yield source.malformed(number, error)
-            continue
-        if not isinstance(row, dict):
-            yield source.malformed(number, "expected one JSON object a line")
-            continue
-        try:
-            text, identifier = _columns(row, settings)
+            text, identifier = _columns(found.fields, settings)
+            has_columns = True
         except ValueError as error:
             if not has_columns and settings.on_error == "stop":
-                raise UserError(f"{source.name} {error}.") from error
-            yield source.malformed(number, f"this record {error}")
+                raise Unsuitable(source.name, str(error)) from error
+            yield found.malformed(source, f"this record {error}")
             continue
-        has_columns = True
-        yield _document(source, number, row[text], row.get(identifier))
+        record = _document(source, found.number, found.fields[text], found.fields.get(identifier))
+        yield found.malformed(source, record.reason) if isinstance(record, Malformed) else record
 
 
 def read_delimited(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     is_tsv = settings.format == "tsv" or source.suffix == ".tsv"
     header, rows = read_table(source, settings.text_column, "\t" if is_tsv else ",")
     if settings.format == "auto" and header[:4] == ["confidence", "arg1", "rel", "arg2"]:
-        raise UserError(
-            f"{source.name} is Ollie's output. Set corpus.format (--format) to ollie for its "
-            "triples, or to tsv to extract from its sentences anew."
+        raise Unsuitable(
+            source.name,
+            "is Ollie's output. Set corpus.format (--format) to ollie for its triples, or to tsv "
+            "to extract from its sentences anew",
         )
     text, identifier = _file_columns(source, header, settings)
     for row in rows:
@@ -67,6 +58,10 @@ def read_parquet(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     try:
         table = pq.ParquetFile(source.stream, pre_buffer=False, buffer_size=1 << 20)
         text, identifier = _file_columns(source, table.schema_arrow.names, settings)
+        for group in map(table.metadata.row_group, range(table.num_row_groups)):
+            for column in map(group.column, range(group.num_columns)):
+                if column.path_in_schema in (text, identifier):
+                    check_expansion(column.total_uncompressed_size, column.total_compressed_size)
         batches = table.iter_batches(256, columns=[text, identifier] if identifier else [text])
         rows = (row for batch in batches for row in batch.to_pylist())
         for number, row in enumerate(rows, start=1):
@@ -96,7 +91,7 @@ def _file_columns(
     try:
         return _columns(names, settings)
     except ValueError as error:
-        raise UserError(f"{source.name} {error}.") from error
+        raise Unsuitable(source.name, str(error)) from error
 
 
 def _columns(names: Iterable[str], settings: ReaderSettings) -> tuple[str, str | None]:

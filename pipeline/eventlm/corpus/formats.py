@@ -1,0 +1,65 @@
+"""Each format's reader, and what `format: auto` takes a file for."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from eventlm.corpus import ldc, openie, pages, plain, tabular, tei
+from eventlm.corpus.records import Record
+from eventlm.corpus.settings import ReaderSettings
+from eventlm.corpus.source import Source, Unsuitable
+
+READERS: dict[str, Callable[[Source, ReaderSettings], Iterator[Record]]] = {
+    "text": plain.read_text,
+    "sentences": plain.read_sentences,
+    "sequences": plain.read_sequences,
+    "markdown": pages.read_markdown,
+    "html": pages.read_html,
+    "tei": tei.read_tei,
+    "json": tabular.read_json,
+    "jsonl": tabular.read_json,
+    "csv": tabular.read_delimited,
+    "tsv": tabular.read_delimited,
+    "parquet": tabular.read_parquet,
+    "nitf": ldc.read_nitf,
+    "gigaword": ldc.read_gigaword,
+    "ollie": openie.read_ollie,
+    "openie": openie.reader_of(openie.parse_openie),
+    "reverb": openie.reader_of(openie.parse_reverb),
+    "stanford": openie.reader_of(openie.parse_stanford),
+    "stonybrook_tuples": openie.reader_of(openie.parse_stonybrook_tuple),
+    "stonybrook_documents": openie.reader_of(openie.parse_stonybrook_document),
+}
+FORMAT_OF_SUFFIX = {
+    **dict.fromkeys((".txt", ".text"), "text"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".parquet": "parquet",
+    ".tei": "tei",
+    ".xml": "nitf",
+    ".sgml": "gigaword",
+}
+_TEI_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)\b")
+_GIGAWORD_OPENING = re.compile(r"<DOC\s+id\s*=")
+
+
+def format_of(source: Source, wanted: str) -> str:
+    named = FORMAT_OF_SUFFIX.get(source.suffix)
+    if wanted == "text" and named in ("markdown", "html"):
+        return named
+    if wanted != "auto":
+        return wanted
+    if source.suffix == ".xml" and _TEI_ROOT.search(source.opening()):
+        return "tei"
+    if named:
+        return named
+    if _GIGAWORD_OPENING.match(source.opening()):  # the LDC's names have no suffix
+        return "gigaword"
+    source.refuse_office_file()
+    raise Unsuitable(
+        source.name,
+        "has a name that does not tell its format. Move it away, or set corpus.format (--format) "
+        f"to one of: {', '.join(READERS)}",
+    )

@@ -1,0 +1,34 @@
+"""Telling when a text is not English."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+MIN_CHARACTERS = 30
+MIN_PROBABILITY = 0.8
+# Common in English, and words in few other languages.
+_ENGLISH = frozenset("the and that with from he she they it his were have has by at".split())
+_ENGLISH_SHARE = 0.05
+
+
+def foreign_language(text: str) -> str | None:
+    """The language's ISO 639 code, or None if the text is English or too short to tell."""
+    words = text.lower().split()
+    # The identifier takes a second to load, which plain English need not pay.
+    if len(text) < MIN_CHARACTERS or sum(w in _ENGLISH for w in words) > _ENGLISH_SHARE * len(
+        words
+    ):
+        return None
+    language, probability = _identifier().classify(text)
+    return language if language != "en" and probability >= MIN_PROBABILITY else None
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

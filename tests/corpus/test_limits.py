@@ -1,0 +1,67 @@
+"""Hostile sizes."""
+
+import bz2
+import gzip
+import json
+import subprocess
+import sys
+import zipfile
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from corpus.reading import documents
+
+from eventlm.corpus import json_objects
+from eventlm.errors import UserError
+
+MEGABYTE = b"\n" * 10**6
+CAPPED = """
+import resource, sys
+from eventlm.corpus.reader import read_corpus
+from eventlm.corpus.settings import ReaderSettings
+
+resource.setrlimit(resource.RLIMIT_DATA, (600 * 10**6,) * 2)
+print(len(list(read_corpus(ReaderSettings(path=sys.argv[1], on_error="skip"), print))))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_gigabyte_of_newlines_is_refused_within_a_memory_cap(tmp_path):
+    bombs = {f"a.{kind}.gz": gzip for kind in ("txt", "jsonl", "csv", "xml")} | {"a.md.bz2": bz2}
+    for name, method in bombs.items():
+        (tmp_path / name).write_bytes(method.compress(MEGABYTE) * 1000)
+    (tmp_path / "z.txt").write_text("Rain fell.")
+    run = subprocess.run([sys.executable, "-c", CAPPED, tmp_path], capture_output=True, text=True)
+    *skipped, kept = run.stdout.splitlines() or [run.stderr]
+    assert kept == "1"
+    assert ["limit of 200 times its size" in line for line in skipped] == [True] * len(bombs)
+
+
+def test_an_archives_members_share_one_limit(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(25):
+            archive.writestr(f"{number}.jsonl", b" " * 10**6)
+    with pytest.raises(UserError, match="200 times its size"):
+        documents(tmp_path / "a.zip")
+
+
+def test_a_parquet_bomb_is_refused(tmp_path):
+    table = pa.table({"text": ["\n" * 30 * 10**6]})
+    pq.write_table(table, tmp_path / "a.parquet", compression="zstd")
+    with pytest.raises(UserError, match="200 times its size"):
+        documents(tmp_path / "a.parquet")
+
+
+def test_the_limit_is_on_a_record_and_not_on_its_array(tmp_path, monkeypatch):
+    monkeypatch.setattr(json_objects, "MAX_RECORD_CHARACTERS", 1000)
+    monkeypatch.setattr(json_objects, "_READ_CHARACTERS", 100)
+    assert len(documents(tmp_path / "a.json", json.dumps([{"text": "Rain."}] * 500))) == 500
+    with pytest.raises(UserError, match="over the limit"):
+        documents(tmp_path / "a.json", json.dumps([{"text": "Rain. " * 500}]))
+
+
+def test_deep_nesting_is_refused(tmp_path):
+    with pytest.raises(UserError, match="nested over 100 deep"):
+        documents(tmp_path / "a.json", "[" * 10**6)

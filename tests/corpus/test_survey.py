@@ -1,0 +1,84 @@
+"""Warnings about what is read, and long documents."""
+
+import json
+import textwrap
+
+import pytest
+from corpus.reading import documents
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+HEADLINES = "Union rejects pay offer\nBank cuts dividend\nU.S. envoy flies to Cairo\n"
+GERMAN = "Die Polizei hat am Montag einen Mann festgenommen."
+PARAGRAPH = "The guard locked the gate, and then he walked to the town with his dog. " * 7
+
+
+@pytest.mark.parametrize("lines", [HEADLINES, HEADLINES.lower() * 50, "Bank cuts\nRain falls"])
+def test_a_headline_a_line_names_the_format_for_it(tmp_path, lines):
+    with pytest.warns(match=r"a\.txt is made of lines.*--format sentences"):
+        documents(tmp_path / "a.txt", lines)
+    [document] = documents(tmp_path / "a.txt", format="sentences")
+    assert [sentence.text for sentence in document.sentences] == lines.splitlines()
+
+
+@pytest.mark.parametrize("width", [30, 72])
+def test_wrapped_prose_gives_no_warning(tmp_path, width):
+    assert documents(tmp_path / "a.txt", "Chapter 1\n\n" + textwrap.fill(PARAGRAPH, width))
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (GERMAN, "de"),
+        ("La police a arrêté un homme lundi dans le centre de la ville.", "fr"),
+        ("De politie heeft maandag een man aangehouden in het centrum.", "nl"),
+        (
+            "警察は月曜日に市の中心部で男を逮捕した。裁判官は翌日、その男を釈放した。",
+            "ja",
+        ),
+    ],
+)
+@pytest.mark.parametrize("format", ["text", "sentences"])
+def test_another_language_is_named(tmp_path, text, language, format):
+    with pytest.warns(match=f'is not English \\(it looks like "{language}"'):
+        documents(tmp_path / "a.txt", text, format=format)
+
+
+def test_a_fault_is_told_once_and_then_counted(tmp_path):
+    texts = ["Police arrested a man in Los Angeles on Monday.", *[GERMAN] * 3]
+    with pytest.warns() as caught:
+        documents(tmp_path / "a.json", json.dumps([{"text": text} for text in texts]))
+    first, last = (str(warning.message) for warning in caught)
+    assert first.startswith("The document a.json:2 is not English")
+    assert last == "3 of 4 documents are not English."
+
+
+@pytest.fixture
+def uneven(tmp_path):
+    (tmp_path / "articles.json").write_text(json.dumps([{"text": PARAGRAPH}] * 900))
+    (tmp_path / "novel.txt").write_text("\n\n".join([PARAGRAPH] * 300))
+    return tmp_path
+
+
+def test_a_document_that_would_unbalance_the_splits_is_named(uneven):
+    with pytest.warns(match=r"novel\.txt is 25% of the corpus.*corpus\.max_document_characters"):
+        assert len(documents(uneven)) == 901
+
+
+def test_long_documents_are_cut_between_paragraphs(uneven):
+    parts = documents(uneven, max_document_characters=20_000)[900:]
+    assert [part.id for part in parts] == [f"novel.txt#{n}" for n in range(1, 9)]
+    assert all(len(p.text) <= 20_000 and p.text.startswith(PARAGRAPH) for p in parts)
+    assert "".join(part.text for part in parts) == (uneven / "novel.txt").read_text()
+
+
+def test_a_long_run_of_sentences_is_cut_between_them(tmp_path):
+    lines = f"{PARAGRAPH}\n" * 5
+    parts = documents(tmp_path / "a.txt", lines, format="sentences", max_document_characters=1100)
+    assert [[s.number for s in part.sentences] for part in parts] == [[0, 1], [2, 3], [4]]
+
+
+def test_real_novels_give_only_the_warning_of_their_length(third_party):
+    with pytest.warns(match=r"pride_and_prejudice\.txt is 4\d% of the corpus"):
+        assert len(documents(third_party / "novels")) == 3
+    assert len(documents(third_party / "novels", max_document_characters=20_000)) > 80

@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 import pytest
 from corpus.reading import documents
 
-from eventlm.corpus import json_objects
+from eventlm.corpus import json_objects, pages
+from eventlm.corpus.normalise import paragraphs
 from eventlm.errors import UserError
 
 MEGABYTE = b"\n" * 10**6
@@ -57,6 +58,9 @@ def test_a_parquet_bomb_is_refused(tmp_path):
 def test_the_limit_is_on_a_record_and_not_on_its_array(tmp_path, monkeypatch):
     monkeypatch.setattr(json_objects, "MAX_RECORD_CHARACTERS", 1000)
     monkeypatch.setattr(json_objects, "_READ_CHARACTERS", 100)
+    monkeypatch.setattr(json_objects, "MAX_VALUES", 100)
+    with pytest.raises(UserError, match="over 100 values"):
+        documents(tmp_path / "a.json", json.dumps([[0] * 200]))
     assert len(documents(tmp_path / "a.json", json.dumps([{"text": "Rain."}] * 500))) == 500
     with pytest.raises(UserError, match="over the limit"):
         documents(tmp_path / "a.json", json.dumps([{"text": "Rain. " * 500}]))
@@ -65,3 +69,23 @@ def test_the_limit_is_on_a_record_and_not_on_its_array(tmp_path, monkeypatch):
 def test_deep_nesting_is_refused(tmp_path):
     with pytest.raises(UserError, match="nested over 100 deep"):
         documents(tmp_path / "a.json", "[" * 10**6)
+
+
+def test_markdown_that_the_parser_gives_up_on_is_not_cut_silently(tmp_path):
+    def outline(levels):
+        return "".join(f"{'  ' * level}- Rain fell.\n" for level in range(levels)) + "\nIt ended."
+
+    assert documents(tmp_path / "a.md", outline(19))[0].text.endswith("It ended.")
+    with pytest.raises(UserError, match="nest past the limit"):
+        documents(tmp_path / "a.md", outline(20))
+
+
+def test_emphasis_of_any_depth_keeps_its_word():
+    assert "rain" in paragraphs(f"It {'*' * 5000}rain{'*' * 5000} _fell_.")[0]
+
+
+def test_markdown_past_its_limit_is_read_as_plain_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(pages, "MAX_MARKDOWN_CHARACTERS", 10)
+    with pytest.warns(match="read as plain text"):
+        [document] = documents(tmp_path / "a.md", "The rain _never_ fell.")
+    assert paragraphs(document.text) == ["The rain never fell."]

@@ -59,8 +59,9 @@ def _rows(
 
     def feed() -> Iterator[str]:
         while numbered := unread.popleft() if unread else next(lines, None):
-            taken.append(numbered)
-            yield numbered[1]
+            if taken or not numbered[1].isspace():  # a sheet may end in a million empty rows
+                taken.append(numbered)
+                yield numbered[1]
 
     while True:
         taken.clear()

@@ -12,6 +12,7 @@ from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Malformed
 from eventlm.corpus.source import Source, Unreadable
 
 MAX_DEPTH = 100
+MAX_VALUES = 2_000_000  # in one record, with its keys and brackets
 _READ_CHARACTERS = 1 << 20  # the parser scans an unfinished string again with every read
 # An array, or an object whose first line ends in an opening bracket or runs on into another key.
 _NOT_A_RECORD_A_LINE = re.compile(r'\[|\{(?:.*[\[{])?[ \t]*[\r\n]|\{.*,[ \r]*\n\s*"')
@@ -101,7 +102,7 @@ class _Feed:
 def _streamed(source: Source) -> Iterator[tuple[int, Any]]:
     """Each item of a top-level array, and each other top-level value."""
     feed, builder = _Feed(source), ijson.ObjectBuilder()
-    count = depth = 0
+    count = depth = values = 0
     is_in_array = False
     try:
         for event, value in ijson.basic_parse(feed, _READ_CHARACTERS, multiple_values=True):
@@ -110,12 +111,14 @@ def _streamed(source: Source) -> Iterator[tuple[int, Any]]:
                 continue
             builder.event(event, value)
             depth += event.startswith("start_") - event.startswith("end_")
-            if depth > MAX_DEPTH:
-                raise ijson.JSONError(f"nested over {MAX_DEPTH} deep")
+            values += 1
+            if depth > MAX_DEPTH or values > MAX_VALUES:
+                limits = f"is nested over {MAX_DEPTH} deep or has over {MAX_VALUES:,} values"
+                raise Unreadable(source.name, None, f"record {count + 1} {limits}; split it")
             if not depth:
                 count += 1
                 yield count, builder.value
-                builder, feed.since_record = ijson.ObjectBuilder(), 0
+                builder, values, feed.since_record = ijson.ObjectBuilder(), 0, 0
     except (ijson.JSONError, UnicodeError) as error:
         detail = " ".join(str(error).replace("(right here) ------^", "").split())
         raise Unreadable(source.name, None, f"record {count + 1}: not JSON ({detail})") from error

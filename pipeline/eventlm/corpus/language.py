@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-MIN_CHARACTERS = 30
-MIN_PROBABILITY = 0.8
+MIN_CHARACTERS = 15
+MIN_PROBABILITY = 0.7
 # Common in English, and words in few other languages.
 _ENGLISH = frozenset("the and that with from he she they it his were have has by at".split())
 _ENGLISH_SHARE = 0.05

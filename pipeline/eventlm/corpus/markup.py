@@ -12,6 +12,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
+from eventlm.corpus.parts import passages
 from eventlm.corpus.source import Source, Unreadable
 
 
@@ -36,6 +37,8 @@ _HTML_ROLES = {
     **dict.fromkeys(("body", "pre"), Role.VERBATIM),  # a cell may be plain text with a few tags
     "br": Role.LINE,
 }
+_MARKDOWN_DEPTH = 40  # a list takes two levels
+_PASSAGE_CHARACTERS = 4000  # too few to nest emphasis deeper than the HTML parser goes
 _TOML_FRONT_MATTER = re.compile(r"\A\+\+\+\n.*?\n\+\+\+\n", re.DOTALL)
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
@@ -90,12 +93,19 @@ def html_text(page: str) -> str:
 
 
 def markdown_text(document: str) -> str:
-    return html_text(_markdown().render(_TOML_FRONT_MATTER.sub("", document)))
+    parser = _markdown()
+    notes: dict[str, object] = {}
+    tokens = parser.parse(_TOML_FRONT_MATTER.sub("", document), notes)
+    # At its limit the parser drops the rest without a word.
+    if any(token.nesting > 0 and token.level >= _MARKDOWN_DEPTH - 1 for token in tokens):
+        raise ValueError(f"its lists or quotations nest past the limit of {_MARKDOWN_DEPTH} levels")
+    return html_text(parser.renderer.render(tokens, parser.options, notes))
 
 
 def without_markdown(paragraph: str) -> str:
     """Takes out what people also type in plain text: emphasis, links, bullets and headings."""
-    return html_text(_casual_markdown().render(paragraph))
+    pages = map(_casual_markdown().render, passages(paragraph, _PASSAGE_CHARACTERS))
+    return " ".join(map(html_text, pages))
 
 
 def _html_role(element: etree._Element) -> Role:
@@ -108,11 +118,13 @@ def _html_role(element: etree._Element) -> Role:
 @cache
 def _markdown() -> MarkdownIt:
     # Entities are left for `repair`, which also knows Windows' numbers, such as "&#146;".
-    parser = MarkdownIt().enable(["table", "strikethrough"]).disable("entity")
+    parser = MarkdownIt(options_update={"maxNesting": _MARKDOWN_DEPTH}).disable("entity")
+    parser.enable(["table", "strikethrough"])
     return parser.use(front_matter_plugin).use(footnote_plugin).use(tasklists_plugin)
 
 
 @cache
 def _casual_markdown() -> MarkdownIt:
     # Outside Markdown an indent marks a quotation, and so do backticks.
-    return MarkdownIt(options_update={"html": False}).disable(["code", "backticks", "reference"])
+    parser = MarkdownIt(options_update={"html": False, "maxNesting": _MARKDOWN_DEPTH})
+    return parser.disable(["code", "backticks", "reference"])

@@ -1,5 +1,6 @@
 """Web pages and Markdown: one document a file."""
 
+import warnings
 from collections.abc import Callable, Iterator
 
 from charset_normalizer.utils import any_specified_encoding
@@ -10,6 +11,8 @@ from eventlm.corpus.repair import repaired_characters
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source
 
+MAX_MARKDOWN_CHARACTERS = 1_000_000  # the parser may take 400 bytes of memory for each
+
 
 def read_html(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     if source.encoding == "utf-8":  # the default gives way to the page's <meta charset>
@@ -18,7 +21,18 @@ def read_html(source: Source, settings: ReaderSettings) -> Iterator[Record]:
 
 
 def read_markdown(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    yield _page(source, markdown_text)
+    def text_of(document: str) -> str:
+        if len(document) <= MAX_MARKDOWN_CHARACTERS:
+            return markdown_text(document)
+        warnings.warn(
+            f"{source.name} is over the limit of {MAX_MARKDOWN_CHARACTERS:,} characters for "
+            "Markdown, so it is read as plain text. To leave out its code and front matter, "
+            "split it.",
+            stacklevel=1,
+        )
+        return document
+
+    yield _page(source, text_of)
 
 
 def _page(source: Source, text_of: Callable[[str], str]) -> Record:

@@ -14,11 +14,12 @@ def parts(document: Document, limit: int | None) -> list[Document]:
     if document.sentences:
         cut = [replace(document, sentences=run) for run in _runs(document.sentences, limit)]
     else:
-        cut = [replace(document, text=text) for text in _passages(document.text, limit)]
+        cut = [replace(document, text=text) for text in passages(document.text, limit)]
     return [replace(part, id=f"{document.id}#{n}") for n, part in enumerate(cut, start=1)]
 
 
-def _passages(text: str, limit: int) -> Iterator[str]:
+def passages(text: str, limit: int) -> Iterator[str]:
+    """Cut at a paragraph's end if one is near the limit, else a sentence's, else a word's."""
     start = 0
     while len(text) - start > limit:
         places = ((text.rfind(cut, start + limit // 2, start + limit), cut) for cut in _BEST_CUTS)

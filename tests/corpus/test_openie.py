@@ -132,6 +132,7 @@ def openie_triples(line):
     return max(1, line.split("\t")[4].count("Argument("))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "format", "count"),
     [

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, Malformed
-from eventlm.corpus.sources import Source, Unreadable
+from eventlm.corpus.source import Source, Unreadable
 
 HEADER_SEARCH_LINES = 30
 Row = tuple[int, list[str]]
@@ -59,8 +59,9 @@ def _rows(
 
     def feed() -> Iterator[str]:
         while numbered := unread.popleft() if unread else next(lines, None):
-            taken.append(numbered)
-            yield numbered[1]
+            if taken or not numbered[1].isspace():  # a sheet may end in a million empty rows
+                taken.append(numbered)
+                yield numbered[1]
 
     while True:
         taken.clear()

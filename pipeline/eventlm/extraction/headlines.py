@@ -28,9 +28,12 @@ def is_headline(words: list[Word]) -> bool:
 def parse_headline(words: list[Word], nlp: Language, lexicon: Lexicon) -> list[Word] | None:
     """The same words in a tree that has a subject and a verb, if there is such a reading."""
     is_capitalised = _is_capitalised(words)
+    place = _likeliest_verb(words, nlp, lexicon)
+    if not place and not (is_capitalised and any(_is_past(word, lexicon) for word in words[1:])):
+        return None
     prose = [_in_prose(word, nlp, lexicon) if is_capitalised else word.written for word in words]
     parsed = _parse(prose, words, nlp)
-    if not _main_verb(parsed) and (place := _likeliest_verb(words, nlp, lexicon)):
+    if not _main_verb(parsed) and place:
         # The parser is shown a word that can only be a verb, and the real one is put back.
         prose[place] = "receives" if words[place].text.endswith("s") else "receive"
         parsed = _parse(prose, words, nlp)
@@ -48,6 +51,11 @@ def _is_capitalised(words: list[Word]) -> bool:
     main = [word.written for word in words if len(word.text) > 3 and word.text.isalpha()]
     small = ("with", "from", "into", "over", "after", "amid", "about", "than", "that")
     return len(main) > 1 and all(each[0].isupper() or each in small for each in main)
+
+
+def _is_past(word: Word, lexicon: Lexicon) -> bool:
+    is_inflected = lexicon.lemma(word.text, "VBD") != word.text and not word.text.endswith("s")
+    return is_inflected and lexicon.knows(word.text, "verb")
 
 
 def _main_verb(words: list[Word]) -> Word | None:

@@ -108,12 +108,17 @@ def is_negative(argument: Word) -> bool:
     """Nobody won, won no medals, not one senator voted: each denies its event."""
     if argument.text in _NEGATIVE_ARGUMENTS:
         return True
-    return any(
-        child.text in ("no", "neither")
-        or (child.text == "not" and child.index < word.index and not _is_not_only(child, word))
-        for word in (argument, *(n for n in argument.find("nummod") if n.text == "one"))
-        for child in word.find("det", "preconj", "neg")
-    )
+    for child in argument.children:
+        if child.dep in ("det", "preconj", "neg"):
+            if child.text in ("no", "neither") or (
+                child.text == "not"
+                and child.index < argument.index
+                and not _is_not_only(child, argument)
+            ):
+                return True
+        elif child.dep == "nummod" and child.text == "one" and is_negative(child):
+            return True
+    return False
 
 
 def _preposition_denies(preposition: Word, depth: int) -> bool:

@@ -1,8 +1,8 @@
 """The mentions of one parsed sentence."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from eventlm.events import Event
 from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent, subjects
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.modality import status_of
@@ -14,16 +14,24 @@ from eventlm.extraction.tree import ParsedSentence, Word
 
 MAX_CONJUNCTS = 10  # two long lists would otherwise multiply into a flood
 _NOBODY = Participant()
-_NOT_PREDICATES = frozenset({"aux", "auxpass", "compound", "prep"})
+_A_CLAUSE = Participant(kind="clause")
+_NOT_PREDICATES = frozenset("aux auxpass compound prep det punct".split())
+
+
+class _Argument(NamedTuple):
+    word: Word
+    participant: Participant
+    is_denied: bool
 
 
 def mentions_in(sentence: ParsedSentence) -> list[Mention]:
     """In discourse order, each event once."""
-    found: dict[tuple[Event, str], Mention] = {}
+    found: dict[tuple[str | None, ...], Mention] = {}
     for word in sentence.words:
-        if (word.children or word.is_verb) and word.dep not in _NOT_PREDICATES:
+        if word.dep not in _NOT_PREDICATES and (word.children or word.is_verb):
             for mention in _mentions_of(word, sentence.text):
-                found.setdefault((mention.event, mention.status), mention)
+                words = mention.verb, mention.subject.word, mention.object.word, mention.preposition
+                found.setdefault((*words, mention.status), mention)
     return list(found.values())
 
 
@@ -50,12 +58,12 @@ def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
     if not (links or predicate.is_verb) or not any(map(str.isalnum, predicate.text)):
         return
     bare = mention_of(predicate)
-    own = _participants(subjects(predicate), predicate)
+    own = _participants(subjects(predicate), predicate, text)
     # When and how much come last, since the papers keep only a predicate's first event.
     settings: list[Mention] = []
     has_object = False
     for link in links:
-        actors = _participants([link.subject], predicate) if link.subject else own
+        actors = _participants([link.subject], predicate, text) if link.subject else own
         for mention in _linked(bare, link, actors, text):
             if mention.object.kind in ("time", "amount"):
                 settings.append(mention)
@@ -63,41 +71,36 @@ def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
                 has_object = True
                 yield mention
     if not has_object and predicate.is_verb and predicate.text not in AUXILIARIES:
-        yield from _objectless(bare, predicate, own, text)
+        yield from _objectless(bare, predicate, own)
     yield from settings
 
 
-def _linked(
-    bare: Mention, link: Link, actors: list[tuple[Word, bool]], text: str
-) -> Iterator[Mention]:
-    objects = _participants([link.object], link.predicate)
-    pairs = [(actor, obj) for actor in actors for obj in objects if actor[0] is not obj[0]]
-    for index, ((subject, no_subject), (obj, no_object)) in enumerate(pairs):
-        if _can_act(subject):
+def _linked(bare: Mention, link: Link, actors: list[_Argument], text: str) -> Iterator[Mention]:
+    objects = _participants([link.object], link.predicate, text) if actors else []
+    pairs = [(actor, obj) for actor in actors for obj in objects if actor.word is not obj.word]
+    for index, (actor, obj) in enumerate(pairs):
+        if _can_act(actor.word):
             yield bare._replace(
-                subject=participant(subject, text),
-                object=participant(obj, text),
+                subject=actor.participant,
+                object=obj.participant,
                 preposition=link.preposition,
                 particle=bare.particle or link.particle,
-                status="negated" if no_subject or no_object else bare.status,
+                status="negated" if actor.is_denied or obj.is_denied else bare.status,
                 conjunct=index > 0,
             )
 
 
-def _objectless(
-    bare: Mention, verb: Word, actors: list[tuple[Word, bool]], text: str
-) -> Iterator[Mention]:
+def _objectless(bare: Mention, verb: Word, actors: list[_Argument]) -> Iterator[Mention]:
     """The volcano erupted. In "said that ..." and "tried to ...", a clause is the object."""
-
     is_denied = any(map(is_negative, verb.find("dobj")))
     direction = next((w.text for w in verb.find("advmod", "prep") if w.text in PARTICLES), None)
-    for index, (subject, no_subject) in enumerate(actors):
-        if _can_act(subject) and not subject.is_verb:
+    for index, actor in enumerate(actors):
+        if _can_act(actor.word) and not actor.word.is_verb:
             yield bare._replace(
-                subject=participant(subject, text),
-                object=Participant(kind="clause" if _takes_clause(verb) else None),
+                subject=actor.participant,
+                object=_A_CLAUSE if _takes_clause(verb) else _NOBODY,
                 particle=bare.particle or direction,
-                status="negated" if no_subject or is_denied else bare.status,
+                status="negated" if actor.is_denied or is_denied else bare.status,
                 conjunct=index > 0,
             )
 
@@ -109,25 +112,29 @@ def _can_act(subject: Word) -> bool:
 
 def _takes_clause(verb: Word) -> bool:
     """In "the ship sank; nobody died", the parser makes the first clause the second's object."""
-    stops = [each.index for each in verb.children if each.text in (";", ".")]
     return verb.dep == "parataxis" or any(
-        not any(clause.index < stop < verb.index for stop in stops)
+        not any(word.text in (";", ".") for word in verb.sentence[clause.index : verb.index])
         for clause in verb.find("xcomp", "ccomp")
     )
 
 
-def _participants(arguments: list[Word], predicate: Word) -> list[tuple[Word, bool]]:
-    """The head words that arguments stand for, and whether each is denied."""
+def _participants(arguments: list[Word], predicate: Word, text: str) -> list[_Argument]:
+    """The head words that arguments stand for."""
     found = []
     for argument in arguments:
         head = referent(argument)
-        is_denied = is_negative(argument) or is_negative(head)
+        is_denied = is_negative(argument) or (head is not argument and is_negative(head))
+        if is_nameable(named := referent(head)):
+            found.append(_Argument(named, participant(named, text), is_denied))
         # A clause that hangs on a noun is about that noun alone, not those listed after it.
-        is_modified = head.index < predicate.index and head in predicate.ancestors()
-        words = [head] if is_modified or head.is_verb else head.conjuncts()[:MAX_CONJUNCTS]
-        found += [
-            (named, is_denied or is_negative(word))
-            for word in words
-            if (word is head or not word.is_verb) and is_nameable(named := referent(word))
-        ]
+        if head.first("conj") and not head.is_verb and not _is_modified(head, predicate):
+            found += [
+                _Argument(named, participant(named, text), is_denied or is_negative(word))
+                for word in head.conjuncts()[1:MAX_CONJUNCTS]
+                if not word.is_verb and is_nameable(named := referent(word))
+            ]
     return found
+
+
+def _is_modified(noun: Word, predicate: Word) -> bool:
+    return noun.index < predicate.index and noun in predicate.ancestors()

@@ -36,7 +36,11 @@ class Word:
     entity: int | None = None
 
     def find(self, *deps: str) -> list[Word]:
-        return [child for child in self.children if child.dep in deps]
+        found = []
+        for child in self.children:  # called so often that a comprehension's frame would show
+            if child.dep in deps:
+                found.append(child)
+        return found
 
     def first(self, *deps: str) -> Word | None:
         for child in self.children:
@@ -108,11 +112,11 @@ class ParsedSentence(NamedTuple):
 
 def words_of(doc: Doc) -> list[Word]:
     """The words of a parsed text, with indices and offsets that count from its start."""
-    strings = doc.vocab.strings
-    labels = doc.to_array(["ORTH", "TAG", "DEP", "IDX"]).tolist()
+    labels = doc.to_array(["ORTH", "TAG", "DEP", "IDX"])
+    strings = {key: doc.vocab.strings[key] for key in set(labels[:, :3].ravel().tolist())}
     words = [
         Word(index, start, (written := strings[text]), written.lower(), strings[tag], strings[dep])
-        for index, (text, tag, dep, start) in enumerate(labels)
+        for index, (text, tag, dep, start) in enumerate(labels.tolist())
     ]
     for word, offset in zip(words, doc.to_array("HEAD").astype("int64").tolist(), strict=True):
         if offset:

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 from eventlm.fetch.allsides import write_allsides
 from eventlm.fetch.cache import from_url
@@ -10,6 +11,18 @@ from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.provenance import PACKAGE
+
+
+def each(params: Params) -> list[str]:
+    return ["corpus", "parser"]
+
+
+def needs(params: Params, what: str) -> dict[str, Any]:
+    return {
+        what: getattr(params, what).model_dump(include={"path", "name", "url", "sha256"}),
+        "fetch": PACKAGE / "fetch",
+    }
 
 
 def run(params: Params, what: str) -> None:
@@ -17,6 +30,8 @@ def run(params: Params, what: str) -> None:
     with atomic_folder(folder) as draft:
         if Path(getattr(params, what).path) == folder:
             {"corpus": _corpus, "parser": _parser}[what](params, draft)
+        else:  # DVC warns of an empty folder
+            (draft / "unused.txt").write_text(f"{what}.path names your own files.\n", "utf-8")
 
 
 def _corpus(params: Params, folder: Path) -> None:

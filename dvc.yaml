@@ -3,7 +3,8 @@
 # keeps any stage that you add.
 vars:
   # Empty mappings merge with those of params.yaml, so that it may lack these keys.
-  - evaluate: {cloze_files: {}, corpora: {}}
+  - corpus: {more: {}}
+    evaluate: {cloze_files: {}, corpora: {}}
 
 stages:
   check:
@@ -19,7 +20,16 @@ stages:
   fetch_corpus:
     cmd: python pipeline fetch corpus
     deps: [data/stamps/fetch-corpus.json]
-    outs: [data/downloads/corpus]
+    outs: [data/downloads/corpus, data/more/README]
+
+  watch:
+    foreach: ${corpus.more}
+    do:
+      cmd: python pipeline watch ${key}
+      deps:
+        - data/stamps/watch.json
+        - ${item}
+      outs: ['data/more/${key}.txt']
 
   fetch_parser:
     cmd: python pipeline fetch parser
@@ -36,6 +46,7 @@ stages:
     deps:
       - data/stamps/ingest.json
       - ${corpus.path}
+      - data/more
       - ${parser.path}
     outs:
       - data/mentions.parquet

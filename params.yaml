@@ -7,11 +7,13 @@ models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2, vector_c
 
 corpus:
   path: data/downloads/corpus  # the download named below, or the path of your own file or folder
+  more: {}  # name: a further file or folder
   format: auto
   text_column: text
   id_column: null
   encoding: utf-8
   min_confidence: 0.0
+  max_document_characters: 30000  # a longer one, such as a novel, is cut at chapters
   on_error: stop  # or skip
   name: newsarticles
   url: null  # with sha256, downloaded in place of the named corpus

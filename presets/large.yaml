@@ -6,11 +6,13 @@ models:
 
 corpus:
   path: data/downloads/corpus  # the download named below, or the path of your own file or folder
+  more: {}
   format: auto
   text_column: text
   id_column: null
   encoding: utf-8
   min_confidence: 0.0
+  max_document_characters: null
   on_error: stop  # or skip
   name: allsides
   url: null  # with sha256, downloaded in place of the named corpus

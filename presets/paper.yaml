@@ -9,11 +9,13 @@ models:
   - gpt2
 corpus:
   path: corpora/nyt
+  more: {}
   format: nitf
   text_column: text
   id_column: null
   encoding: utf-8
   min_confidence: 0.0
+  max_document_characters: null
   on_error: stop
   name: null
   url: null

@@ -5,11 +5,13 @@ models:
 
 corpus:
   path: data/downloads/corpus
+  more: {}
   format: auto
   text_column: text
   id_column: null
   encoding: utf-8
   min_confidence: 0.0
+  max_document_characters: null
   on_error: stop
   name: newsarticles
   url: null

@@ -136,11 +136,16 @@ def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
 
 def extract(text: str, *, parser: str = "en_core_web_sm") -> list[Event]:
     """The events of English text, in order, after the papers' filters and without negated ones."""
+    from eventlm.corpus.repair import repaired
     from eventlm.generation.english import named_parser
     from eventlm.prepare.form import EventForm
     from eventlm.prepare.typed import read_text
 
-    return [r.event for r in read_text(named_parser(parser), text, EventForm()) if not r.reason]
+    return [
+        r.event
+        for r in read_text(named_parser(parser), repaired(text), EventForm())
+        if not r.reason
+    ]
 
 
 def _check_range(name: str, value: int, highest: int) -> None:

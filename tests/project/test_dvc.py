@@ -159,3 +159,14 @@ def test_an_experiment_never_commits_a_corpus_unless_git_was_told_to(project):
     set_params(project, {"corpus.path": "my texts [1]"})
     run(project, "dvc", "repro", "check")
     assert "texts" not in (project / ".gitignore").read_text()
+
+
+def test_a_second_input_is_read_and_watched(project):
+    (project / "blogs").mkdir()
+    write_news(project / "blogs" / "a.jsonl", 3, seed=1)
+    set_params(project, {"corpus.more.blogs": "blogs"})
+    assert "watch@blogs" in reran(project, "repro", "ingest")
+    write_news(project / "blogs" / "b.jsonl", 2, seed=2)
+    assert reran(project, "repro", "ingest") == {"watch@blogs", "ingest"}
+    assert json.loads((project / "data" / "ingested.json").read_text())["documents"]["kept"] == 155
+    assert run(project, "git", "check-ignore", "blogs").stdout

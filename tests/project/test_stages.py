@@ -22,6 +22,8 @@ def test_every_model_learns_and_is_scored_under_every_perturbation(
     monkeypatch.setattr("eventlm.evaluation.schemas.SCHEMA_EVENTS", 1)
     changes = {"perturb.kind": kind, "train.steps": 10, "evaluate.max_items": 3}
     changes |= {"model": SMALL_MODELS, "model.gpt2.pretrained": small_gpt2}
+    # Ten steps can learn the words' frequencies, and little more, so those start unknown.
+    changes |= {f"model.{n}.frequency_bias": False for n in MODELS if n not in ("gpt2", "pointer")}
     shutil.rmtree(project / "metrics")
 
     def trained(name, learning_rate, **more):

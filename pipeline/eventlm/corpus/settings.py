@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from eventlm.settings import Settings, Share, Text
+from eventlm.settings import Name, Settings, Share, Text
 
 Format = Literal[
     "auto",
@@ -29,7 +29,6 @@ Format = Literal[
     "stonybrook_documents",
     "sequences",
 ]
-Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
 class ReaderSettings(Settings):

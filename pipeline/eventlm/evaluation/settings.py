@@ -24,6 +24,11 @@ class EvaluateSettings(Settings):
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
+        for name, corpus in self.corpora.items():
+            if corpus.more:
+                raise ValueError(
+                    f"corpora.{name} takes one path; make each of `more` a set of its own"
+                )
         name, uses = Counter(self.set_names).most_common(1)[0]
         if uses > 1:
             raise ValueError(f'two evaluation sets are called "{name}"')

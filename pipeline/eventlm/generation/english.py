@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from eventlm.corpus.normalise import clean
+from eventlm.corpus.repair import repaired
 from eventlm.errors import UserError
 from eventlm.events import NULL, PREPOSITIONS, Event, format_sequence
 from eventlm.extraction.arguments import AUXILIARIES
@@ -53,7 +54,7 @@ class TypedReader:
                 continue
             if len(each) > MAX_CHARACTERS:
                 raise UserError(f"Typed events may have {MAX_CHARACTERS:,} characters at most.")
-            for part in self._parts(each):
+            for part in self._parts(repaired(each)):
                 events += self._of_part(part, before[-CONTEXT_PARTS:])
                 before += [] if is_token_form(part) else [part]
         return events

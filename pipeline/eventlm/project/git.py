@@ -9,5 +9,5 @@ from eventlm.errors import UserError
 def git(folder: Path, *arguments: str | Path) -> str:
     result = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True)
     if result.returncode:
-        raise UserError(f"`git {arguments[0]}` failed: {result.stderr.strip()}")
+        raise UserError(f"git failed: {result.stderr.strip()}")
     return result.stdout

@@ -115,7 +115,7 @@ class Params(Settings):
 
     def own_inputs(self) -> list[Path]:
         """The user's files that stages read."""
-        named = [self.corpus.path, self.parser.path, self.vectors.path]
+        named = [self.corpus.path, *self.corpus.more.values(), self.parser.path, self.vectors.path]
         named += [corpus.path for corpus in self.evaluate.corpora.values()]
         named += self.evaluate.cloze_files.values()
         return [path for path in map(Path, named) if path.parent != paths.DOWNLOADS]

@@ -15,6 +15,7 @@ OWN_PACKAGE = Path("pipeline/eventlm")  # in a checkout, and in a project of rel
 
 STAMPS = DATA / "stamps"
 DOWNLOADS = DATA / "downloads"
+MORE_INPUTS = DATA / "more"
 HELDOUT = DATA / "heldout"
 # What ingestion writes, in DATA or in a folder of HELDOUT.
 MENTIONS, SENTENCES, COUNTS = "mentions.parquet", "sentences.parquet", "ingested.json"

@@ -8,7 +8,7 @@ from eventlm.fetch.allsides import write_allsides
 from eventlm.fetch.cache import from_url
 from eventlm.fetch.newsarticles import write_newsarticles
 from eventlm.fetch.pipelines import find_pipeline
-from eventlm.files import atomic_folder
+from eventlm.files import atomic_folder, write_text
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.provenance import PACKAGE
@@ -27,6 +27,8 @@ def needs(params: Params, what: str) -> dict[str, Any]:
 
 def run(params: Params, what: str) -> None:
     folder = paths.DOWNLOADS / what
+    if what == "corpus":  # `ingest` depends on this folder, so it must exist even when unused
+        write_text(paths.MORE_INPUTS / "README", "A hash of each input in corpus.more.\n")
     with atomic_folder(folder) as draft:
         if Path(getattr(params, what).path) == folder:
             {"corpus": _corpus, "parser": _parser}[what](params, draft)

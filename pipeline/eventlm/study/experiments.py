@@ -73,7 +73,16 @@ class Clone:
         self.link(Path(".checkpoints"))
 
     def link(self, path: Path) -> None:
-        """Show the clone all of an input, whatever part of it git tracks. Nothing is copied."""
+        """Show the clone what git does not track of an input. Nothing is copied."""
+        if (self.root / path).resolve().is_relative_to(self.root.resolve()):
+            listing = "--literal-pathspecs", "ls-files", "-z"
+            # A link in place of a tracked file would be committed, and applied over the file.
+            if git(self.root, *listing, "--", path):
+                for name in filter(
+                    None, git(self.root, *listing, "--others", "--", path).split("\0")
+                ):
+                    self.link(Path(name))
+                return
         source, target = (self.root / path).resolve(), Path(os.path.normpath(self.folder / path))
         if target.resolve() == source:  # linked already, or an absolute path
             return

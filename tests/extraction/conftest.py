@@ -1,6 +1,5 @@
 import pytest
 
-from eventlm.events import NULL
 from eventlm.extraction.parser import load_parser
 from eventlm.prepare.form import EventForm
 from eventlm.prepare.typed import read_text
@@ -22,6 +21,6 @@ def events(loaded):
 
     def read(text, **form):
         kept = [each for each in read_text(loaded, text, EventForm(**form)) if not each.reason]
-        return ", ".join(str(each.event).removesuffix(f" {NULL}") for each in kept)
+        return ", ".join(str(each.event) for each in kept)
 
     return read

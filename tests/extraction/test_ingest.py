@@ -169,6 +169,7 @@ def test_a_corpus_that_the_filters_empty_says_why(job, tmp_path):
     assert not (tmp_path / "events.parquet").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "unwanted"), [("extraction.ingest", "eventlm.prepare"), ("prepare.segment", "spacy")]
 )

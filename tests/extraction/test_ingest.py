@@ -125,7 +125,7 @@ def stored(job, folder, text, format="text"):
 @pytest.mark.parametrize("format", ["text", "sentences"])
 def test_offsets_point_into_the_stored_sentence(job, tmp_path, format):
     text = "Well, well.\nZoë sold  the “big” club.\n\nBANK CUTS DIVIDEND\n\n"
-    text += "The ex-mayor sold a farm and " * 400 + "Orbit Systems Inc. bought it."
+    text += "The ex-mayor sold a farm and " * 400 + "left. Then Orbit Systems Inc. bought it."
     mentions, sentences = stored(job, tmp_path, text, format)
     texts = {(row["document_number"], row["sentence"]): row["text"] for row in sentences}
     assert texts[0, 0] == "Well, well."

@@ -113,7 +113,7 @@ class ParsedSentence(NamedTuple):
 def words_of(doc: Doc) -> list[Word]:
     """The words of a parsed text, with indices and offsets that count from its start."""
     labels = doc.to_array(["ORTH", "TAG", "DEP", "IDX"])
-    strings = {key: doc.vocab.strings[key] for key in set(labels[:, :3].ravel().tolist())}
+    strings = {key: doc.vocab.strings[int(key)] for key in set(labels[:, :3].ravel().tolist())}
     words = [
         Word(index, start, (written := strings[text]), written.lower(), strings[tag], strings[dep])
         for index, (text, tag, dep, start) in enumerate(labels.tolist())

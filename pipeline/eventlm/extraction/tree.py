@@ -148,6 +148,7 @@ def joined(parts: list[ParsedSentence]) -> ParsedSentence:
             word.index, word.start, word.sentence = len(words), word.start + offset, words
             words.append(word)
         offset += len(part.text) + 1
+    _join_hyphenated(words)  # again, since their offsets have moved
     return ParsedSentence(" ".join(part.text for part in parts), words)
 
 

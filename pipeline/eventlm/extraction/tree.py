@@ -113,7 +113,7 @@ class ParsedSentence(NamedTuple):
 def words_of(doc: Doc) -> list[Word]:
     """The words of a parsed text, with indices and offsets that count from its start."""
     labels = doc.to_array(["ORTH", "TAG", "DEP", "IDX"])
-    strings = {key: doc.vocab.strings[key] for key in set(labels[:, :3].ravel().tolist())}
+    strings = {key: doc.vocab.strings[int(key)] for key in set(labels[:, :3].ravel().tolist())}
     words = [
         Word(index, start, (written := strings[text]), written.lower(), strings[tag], strings[dep])
         for index, (text, tag, dep, start) in enumerate(labels.tolist())
@@ -148,6 +148,7 @@ def joined(parts: list[ParsedSentence]) -> ParsedSentence:
             word.index, word.start, word.sentence = len(words), word.start + offset, words
             words.append(word)
         offset += len(part.text) + 1
+    _join_hyphenated(words)  # again, since their offsets have moved
     return ParsedSentence(" ".join(part.text for part in parts), words)
 
 

@@ -64,6 +64,15 @@ stages:
       - data/events.parquet
       - data/statistics/data.json
 
+  scripts:
+    cmd: python pipeline scripts
+    deps:
+      - data/stamps/scripts.json
+      - data/mentions.parquet
+      - data/sentences.parquet
+      - ${vectors.path}
+    outs: [data/scripts]
+
   segment:
     cmd: python pipeline segment
     deps:

@@ -13,7 +13,7 @@ corpus:
   id_column: null
   encoding: utf-8
   min_confidence: 0.0
-  max_document_characters: 30000  # a longer one, such as a novel, is cut at chapters
+  max_document_characters: 30000  # a longer one, such as a novel, is cut into parts
   on_error: stop  # or skip
   name: newsarticles
   url: null  # with sha256, downloaded in place of the named corpus

@@ -3,5 +3,6 @@
 from eventlm.api import Model, Prediction, extract, load
 from eventlm.errors import UserError
 from eventlm.events import Event
+from eventlm.project.scripts import open_scripts
 
-__all__ = ["Event", "Model", "Prediction", "UserError", "extract", "load"]
+__all__ = ["Event", "Model", "Prediction", "UserError", "extract", "load", "open_scripts"]

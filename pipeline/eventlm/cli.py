@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from eventlm.commands import extract, inc, latents, query, ratings, study
+from eventlm.commands import extract, inc, latents, query, ratings, scripts, study
 from eventlm.errors import reporting_errors
 from eventlm.project import paths
 from eventlm.project.create import create_project
@@ -50,6 +50,7 @@ def _warn_of_other_code(context: typer.Context) -> None:
 
 for command in (
     extract.extract,
+    scripts.scripts,
     inc.inc,
     query.generate,
     query.predict,

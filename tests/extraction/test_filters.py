@@ -14,7 +14,7 @@ from eventlm.extraction.mentions import (
 from eventlm.prepare.filters import judge, passed
 from eventlm.prepare.form import EventForm
 from eventlm.prepare.lemmas import Lemmas
-from eventlm.prepare.typed import event_of, read_text, readings
+from eventlm.prepare.typed import read_text, readings
 from eventlm.tables import write_table
 
 
@@ -80,9 +80,9 @@ def test_a_typed_text_says_why_an_event_would_be_left_out(loaded, text, expected
 
 def test_a_mention_takes_the_form_that_is_asked_for(mentions):
     last = mentions("The thieves ran. Police caught them.")[-1]
-    assert event_of(last, EventForm()) == Event("caught", "police", "them")
+    assert readings([(0, [last])], EventForm())[0].event == Event("caught", "police", "them")
     form = EventForm(referents=True, lemmas=True)
-    assert event_of(last, form) == Event("catch", "police", "thief")
+    assert readings([(0, [last])], form)[0].event == Event("catch", "police", "thief")
 
 
 def test_the_table_of_lemmas_gives_a_bare_word_its_commonest_lemma_in_its_slot(mentions, tmp_path):

@@ -26,10 +26,6 @@ def read_text(parser: Parser, text: str, form: EventForm) -> list[Reading]:
     return readings([(each.number, each.mentions) for each in sentences], form)
 
 
-def event_of(mention: Mention, form: EventForm) -> Event:
-    return readings([(0, [mention])], form)[0].event
-
-
 def readings(sentences: Iterable[tuple[int, list[Mention]]], form: EventForm) -> list[Reading]:
     """The mentions of numbered sentences, through the filters."""
     numbered = [(number, mention) for number, mentions in sentences for mention in mentions]

@@ -25,6 +25,7 @@ TOKENS = DATA / "tokens"
 VOCABULARY = DATA / "vocabulary" / "words.parquet"
 EMBEDDINGS = DATA / "vocabulary" / "embeddings.npy"
 EXAMPLES = DATA / "examples"
+SCRIPTS = DATA / "scripts"
 STATISTICS = DATA / "statistics"
 EVALUATION = DATA / "evaluation"
 

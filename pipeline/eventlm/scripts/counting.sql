@@ -1,0 +1,173 @@
+-- From the views `mentions` and `sentences` to the tables of store.py.
+-- A slot is a verb and the part that a participant has in it: "arrest/object", "vote/on".
+
+-- Boilerplate, a wire story's copy or a much-quoted line counts only where it first appears.
+CREATE TABLE repeated AS
+SELECT document_number, sentence FROM (
+    SELECT document_number, sentence, hash(lower(regexp_replace(text, '[^\pL\pN]', '', 'g'))) AS words
+    FROM sentences WHERE length(text) >= getvariable('min_repeated_characters')
+) QUALIFY document_number > min(document_number) OVER (PARTITION BY words);
+
+-- Nouns and adjectives carry relations too, but have no past form and no passive.
+CREATE TABLE verbs AS
+SELECT coalesce(lemma, verb) AS lemma FROM mentions GROUP BY ALL
+HAVING count(*) FILTER (passive OR (verb != mentions.lemma AND verb NOT LIKE '%s') OR source = 'sequence')
+    >= 0.05 * count(*);
+
+CREATE VIEW events AS
+SELECT m.*, concat_ws(' ', coalesce(m.lemma, verb), particle) AS predicate
+FROM mentions m ANTI JOIN repeated USING (document_number, sentence)
+WHERE coalesce(m.lemma, verb) IN (FROM verbs) AND status != 'negated'
+  AND NOT list_contains(getvariable('empty_verbs'), concat_ws(' ', coalesce(m.lemma, verb), particle));
+
+-- A row for each participant of each mention. The passive is undone.
+CREATE TABLE parts AS
+SELECT * FROM (
+    SELECT document_number, sentence, position, true AS is_subject,
+        predicate || CASE WHEN passive THEN '/object' ELSE '/subject' END AS slot,
+        coalesce(subject_head_lemma, subject_lemma, subject) AS participant,
+        subject_kind AS kind, subject_referent AS referent, subject AS word,
+        CASE WHEN subject_entity IS NULL THEN coalesce(subject_lemma, subject) ELSE subject_noun END AS noun,
+        CASE WHEN coalesce(object_kind, 'noun') IN ('noun', 'other') THEN object
+             WHEN object_kind IN ('name', 'pronoun') THEN object_noun END AS other,
+        verb, lemma, preposition, passive, status, tense, verb_start, precedes, follows
+    FROM events
+    UNION ALL
+    SELECT document_number, sentence, position, false,
+        predicate || '/' || CASE WHEN passive AND preposition = 'by' THEN 'subject'
+                                 ELSE coalesce(preposition, 'object') END,
+        coalesce(object_head_lemma, object_lemma, object),
+        object_kind, object_referent, object,
+        CASE WHEN object_entity IS NULL THEN coalesce(object_lemma, object) ELSE object_noun END,
+        CASE WHEN coalesce(subject_kind, 'noun') = 'noun' THEN subject ELSE subject_noun END,
+        verb, lemma, preposition, passive, status, tense, verb_start, precedes, follows
+    FROM events WHERE object IS NOT NULL AND NOT (passive IS TRUE AND preposition IS NULL)
+) WHERE participant IS NOT NULL
+  AND (coalesce(kind, 'noun') IN ('name', 'noun') OR (kind = 'pronoun' AND referent IS NOT NULL));
+
+-- A document's story is told by its most distinctive name.
+CREATE TABLE topics AS
+WITH named AS (
+    SELECT document_number, participant, count(*) AS uses FROM parts WHERE kind = 'name' GROUP BY ALL
+), spread AS (
+    SELECT *, count(*) OVER (PARTITION BY participant) AS documents FROM named WHERE uses > 1
+)
+SELECT document_number,
+    first(participant ORDER BY round(uses * ln(1 + (SELECT count(DISTINCT document_number) FROM parts) / documents), 6) DESC, participant) AS topic
+FROM spread GROUP BY ALL;
+
+-- One row for each slot of a participant in a passage: the mention that says the most.
+CREATE TABLE links AS
+WITH best AS (
+    SELECT *, sentence // getvariable('passage_sentences') AS passage FROM parts
+    QUALIFY row_number() OVER (
+        PARTITION BY document_number, passage, participant, slot
+        ORDER BY status != 'asserted', sentence, other IS NULL, position, is_subject
+    ) = 1
+), placed AS (
+    SELECT *,
+        (row_number() OVER (own ORDER BY sentence, position, slot) - 1) // getvariable('max_chain') AS piece,
+        bool_or(kind = 'name') OVER own AS is_named,
+        bool_or(kind = 'name' OR word IN ('he', 'she', 'him', 'her')) OVER own AS is_someone,
+        min(noun) OVER own AS filler
+    FROM best WINDOW own AS (PARTITION BY document_number, passage, participant)
+)
+SELECT * EXCLUDE (topic),
+    hash(document_number, passage, participant, piece) AS chain,
+    -- Fifty articles on one person, or on one person's bill, are one story.
+    hash(participant, CASE WHEN NOT is_named THEN coalesce(topic, document_number::VARCHAR) END) AS story,
+    row_number() OVER (ORDER BY document_number, sentence, position, is_subject) AS quote,
+    CASE WHEN status = 'unrealised' OR tense = 'future' THEN 3 WHEN tense = 'present' THEN 2
+         WHEN tense = 'past_perfect' THEN 0 WHEN tense IS NOT NULL THEN 1 END AS time
+FROM placed LEFT JOIN topics USING (document_number);
+
+CREATE VIEW happened AS FROM links WHERE status = 'asserted';
+
+-- A step is put in the past, in the form that the corpus uses most.
+CREATE TABLE past_forms AS
+SELECT lemma, is_passive, first(verb ORDER BY uses DESC, verb) AS past FROM (
+    SELECT lemma, passive IS TRUE AS is_passive, verb, count(*) AS uses
+    FROM mentions WHERE passive OR (tense = 'past' AND verb NOT LIKE '%ing' AND verb != lemma)
+    GROUP BY ALL
+) GROUP BY ALL;
+
+CREATE VIEW chains AS
+WITH whole AS (
+    SELECT chain, list({'slot': slot, 'quote': quote, 'verb': coalesce(past, verb), 'preposition': preposition,
+        'passive': passive IS TRUE, 'is_subject': is_subject, 'other': other} ORDER BY quote) AS links
+    FROM happened h LEFT JOIN past_forms p ON p.lemma = h.lemma AND p.is_passive = (h.passive IS TRUE)
+    GROUP BY chain
+)
+SELECT slot, document_number, story, participant, filler, is_someone, links
+FROM happened JOIN whole USING (chain) ORDER BY slot, quote;
+
+CREATE VIEW slots AS
+WITH sized AS (
+    SELECT *, count(*) OVER (PARTITION BY chain) - 1 AS neighbours FROM happened
+), told AS (
+    SELECT slot, count(*) AS times, avg(neighbours) AS neighbours FROM sized GROUP BY slot, story
+), weighed AS (
+    SELECT slot, count(*) AS stories, round(sum((1 + ln(times)) * sqrt(neighbours)), 3) AS weight FROM told GROUP BY slot
+)
+-- In a corpus of one kind of story, its steps are everywhere, and would look like chance.
+SELECT slot, stories, least(weight / sum(weight::DECIMAL(18, 3)) OVER (), 0.01) AS share
+FROM weighed ORDER BY slot;
+
+-- For two slots of one chain: how many stories hold both, and which they put first. A cue is a
+-- word such as "after", a difference of tense, or "arrested and charged". What was only planned
+-- still tells of order.
+CREATE TABLE pairs AS
+WITH votes AS (
+    SELECT a.slot, b.slot AS other, a.story,
+        bool_or(a.status = 'asserted' AND b.status = 'asserted') AS happened,
+        bool_or(a.sentence = b.sentence) AS in_one_sentence,
+        sign(sum(CASE
+            WHEN a.sentence = b.sentence AND (a.precedes = b.verb_start OR b.follows = a.verb_start) THEN 1
+            WHEN a.sentence = b.sentence AND (b.precedes = a.verb_start OR a.follows = b.verb_start) THEN -1
+            WHEN a.time != b.time THEN sign(b.time - a.time)
+            WHEN a.sentence = b.sentence AND a.time = b.time AND a.is_subject = b.is_subject
+                AND a.word = b.word AND a.passive = b.passive THEN sign(b.verb_start - a.verb_start)
+        END)) AS cue,
+        sign(sum(sign(b.quote - a.quote))) AS text_order
+    FROM links a JOIN links b ON a.chain = b.chain AND a.slot != b.slot
+    GROUP BY ALL
+)
+SELECT slot, other, count(*) FILTER (happened) AS stories,
+    count(*) FILTER (happened AND in_one_sentence) AS in_one_sentence,
+    count(*) FILTER (cue > 0) AS cued_before, count(*) FILTER (cue < 0) AS cued_after,
+    count(*) FILTER (text_order > 0) AS told_before, count(*) FILTER (text_order < 0) AS told_after
+FROM votes GROUP BY ALL HAVING count(*) > 1 ORDER BY slot, other;
+
+CREATE VIEW quotes AS
+SELECT quote, m.document, sentence, text, m.verb_start, m.verb_end,
+    CASE WHEN is_subject THEN subject_start ELSE object_start END AS own_start,
+    CASE WHEN is_subject THEN subject_end ELSE object_end END AS own_end,
+    CASE WHEN is_subject THEN object_start ELSE subject_start END AS other_start,
+    CASE WHEN is_subject THEN object_end ELSE subject_end END AS other_end
+FROM happened JOIN mentions m USING (document_number, sentence, position)
+LEFT JOIN sentences USING (document_number, sentence) ORDER BY quote;
+
+-- Every asserted event by its lemmas, as written and with pronouns resolved.
+CREATE VIEW attested AS
+SELECT DISTINCT coalesce(lemma, verb) AS verb, unnest(subjects) AS subject, unnest(objects) AS object,
+    coalesce(preposition, '') AS preposition, document_number
+FROM (
+    SELECT *,
+        [coalesce(subject_lemma, subject), CASE WHEN subject_referent IS NULL THEN coalesce(subject_lemma, subject) ELSE subject_head_lemma END] AS subjects,
+        [coalesce(object_lemma, object), CASE WHEN object_referent IS NULL THEN coalesce(object_lemma, object) ELSE object_head_lemma END] AS objects
+    FROM mentions WHERE status = 'asserted'
+) ORDER BY ALL;
+
+CREATE TABLE lemmas AS
+WITH forms AS (
+    SELECT 'verb' AS kind, verb AS word, coalesce(lemma, verb) AS lemma FROM mentions
+    WHERE coalesce(lemma, verb) IN (FROM verbs)
+    UNION ALL
+    SELECT 'noun', word, participant FROM parts WHERE coalesce(kind, 'noun') = 'noun' AND participant = noun
+), counted AS (SELECT *, count(*) AS uses FROM forms GROUP BY ALL)
+SELECT kind, word, first(lemma ORDER BY uses DESC, lemma) AS lemma, sum(uses)::BIGINT AS uses
+FROM counted GROUP BY ALL ORDER BY kind, word;
+
+CREATE TABLE fillers AS
+SELECT filler, count(*) AS uses, avg(is_someone::INT) AS someone_share
+FROM links WHERE filler IS NOT NULL GROUP BY ALL ORDER BY filler;

@@ -8,16 +8,18 @@ from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from eventlm.errors import UserError
 from eventlm.events import UNKNOWN, Event
 
 if TYPE_CHECKING:
+    from eventlm.generation.readable import ReadableSearcher
     from eventlm.generation.search import Searcher
     from eventlm.models.base.event_model import EventModel
 
 Events = str | Event | Iterable[str | Event]
+DecodingName = Literal["readable", "papers"]
 
 MAX_GIVEN_EVENTS = 100
 MAX_NEW_EVENTS = 50
@@ -62,17 +64,28 @@ class Model:
         sample: bool = False,
         temperature: float = 1.0,
         random_seed: int | None = None,
+        decoding: DecodingName = "readable",
     ) -> list[Event]:
-        """The events that follow the seed, by beam search or by sampling."""
+        """The events that follow the seed, by beam search or by sampling.
+
+        "readable" looks for new steps that fit the seed; "papers" goes by probability alone.
+        """
+        if decoding not in get_args(DecodingName):
+            raise UserError(f'decoding must be "readable" or "papers", not {decoding!r}.')
         _check_range("events", events, MAX_NEW_EVENTS)
         _check_range("beam", beam, MAX_BEAM)
         if not 0 < temperature < math.inf:
             raise UserError(f"temperature must be above zero, not {temperature}.")
         if not 0 <= (random_seed or 0) < 2**63:
             raise UserError(f"random_seed must be from 0 to 2**63 - 1, not {random_seed}.")
+        given = self._read(seed)
+        if decoding == "papers":
+            if sample:
+                return self._searcher.sample(given, events, temperature, random_seed).events
+            return self._searcher.beam_search(given, events, beam)[0].events
         if sample:
-            return self._searcher.sample(self._read(seed), events, temperature, random_seed).events
-        return self._searcher.beam_search(self._read(seed), events, beam)[0].events
+            return self._readable.sample(given, events, beam, temperature, random_seed)
+        return self._readable.best(given, events, beam)
 
     def predict(self, context: Events, top: int = 10) -> list[Prediction]:
         """The likeliest next events that beam search finds, with the model's probabilities."""
@@ -112,6 +125,12 @@ class Model:
         from eventlm.generation.search import Searcher
 
         return Searcher(self._network)
+
+    @cached_property
+    def _readable(self) -> ReadableSearcher:
+        from eventlm.generation.readable import ReadableSearcher
+
+        return ReadableSearcher(self._searcher)
 
     def _read(self, given: Events) -> list[Event]:
         events = self.read(given)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from eventlm.api import Model, load
-from eventlm.commands.options import AsJson, Beam, Device, EventCount, ModelFolder
+from eventlm.commands.options import AsJson, Beam, Decoding, Device, EventCount, ModelFolder
 from eventlm.errors import UserError
 from eventlm.events import Event, token_count
 
@@ -34,6 +34,7 @@ def generate(
     random_seed: Annotated[
         int | None, typer.Option(min=0, max=2**32, help="Makes sampling repeat.")
     ] = None,
+    decoding: Decoding = "readable",
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
@@ -48,6 +49,7 @@ def generate(
             sample=sample,
             temperature=temperature,
             random_seed=None if random_seed is None else random_seed + number,
+            decoding=decoding,
         )
         _show(each if file else None, map(str, schema), [e._asdict() for e in schema], as_json)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from eventlm.api import load
-from eventlm.commands.options import Beam, Device
+from eventlm.commands.options import Beam, Decoding, Device
 from eventlm.errors import UserError
 
 app = typer.Typer(help="Run the human study of generated schemas.", no_args_is_help=True)
@@ -21,6 +21,7 @@ def export(
         Path | None, typer.Option(help="Your own seeds: a topic and two branches a line.")
     ] = None,
     beam: Beam = 5,
+    decoding: Decoding = "readable",
     random_seed: Annotated[int, typer.Option(help="Decides the sheet's order.")] = 0,
     device: Device = "auto",
 ) -> None:
@@ -34,7 +35,10 @@ def export(
     for folder in models:
         model = load(folder, device=device)
         schemas[str(folder)] = [
-            [model.generate([topic, branch], SCHEMA_EVENTS, beam=beam) for branch in branches]
+            [
+                model.generate([topic, branch], SCHEMA_EVENTS, beam=beam, decoding=decoding)
+                for branch in branches
+            ]
             for topic, branches in seeds
         ]
     export_study(seeds, schemas, out, random_seed)

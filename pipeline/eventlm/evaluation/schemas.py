@@ -1,5 +1,7 @@
 """How generated schemas depend on their seeds (Koupaee et al. 2021, Tables 3 and 4)."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -9,7 +11,8 @@ import numpy as np
 from eventlm.errors import UserError
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.events import Event, token_count
-from eventlm.generation.search import Searcher
+from eventlm.generation.readable import ReadableSearcher
+from eventlm.generation.search import Searcher, TooFewWords
 from eventlm.generation.seeds import read_seed_file
 
 SCHEMA_EVENTS = 3
@@ -31,38 +34,44 @@ def seed_pairs(path: Path | None = None) -> list[SeedPair]:
     return [SeedPair(topic, (one, other)) for topic, one, other in lines]
 
 
-def analyse_schemas(
-    searcher: Searcher, pairs: list[SeedPair], beam: int
-) -> tuple[dict[str, float], dict[str, str]]:
-    """The metrics, and the schema of each topic and branch."""
-
-    def schema(*seed: Event) -> list[Event]:
-        return searcher.beam_search(seed, SCHEMA_EVENTS, beam)[0].events
+def analyse_schemas(searcher: Searcher, pairs: list[SeedPair], beam: int) -> dict[str, float]:
+    """The measures, under the papers' decoding."""
+    reword = searcher.model.conventions.of_written
+    pairs = [SeedPair(reword(topic), (reword(one), reword(other))) for topic, (one, other) in pairs]
+    forwards = [(topic, branch) for topic, branches in pairs for branch in branches]
+    both_ways = [*forwards, *((branch, topic) for topic, branch in forwards)]
+    found = searcher.best_of_each(both_ways, SCHEMA_EVENTS, beam)
+    schemas = dict(zip(both_ways, found, strict=True))
 
     gaps, by_order, by_first_event, by_branch = [], [], [], []
-    examples = {}
-    reword = searcher.model.conventions.of_written
     for topic, branches in pairs:
-        names = [f"{topic}, {branch}" for branch in branches]
-        topic, branches = reword(topic), (reword(branches[0]), reword(branches[1]))
-        topic_first = [schema(topic, branch) for branch in branches]
-        topic_last = [schema(branch, topic) for branch in branches]
+        topic_first = [schemas[topic, branch] for branch in branches]
+        topic_last = [schemas[branch, topic] for branch in branches]
         by_branch.append(overlap(*topic_first))
         by_first_event.append(overlap(*topic_last))
-        for name, branch, one, other in zip(names, branches, topic_first, topic_last, strict=True):
-            examples[name] = ", ".join(map(str, one))
+        for branch, one, other in zip(branches, topic_first, topic_last, strict=True):
             by_order.append(overlap(one, other))
             seeds = [(topic, branch), (branch, topic)]
             scores = continuation_scores(searcher.model, seeds, [[one, other]] * 2)
             perplexities = np.exp(-scores / token_count(SCHEMA_EVENTS))
             gaps += np.abs(perplexities[0] - perplexities[1]).tolist()
-    metrics = {
+    return {
         "order_perplexity_gap": round(fmean(gaps), 2),
         "order_overlap": round(fmean(by_order), 1),
         "first_event_overlap": round(fmean(by_first_event), 1),
         "branch_overlap": round(fmean(by_branch), 1),
     }
-    return metrics, examples
+
+
+def example_schemas(
+    searcher: Searcher, seeds: Mapping[str, Sequence[Event]], beam: int
+) -> dict[str, str]:
+    """Each named seed's readable schema, unless the model has too few verbs to give one."""
+    readable, examples = ReadableSearcher(searcher), {}
+    for name, seed in seeds.items():
+        with suppress(TooFewWords):
+            examples[name] = ", ".join(map(str, readable.best(seed, SCHEMA_EVENTS, beam)))
+    return examples
 
 
 def overlap(one: list[Event], other: list[Event]) -> float:

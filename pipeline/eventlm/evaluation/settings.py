@@ -3,9 +3,11 @@
 from collections import Counter
 from typing import Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from eventlm.corpus.settings import ReaderSettings
+from eventlm.errors import UserError
+from eventlm.generation.seeds import parse_events
 from eventlm.settings import Name, Settings, Text
 
 
@@ -17,10 +19,24 @@ class EvaluateSettings(Settings):
     max_items: PositiveInt | None = None
     max_sequences: PositiveInt | None = None
     beam: PositiveInt | None = 5
+    seeds: list[Text] = Field(default=[])
 
     @property
     def set_names(self) -> list[str]:
         return ["dev", "test", *self.published, *self.cloze_files, *self.corpora]
+
+    @field_validator("seeds")
+    @classmethod
+    def _seeds_are_events(cls, seeds: list[str]) -> list[str]:
+        for seed in seeds:
+            try:
+                parse_events(seed)
+            except UserError as error:
+                raise ValueError(
+                    f'"{seed}" should be short forms, SUBJECT VERB [PREPOSITION] [OBJECT] with one '
+                    "word each and commas between events"
+                ) from error
+        return seeds
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

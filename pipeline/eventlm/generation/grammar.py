@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import torch
 
@@ -28,12 +29,16 @@ class _Slot:
         for spelling, word in self.word_of.items():
             for length, token in enumerate(spelling):
                 self.below[spelling[:length]][token].add(word)
-        self.first_tokens = torch.tensor(list(self.below[()]), dtype=torch.long)
+        self.first_tokens = torch.zeros(max(self.below[()], default=0) + 1, dtype=torch.bool)
+        self.first_tokens[list(self.below[()])] = True
 
     def allow(self, mask: torch.Tensor, partial: Spelling, banned: Collection[str]) -> None:
         """Mark the tokens after `partial` that lead to some word that is not banned."""
         branches = self.below.get(partial, {})
-        mask[list(branches) if partial else self.first_tokens] = True
+        if partial:
+            mask[list(branches)] = True
+        else:
+            mask[: len(self.first_tokens)] |= self.first_tokens
         for word in banned:
             for token in self.spell(word)[len(partial) : len(partial) + 1]:
                 if token in branches and all(each in banned for each in branches[token]):
@@ -61,6 +66,15 @@ class Grammar:
         if counts[model.vocabulary.ids[NULL], OBJECT]:
             seen[OBJECT].append(NULL)
         self.slots = [_Slot(spell, each) for each in (*seen, (NULL, *PREPOSITIONS), [SEPARATOR])]
+
+    @property
+    def verbs(self) -> list[str]:
+        return list(self.slots[VERB].word_of.values())
+
+    def with_verbs(self, verbs: Iterable[str]) -> Self:
+        narrowed = copy(self)
+        narrowed.slots = [_Slot(self.slots[VERB].spell, verbs), *self.slots[SUBJECT:]]
+        return narrowed
 
     def allow(self, mask: torch.Tensor, draft: Draft, used_verbs: Collection[str]) -> None:
         banned = _banned(draft, used_verbs)

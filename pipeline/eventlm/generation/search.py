@@ -9,10 +9,17 @@ from torch import Tensor
 from eventlm.errors import NAN_SCORE, UserError
 from eventlm.events import Event
 from eventlm.generation.grammar import Draft, Grammar
+from eventlm.generation.together import start_together
 from eventlm.models.base.event_model import Decoding, EventModel
 
 # From each hypothesis's score and its allowed tokens' log-probabilities, to flat indices.
 Chooser = Callable[[Tensor, Tensor], Tensor]
+ROWS = 100  # hypotheses decoded at once, each with a score for every word
+
+
+class TooFewWords(UserError):
+    def __init__(self, events: int) -> None:
+        super().__init__(f"The model knows too few words for {events} events. Ask for fewer.")
 
 
 class Schema(NamedTuple):
@@ -20,7 +27,52 @@ class Schema(NamedTuple):
     log_probability: float  # the model's own, not renormalised over what the grammar allows
 
 
+class Beam:
+    """The hypotheses of one search."""
+
+    def __init__(
+        self, grammar: Grammar, events: int, choose: Chooser, seed: Sequence[Event] = ()
+    ) -> None:
+        self.grammar, self.events, self.choose = grammar, events, choose
+        self.used_verbs = {event.verb for event in seed}
+        self.drafts, self.scores = [Draft()], torch.zeros(1, dtype=torch.double)
+        self.finished: list[Schema] = []
+
+    def step(self, log_probs: Tensor) -> list[tuple[int, int]]:
+        """Add a token. Returns the parent and the token of each hypothesis that goes on."""
+        drafts, self.drafts = self.drafts, []
+        allowed = torch.zeros(log_probs.shape, dtype=torch.bool)
+        for mask, draft in zip(allowed, drafts, strict=True):
+            self.grammar.allow(mask, draft, self.used_verbs)
+        if not allowed.numpy().any():
+            return []
+        if log_probs.sum().isnan():  # faster than asking of each, and -inf stays -inf
+            raise UserError(NAN_SCORE)
+        log_probs = log_probs.double().masked_fill(~allowed, -torch.inf)
+        moves = []
+        for index in self.choose(self.scores, log_probs).tolist():
+            parent, token = divmod(index, log_probs.shape[1])
+            draft = self.grammar.extend(drafts[parent], token)
+            if len(draft.words) < 5 * self.events:
+                moves.append((parent, token))
+                self.drafts.append(draft)
+            else:  # the last separator only closes the last word, and is not scored
+                self.finished.append(Schema(_events(draft), float(self.scores[parent])))
+        if moves:
+            parents, tokens = torch.tensor(moves).T
+            self.scores = self.scores[parents] + log_probs[parents, tokens]
+        return moves
+
+    def schemas(self) -> list[Schema]:
+        """The finished ones, the likeliest first."""
+        if not self.finished:
+            raise TooFewWords(self.events)
+        return sorted(self.finished, key=lambda schema: -schema.log_probability)
+
+
 class Searcher:
+    """The papers' decoding: by the model's probabilities alone."""
+
     def __init__(self, model: EventModel) -> None:
         self.model = model
         self.grammar = Grammar(model, {})
@@ -34,8 +86,7 @@ class Searcher:
     def sample(
         self, seed: Sequence[Event], events: int, temperature: float, random_seed: int | None
     ) -> Schema:
-        generator = torch.Generator()
-        generator.seed() if random_seed is None else generator.manual_seed(random_seed)
+        generator = seeded(random_seed)
 
         def draw(scores: Tensor, log_probs: Tensor) -> Tensor:
             weights = ((log_probs[0] - log_probs.max()) / temperature).exp()
@@ -43,39 +94,42 @@ class Searcher:
 
         return self.search(self.model.start_decoding(seed), events, draw, seed)[0]
 
+    @torch.inference_mode()
+    def best_of_each(
+        self, seeds: Sequence[Sequence[Event]], events: int, width: int
+    ) -> list[list[Event]]:
+        """Each seed's likeliest continuation by `beam_search`, in far fewer calls of the model."""
+        found: dict[int, list[Event]] = {}
+        for places, decoding in start_together(self.model, seeds, max(1, ROWS // width)):
+            own = [seeds[place] for place in places]
+            beams = [Beam(self.grammar_for(seed), events, best(width), seed) for seed in own]
+            self.run(decoding, beams)
+            found |= {i: beam.schemas()[0].events for i, beam in zip(places, beams, strict=True)}
+        return [found[place] for place in range(len(seeds))]
+
     def search(
         self, decoding: Decoding, events: int, choose: Chooser, seed: Sequence[Event] = ()
     ) -> list[Schema]:
-        used_verbs, borrowed = {event.verb for event in seed}, self.model.borrowed_tokens(seed)
-        grammar = Grammar(self.model, borrowed) if borrowed else self.grammar
-        drafts, scores = [Draft()], torch.zeros(1, dtype=torch.double)
-        finished: list[Schema] = []
+        beam = Beam(self.grammar_for(seed), events, choose, seed)
+        self.run(decoding, [beam])
+        return beam.schemas()
+
+    def grammar_for(self, seed: Sequence[Event]) -> Grammar:
+        borrowed = self.model.borrowed_tokens(seed)
+        return Grammar(self.model, borrowed) if borrowed else self.grammar
+
+    def run(self, decoding: Decoding, beams: Sequence[Beam]) -> None:
+        """Take the beams to their ends, from a hypothesis each or all from the only one."""
+        starts = [place % len(decoding.log_probs) for place in range(len(beams))]
         while True:
-            allowed = torch.zeros(decoding.log_probs.shape, dtype=torch.bool)
-            for mask, draft in zip(allowed, drafts, strict=True):
-                grammar.allow(mask, draft, used_verbs)
-            if not allowed.any():
-                break
-            if decoding.log_probs.isnan().any():
-                raise UserError(NAN_SCORE)
-            log_probs = decoding.log_probs.cpu().double().masked_fill(~allowed, -torch.inf)
-            live = []
-            for index in choose(scores, log_probs).tolist():
-                parent, token = divmod(index, log_probs.shape[1])
-                draft = grammar.extend(drafts[parent], token)
-                if len(draft.words) < 5 * events:
-                    live.append((parent, token, draft))
-                else:  # the last separator only closes the last word, and is not scored
-                    finished.append(Schema(_events(draft), float(scores[parent])))
-            if not live:
-                break
-            parents, tokens = torch.tensor([choice[:2] for choice in live]).T
-            drafts = [draft for *_, draft in live]
-            scores = scores[parents] + log_probs[parents, tokens]
-            decoding.advance(parents.to(self.model.device), tokens.to(self.model.device))
-        if not finished:
-            raise UserError(f"The model knows too few words for {events} events. Ask for fewer.")
-        return sorted(finished, key=lambda schema: -schema.log_probability)
+            log_probs, moves = decoding.log_probs.cpu(), list[tuple[int, int]]()
+            for place, (beam, start) in enumerate(zip(beams, starts, strict=True)):
+                starts[place] = len(moves)
+                own = beam.step(log_probs[start : start + len(beam.drafts)])
+                moves += [(start + parent, token) for parent, token in own]
+            if not moves:
+                return
+            decoding.advance(*torch.tensor(moves, device=self.model.device).T)
 
 
 def best(width: int) -> Chooser:
@@ -85,6 +139,12 @@ def best(width: int) -> Chooser:
         return top.indices[top.values.isfinite()]
 
     return choose
+
+
+def seeded(random_seed: int | None) -> torch.Generator:
+    generator = torch.Generator()
+    generator.seed() if random_seed is None else generator.manual_seed(random_seed)
+    return generator
 
 
 def _events(draft: Draft) -> list[Event]:

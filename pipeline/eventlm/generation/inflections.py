@@ -1,0 +1,43 @@
+"""Which words are forms of one another, with no parser."""
+
+import csv
+import gzip
+import re
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import Literal
+
+Category = Literal["verb", "noun"]
+
+_TABLE = "lemminflect/resources/lemma_lu.csv.gz"  # rows of: word, category, lemma/lemma
+_REGULAR = re.compile(r"(.{2,}?)(ing|ed|es|(?<!s)s)")
+
+
+@lru_cache(200_000)
+def lemmas(word: str, category: Category = "verb") -> frozenset[str]:
+    """All that the word may be a form of: "found" is of "find" and of "found"."""
+    if listed := _table().get((word, category)):
+        return frozenset(listed.split("/"))
+    if not (regular := _REGULAR.fullmatch(word)):
+        return frozenset([word])
+    stem = regular[1]
+    undoubled, with_y = re.sub(r"(.)\1$", r"\1", stem), re.sub("i$", "y", stem)
+    return frozenset([word, stem, f"{stem}e", undoubled, with_y])
+
+
+def is_listed(word: str, category: Category = "verb") -> bool:
+    """Whether the dictionary has it. It has no pronouns, and few names."""
+    return (word, category) in _table()
+
+
+def can_head_a_clause(word: str) -> bool:
+    """Not "driving", nor the noun of an appositive, which the verb slot holds too."""
+    return is_listed(word) and (word in lemmas(word) or not word.endswith("ing"))
+
+
+@cache
+def _table() -> dict[tuple[str, str], str]:
+    # Read as a file, because importing lemminflect imports spaCy.
+    path = str(distribution("lemminflect").locate_file(_TABLE))
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as rows:
+        return {(word, category): listed for word, category, listed in csv.reader(rows)}

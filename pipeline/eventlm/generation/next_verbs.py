@@ -1,0 +1,74 @@
+"""Which verbs could take a story a step further."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from eventlm.events import Event
+from eventlm.generation.grammar import VERB
+from eventlm.generation.inflections import can_head_a_clause, lemmas
+from eventlm.generation.synonyms import VerbMeanings
+from eventlm.models.base.event_model import Decoding, EventModel
+
+SHORTLIST = 16
+CONTRAST = 0.5  # at 1, which is PMI, rare and implausible verbs win
+NEAR = 0.35  # the cosine from which a verb starts to count as a synonym
+
+# Costs are in nats. None is a ban, so a model with few verbs still has one to use.
+SYNONYM_COST = 8.0  # for each unit of cosine above NEAR
+NO_CLAUSE_COST = 4.0
+BARE_FORM_COST = 1.5  # "army retake city"; every verb of a model of lemmas pays it alike
+OTHER_SLOT_COST = 2.0  # times the surprise that this word is in the verb slot at all
+
+
+class NextVerb(NamedTuple):
+    word: str
+    bonus: float  # to add to the log-probability of an event that has it
+    neutral_log_prob: float
+
+
+class NextVerbs:
+    def __init__(self, model: EventModel, verbs: Sequence[str]) -> None:
+        self._verbs, vocabulary = verbs, model.vocabulary
+        counts = torch.tensor(vocabulary.counts[[vocabulary.ids[verb] for verb in verbs]]).float()
+        uses = counts[:, VERB]
+        self._meanings = VerbMeanings(model, verbs, uses)
+        # Verbs that open with the same subword divide its probability by their uses.
+        self._first_tokens = torch.tensor([model.spell(verb)[0] for verb in verbs])
+        self._log_shares = (uses / self._first_tokens.bincount(uses)[self._first_tokens]).log()
+        self._neutral = self._log_probs(model.start_decoding([model.neutral_seed]))
+        self._bonuses = (
+            OTHER_SLOT_COST * (uses / counts.sum(dim=1)).log()
+            - NO_CLAUSE_COST * torch.tensor([not can_head_a_clause(verb) for verb in verbs])
+            - BARE_FORM_COST * torch.tensor([verb in lemmas(verb) for verb in verbs])
+            - CONTRAST * self._neutral
+        )
+
+    def shortlist(self, story: Sequence[Event], decoding: Decoding) -> list[NextVerb]:
+        """The best of the verbs that the story has in no form. `decoding` stands at its end."""
+        scores, earlier = self._log_probs(decoding) + self._bonuses, [e.verb for e in story]
+        if not (places := self._best_forms(scores, earlier, 2 * SHORTLIST)):
+            return []
+        cosines = self._meanings.cosines([self._verbs[place] for place in places], earlier)
+        costs = SYNONYM_COST * (cosines.amax(dim=1) - NEAR).clamp(min=0)
+        bonuses, neutral = self._bonuses[places] - costs, self._neutral[places]
+        return [
+            NextVerb(self._verbs[places[row]], float(bonuses[row]), float(neutral[row]))
+            for row in (scores[places] - costs).argsort(descending=True)[:SHORTLIST].tolist()
+        ]
+
+    def _best_forms(self, scores: Tensor, earlier: Sequence[str], most: int) -> list[int]:
+        places: list[int] = []
+        taken = {lemma for verb in earlier for lemma in lemmas(verb)}
+        for place in scores.argsort(descending=True).tolist():
+            if taken.isdisjoint(own := lemmas(self._verbs[place])):
+                taken |= own
+                places.append(place)
+            if len(places) == most:
+                break
+        return places
+
+    def _log_probs(self, decoding: Decoding) -> Tensor:
+        return decoding.log_probs[0].cpu()[self._first_tokens] + self._log_shares

@@ -102,7 +102,8 @@ class ReadableSearcher:
     def _commonness(self, event: Event) -> float:
         """The log-frequencies of its subject and its object in training."""
         ids, counts = self._model.vocabulary.ids, self._model.vocabulary.counts
-        uses = [counts[ids[event[s]], s] if event[s] in ids else 0 for s in (SUBJECT, OBJECT)]
+        words = {SUBJECT: event.subject, OBJECT: event.object}
+        uses = [counts[ids[word], slot] if word in ids else 0 for slot, word in words.items()]
         return sum(math.log((each + EXTRA_USES) / self._training_events) for each in uses)
 
 

@@ -231,6 +231,7 @@ stages:
       cmd: python pipeline schemas ${item}
       deps:
         - data/stamps/schemas-${item}.json
+        - data/sequences/train.parquet
         - models/${item}
       outs: ['data/predictions/${item}.json']
       metrics:

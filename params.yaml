@@ -199,6 +199,7 @@ evaluate:
     - order
   max_items: null
   max_sequences: null
+  seeds: []  # of the report's schemas; with none, typical events of the corpus
   beam: 5  # null skips the schema analyses
 
 runtime:  # where and how fast; changing these reruns nothing

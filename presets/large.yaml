@@ -122,6 +122,7 @@ evaluate:
     - order
   max_items: null
   max_sequences: null
+  seeds: []
   beam: 5  # null skips the schema analyses
 
 runtime:  # where and how fast; changing these reruns nothing

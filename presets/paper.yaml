@@ -195,6 +195,7 @@ evaluate:
     - order
   max_items: null
   max_sequences: null
+  seeds: []
   beam: 5
 
 runtime:

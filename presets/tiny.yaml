@@ -124,6 +124,7 @@ evaluate:
     - order
   max_items: null
   max_sequences: 50
+  seeds: []
   beam: 2
 
 runtime:

@@ -112,3 +112,13 @@ def test_the_examples_in_the_api_docs_run():
     code = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     exec(code, {})
     assert all(name in page for name in eventlm.__all__) and "assert" in code
+
+
+def test_generate_says_how_many_documents_attest_each_step(cli):
+    events = json.loads(cli("generate", "models/rnnlm", SEED, "--json"))
+    texts = [json.loads(line)["text"] for line in Path("news.jsonl").read_text().splitlines()]
+    steps = re.findall(r"step: (.+)  \(in (\w+) documents?\)", cli.captured.err)
+    assert [phrase for phrase, _ in steps] == [str(eventlm.Event(**row)) for row in events]
+    for row, (_, count) in zip(events, steps, strict=True):
+        possible = sum(all(word in text for word in row.values() if word) for text in texts)
+        assert int(count.replace("no", "0")) <= possible

@@ -35,6 +35,8 @@ def workshop(rng, number):
     return [
         "The farmer delivered the engine.",
         f"The mechanic {'repaired' if number % 3 else 'mended'} the engine.",
+        *(["The mechanic mended the engine."] if number == 1 else []),
+        *(["The mechanic repaired the engine."] if number == 3 else []),
         *either[:: 1 if number % 2 else -1],
         "The dealer shipped the engine.",
     ]

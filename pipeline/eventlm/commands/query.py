@@ -13,6 +13,8 @@ from eventlm.api import Model, load
 from eventlm.commands.options import AsJson, Beam, Decoding, Device, EventCount, ModelFolder
 from eventlm.errors import UserError
 from eventlm.events import Event, token_count
+from eventlm.project import paths
+from eventlm.project.scripts import open_scripts
 
 Given = Annotated[
     list[str] | None,
@@ -41,6 +43,8 @@ def generate(
     """Continue a seed of one or more events into a schema."""
     loaded = load(model, device=device)
     seeds = given_sequences(loaded, seed, file)
+    has_corpus = (paths.project_root() / paths.SCRIPTS).is_dir()
+    corpus = open_scripts() if has_corpus else None
     for number, each in enumerate(seeds):
         schema = loaded.generate(
             each,
@@ -51,7 +55,22 @@ def generate(
             random_seed=None if random_seed is None else random_seed + number,
             decoding=decoding,
         )
-        _show(each if file else None, map(str, schema), [e._asdict() for e in schema], as_json)
+        plain = list(map(str, schema))
+        counted = (
+            [f"{event}  ({_attested(corpus.documents(event))})" for event in schema]
+            if corpus
+            else []
+        )
+        # A program that reads the output gets the events alone.
+        is_inline = counted and sys.stdout.isatty() and not as_json
+        _show(
+            each if file else None,
+            counted if is_inline else plain,
+            [e._asdict() for e in schema],
+            as_json,
+        )
+        if counted and not is_inline:
+            print(*(f"step: {line}" for line in counted), sep="\n", file=sys.stderr)
 
 
 def predict(
@@ -111,6 +130,10 @@ def given_sequences(
 
 def phrases(events: Iterable[Event]) -> str:
     return ", ".join(map(str, events))
+
+
+def _attested(documents: int) -> str:
+    return {0: "in no document", 1: "in 1 document"}.get(documents, f"in {documents:,} documents")
 
 
 def _show(

@@ -50,7 +50,8 @@ class Candidate:
 
 def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample:
     """With `word`, only chains whose participant is that, or something like it."""
-    where, values = f"slot IN ({marks(slots)})", [*slots]
+    where = f"slot IN ({marks(slots)})"
+    values: list[str | bool] = [*slots]
     if word:
         near = store.lookup("neighbours", "word", [word])
         nouns = [

@@ -140,7 +140,7 @@ def _described(
     roles = roles_of(protagonist, frames, nouns)
     evidence = evidence_of(store, steps, frames, roles)
     place = {step: n for n, step in enumerate(in_order(len(steps), edges))}
-    described = []
+    described: list[Row] = []
     for n in place:
         parts, (lemma, *paraphrases) = parts_of(frames[n], roles), map(predicate_of, steps[n].slots)
         documents = len({chain["document_number"] for chain, _ in steps[n].found})

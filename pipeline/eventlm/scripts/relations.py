@@ -62,6 +62,7 @@ class Relations:
             self.similarity(one, other) >= SAME_VERB
             and [*self._near[a]][:1] + [*self._near[b]][:1] == [b, a]
             and abs(self._object_share(a) - self._object_share(b)) <= MAX_OBJECT_GAP
+            and votes["stories"] > 0  # opposites exclude each other, but a story rewords itself
             and votes["in_one_sentence"] <= MAX_IN_ONE_SENTENCE * votes["stories"]
             and not self.are_ordered([one], [other])
         )

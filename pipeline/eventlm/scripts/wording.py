@@ -35,12 +35,9 @@ def frame_of(step: Step, prefer: Collection[str] = ()) -> Frame:
         if link["slot"] == links[0]["slot"]
     }
     pairs = Counter((own, other) for _, own, other in sorted(told, key=repr) if other)
+    frequent = [key for key, n in pairs.most_common(1) if n >= max(2, 0.04 * len(step.stories))]
     preferred = [key for key, _ in pairs.most_common() if key[1] in prefer]
-    (usual, other), count = next(iter(pairs.most_common()), ((None, None), 0))
-    if preferred:
-        usual, other = preferred[0]
-    elif count < max(2, 0.04 * len(step.stories)):
-        usual, other = commonest(map(shape, links))[0], None
+    usual, other = (preferred or frequent or [(commonest(map(shape, links))[0], "")])[0]
     alike = [link for link in links if shape(link) == usual]
     verb = commonest(link["verb"] for link in alike)[0]
     particle = predicate_of(links[0]["slot"]).partition(" ")[2]
@@ -81,7 +78,7 @@ def parts_of(frame: Frame, roles: Sequence[Row]) -> list[Row]:
     other = {"text": frame.others[0], "role": _role_of(frame, roles)} if frame.others else None
     has_object = other or not frame.is_subject
     verb: Row = {
-        "text": " ".join(filter(None, (frame.verb, has_object and frame.preposition))),
+        "text": " ".join(filter(None, (frame.verb, frame.preposition if has_object else None))),
         "role": None,
     }
     subject, obj = (

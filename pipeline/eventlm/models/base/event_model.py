@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -58,6 +58,12 @@ class Decoding(Protocol):
 
     def advance(self, parents: Tensor, tokens: Tensor) -> None:
         """Replace the hypotheses by `parents`, each extended by its token."""
+
+
+@runtime_checkable
+class Joinable(Decoding, Protocol):
+    def join(self, others: Sequence[Any]) -> None:
+        """Take on the hypotheses of decodings that started after prefixes as long as this one's."""
 
 
 class EventModel(nn.Module, ABC):

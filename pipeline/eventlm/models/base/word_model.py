@@ -147,3 +147,8 @@ class WordDecoding:
         features, self._state = self._model.run(state, tokens[:, None], self._slot)
         self.log_probs = self._model.output.log_probs(features[:, 0], self._slot)
         self._slot = (self._slot + 1) % PERIOD
+
+    def join(self, others: Sequence[Self]) -> None:
+        self.log_probs = torch.cat([each.log_probs for each in (self, *others)])
+        states = (each._state for each in (self, *others))
+        self._state = tuple(torch.cat(parts) for parts in zip(*states, strict=True))

@@ -1,0 +1,1 @@
+"""Finding scripts in a corpus, with their evidence, and drawing them."""

@@ -1,0 +1,22 @@
+"""The script explorer: one offline HTML page."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+
+from eventlm.files import write_text
+from eventlm.scripts.drawing import ROLE_COLOURS, Script, svg_of
+
+
+def write_explorer(path: Path, scripts: list[Script], about: str) -> None:
+    """`about` is one plain sentence on the corpus."""
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+    # A script saved from the page keeps its keys in the order they came in.
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    data = {
+        "about": about,
+        "scripts": scripts,
+        "figures": [svg_of(script) for script in scripts],
+        "colours": ROLE_COLOURS,
+    }
+    write_text(path, templates.get_template("explorer.html").render(data=data))

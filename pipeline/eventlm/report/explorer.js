@@ -103,7 +103,7 @@ function showFigure(index) {
   const svg = new DOMParser().parseFromString(figures[index], "image/svg+xml").documentElement;
   const width = Number(svg.getAttribute("width"));
   // Smaller than this the text is hard to read, so the figure scrolls instead.
-  Object.assign(svg.style, { minWidth: `${0.7 * width}px`, maxWidth: `${1.08 * width}px` });
+  Object.assign(svg.style, { minWidth: `${0.67 * width}px`, maxWidth: `${1.08 * width}px` });
   svg.querySelector("title").remove();
   Object.assign(svg, { role: "group", ariaLabel: "The script's steps" });
   byId("title").textContent = script.title;
@@ -213,8 +213,8 @@ function centreFigureOn(box) {
 }
 
 function noteWidth() {
-  const margins = 16; // hiding only these hides nothing
-  byId("wider").hidden = byId("figure").scrollWidth <= byId("figure").clientWidth + margins;
+  const margin = 8; // hiding only this hides nothing
+  byId("wider").hidden = byId("figure").scrollWidth <= byId("figure").clientWidth + margin;
 }
 
 function save(text, extension, type) {

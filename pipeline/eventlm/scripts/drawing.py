@@ -80,12 +80,12 @@ class Drawing:
         return f'<g transform="translate({x:.1f} {y:.1f})">{self.markup}</g>\n'
 
 
-def _row(drawings: Sequence[Drawing], gap: float) -> Drawing:
-    markup, x = "", 0.0
+def _row(drawings: Sequence[Drawing], gap: float, centred: bool = False) -> Drawing:
+    markup, x, height = "", 0.0, max(drawing.height for drawing in drawings)
     for drawing in drawings:
-        markup += drawing.at(x, 0)
+        markup += drawing.at(x, (height - drawing.height) / 2 if centred else 0)
         x += drawing.width + gap
-    return Drawing(markup, x - gap, max(drawing.height for drawing in drawings))
+    return Drawing(markup, x - gap, height)
 
 
 def _column(drawings: Iterable[Drawing], gap: float, centred: bool = False) -> Drawing:
@@ -365,7 +365,8 @@ def _tray(groups: Sequence[Drawing], width: float) -> Drawing:
             rows.append([])
         rows[-1].append(group)
     heading = Run(UNPLACED, 11, GREY, bold=True).drawn()
-    inside = _column([heading, *(_row(row, PADDING) for row in rows)], PADDING, centred=True)
+    lines = [heading, *(_row(row, PADDING, centred=True) for row in rows)]
+    inside = _column(lines, PADDING, centred=True)
     width, height = max(width, inside.width + 2 * PADDING), inside.height + 2 * PADDING
     outline = _rectangle(width, height, WASH, f'stroke="{GREY}" stroke-dasharray="3 3"', radius=10)
     contents = inside.at((width - inside.width) / 2, PADDING - 1)

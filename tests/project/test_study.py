@@ -141,7 +141,8 @@ def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkey
     cli("report")
     page = project / "reports" / "current" / "report.html"
     assert "<i>" not in page.read_text() and not re.search(
-        '(src|href)="(?!data:|#)', page.read_text()
+        '(src|href)="(?!data:|#|scripts.html)', page.read_text()
     )
     assert r"inc\_pmi" in page.with_name("tables.tex").read_text()
+    assert "From 150 documents" in page.with_name("scripts.html").read_text()
     assert "| overlap |" in page.with_name("tables.md").read_text()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from functools import partial
 from pathlib import Path
@@ -50,7 +51,7 @@ def study(
 
 
 def report() -> None:
-    """Write the HTML report of the current run."""
+    """Write the current run's HTML report, and the explorer of the corpus's scripts."""
     from eventlm.project.params import load_params
     from eventlm.project.runs import files_of, read_reference, read_run
     from eventlm.report.page import write_report
@@ -58,13 +59,32 @@ def report() -> None:
 
     params, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
     params.check_whole()
+    if has_scripts := paths.SCRIPTS.is_dir():
+        _explorer(folder / "scripts.html", params.evaluate.seeds)
+        if not any(paths.predictions(m).exists() for m in params.models):
+            print("No model has results yet, so there is no report. `dvc repro` trains them.")
+            return
     if not params.models:
         raise UserError("`models` in params.yaml is empty, so there is nothing to report.")
     varied = {KIND: params.perturb.kind, CONTROL: params.train.originals_only}
     with files_of(None) as read:
         runs = [read_run(read, params, model, varied) for model in params.models]
-        write_report(folder, "The current run", "", runs, read_reference(read, params), {})
+        write_report(
+            folder, "The current run", "", runs, read_reference(read, params), {}, has_scripts
+        )
     print(f"Wrote {folder / 'report.html'}.")
+
+
+def _explorer(page: Path, seeds: list[str]) -> None:
+    from eventlm.generation.seeds import parts_of
+    from eventlm.project.scripts import open_scripts
+    from eventlm.report.explorer import write_explorer
+
+    scripts, counted = open_scripts(), json.loads((paths.DATA / paths.COUNTS).read_bytes())
+    asked = [scripts.around(seed) for seed in dict.fromkeys(parts_of(text)[0] for text in seeds)]
+    about = f"From {counted['documents']['kept']:,} documents of {counted['words']:,} words."
+    write_explorer(page, [*asked, *scripts.recurring()], about)
+    print(f"Wrote {page}.")
 
 
 def _override(text: str) -> tuple[str, Any]:

@@ -5,7 +5,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 
 from eventlm.files import write_text
-from eventlm.scripts.drawing import ROLE_COLOURS, Script, svg_of
+from eventlm.scripts.drawing import Script, svg_of
+from eventlm.scripts.typesetting import ROLE_COLOURS
 
 
 def write_explorer(path: Path, scripts: list[Script], about: str) -> None:

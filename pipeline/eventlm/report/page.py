@@ -25,6 +25,7 @@ def write_report(
     runs: Sequence[Run],
     reference: Reference,
     unfinished: Mapping[str, str],
+    has_scripts: bool = False,
 ) -> list[Table]:
     """`reference` belongs to the first run. `unfinished` holds each missing cell's log."""
     systems = systems_of(runs)
@@ -54,6 +55,7 @@ def write_report(
     page = Template(template, autoescape=True).render(
         title=title,
         about=about,
+        has_scripts=has_scripts,
         runs=runs,
         has_one_test_set=len(comparable) == len(systems),
         unfinished=unfinished,

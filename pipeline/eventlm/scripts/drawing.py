@@ -1,46 +1,40 @@
 """A script as a standalone SVG figure.
 
-Graphviz places empty boxes and routes the arrows. It sees no corpus text: that is set here.
+Graphviz places empty boxes and routes the arrows. It sees no corpus text.
 """
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from html import escape
 from math import ceil, hypot
-from pathlib import Path
 from typing import Any
 
-import matplotlib
-from fontTools.afmLib import AFM
-from fontTools.agl import toUnicode
 from pygraphviz import AGraph
 
-Script = dict[str, Any]
-Point = tuple[float, float]
+from eventlm.scripts.typesetting import (
+    GREY,
+    INK,
+    RULE,
+    WASH,
+    Drawing,
+    Point,
+    Run,
+    paragraph,
+    rectangle,
+    side_by_side,
+    small_print,
+    stacked,
+    xml_text,
+)
 
-# Ink and tint. Each role also has a subscript, so nothing rests on colour alone.
-ROLE_COLOURS = [
-    ("#00548a", "#d9ebfa"),
-    ("#963c00", "#fde4cf"),
-    ("#005f46", "#d3f1e4"),
-    ("#862f66", "#f7dfee"),
-    ("#665400", "#f8f0bc"),
-    ("#463f9e", "#e5e2fb"),
-]
-INK, GREY, RULE, WASH = "#1c2128", "#57606a", "#afb8c1", "#f3f5f7"
+Script = dict[str, Any]
 UNPLACED = "Place in time not settled by the evidence"
 
 # Lengths are CSS pixels, which Graphviz takes for points.
-MARGIN, PADDING, CHIP_PADDING, FRAME, OR_GAP = 12, 8, 4, 5, 24
+MARGIN, PADDING, FRAME, OR_GAP = 12, 8, 5, 24
 NARROWEST, WIDEST = 330, 600  # about one column of a paper, and two
 # Whether time runs down or across, and the width of a step's text. The first that fits is drawn.
 ARRANGEMENTS = [(True, 230), (True, 150), (False, 230), (False, 150), (True, 110), (False, 110)]
-# What XML forbids, and the controls that would reverse the text around them.
-UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def svg_of(script: Script) -> str:
@@ -58,148 +52,19 @@ def svg_of(script: Script) -> str:
     if apart and len(script["steps"]) > 1:
         apart = [_tray(apart, width)]
     note = script["note"] or ("" if script["steps"] else "This script has no steps.")
-    figure = _column([graph, *apart, _legend(script, width, note)], gap=14, centred=True)
+    figure = stacked([graph, *apart, _legend(script, width, note)], gap=14, centred=True)
     width, height = ceil(figure.width) + 2 * MARGIN, ceil(figure.height) + 2 * MARGIN
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" '
         "font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n"
-        f"<title>{_xml(script['title'])}</title>\n"
-        f"{_rectangle(width, height, '#fff', radius=0)}{figure.at(MARGIN, MARGIN)}</svg>\n"
+        f"<title>{xml_text(script['title'])}</title>\n"
+        f"{rectangle(width, height, '#fff', radius=0)}{figure.at(MARGIN, MARGIN)}</svg>\n"
     )
-
-
-@dataclass(frozen=True)
-class Drawing:
-    markup: str
-    width: float
-    height: float
-    steps: dict[int, Point] = field(default_factory=dict)  # a group's boxes, with their sizes
-
-    def at(self, x: float, y: float) -> str:
-        return f'<g transform="translate({x:.1f} {y:.1f})">{self.markup}</g>\n'
-
-
-def _row(drawings: Sequence[Drawing], gap: float, centred: bool = False) -> Drawing:
-    markup, x, height = "", 0.0, max(drawing.height for drawing in drawings)
-    for drawing in drawings:
-        markup += drawing.at(x, (height - drawing.height) / 2 if centred else 0)
-        x += drawing.width + gap
-    return Drawing(markup, x - gap, height)
-
-
-def _column(drawings: Iterable[Drawing], gap: float, centred: bool = False) -> Drawing:
-    shown = [drawing for drawing in drawings if drawing.height]
-    markup, y, width = "", 0.0, max((drawing.width for drawing in shown), default=0)
-    for drawing in shown:
-        markup += drawing.at((width - drawing.width) / 2 if centred else 0, y)
-        y += drawing.height + gap
-    return Drawing(markup, width, max(0, y - gap))
-
-
-def _rectangle(width: float, height: float, fill: str, more: str = "", radius: int = 6) -> str:
-    return f'<rect width="{width:.1f}" height="{height:.1f}" rx="{radius}" fill="{fill}" {more}/>'
-
-
-def _printable(text: str) -> str:
-    return " ".join(UNPRINTABLE.sub(" ", text).split())
-
-
-def _xml(text: str) -> str:
-    return escape(_printable(text))
 
 
 def _documents(count: int) -> str:
     return f"{count:,} document{'' if count == 1 else 's'}"
-
-
-@cache
-def _helvetica(bold: bool) -> dict[str, float]:
-    """Widths in ems. Arial and Liberation Sans share them."""
-    name = "Helvetica-Bold.afm" if bold else "Helvetica.afm"
-    metrics = AFM(str(Path(matplotlib.get_data_path(), "fonts", "pdfcorefonts", name)))
-    return {toUnicode(glyph): metrics[glyph][1] / 1000 for glyph in metrics.chars()}
-
-
-def _ems(character: str, bold: bool) -> float:
-    if unicodedata.combining(character):
-        return 0
-    guess = 1.1 if unicodedata.east_asian_width(character) in "WF" else 0.65
-    return _helvetica(bold).get(character, guess)
-
-
-@dataclass(frozen=True)
-class Run:
-    """Text in one style. With a role, it is a chip in the role's colour."""
-
-    text: str
-    size: float = 13
-    colour: str = INK
-    bold: bool = False
-    role: int | None = None
-
-    @property
-    def text_width(self) -> float:
-        return self.size * sum(_ems(character, self.bold) for character in self.text)
-
-    @property
-    def width(self) -> float:
-        if self.role is None:
-            return self.text_width
-        return self.text_width + 2 * CHIP_PADDING + 6 * len(str(self.role + 1))
-
-    def words(self) -> list["Run"]:
-        return [replace(self, text=word) for word in _printable(self.text).split()]
-
-    def within(self, room: float) -> "Run":
-        text = _printable(self.text)[:200]
-        run = replace(self, text=text)
-        while run.width > room and text:
-            text = text[:-1].rstrip()
-            run = replace(self, text=f"{text}…")
-        return run
-
-    def drawn(self) -> Drawing:
-        height, baseline = self.size + 5, self.size + 0.5
-        chip, x, colour = "", 0, self.colour
-        subscript = ""
-        if self.role is not None:
-            colour, tint = ROLE_COLOURS[self.role % len(ROLE_COLOURS)]
-            chip, x = _rectangle(self.width, height, tint, radius=4), CHIP_PADDING
-            subscript = (
-                f'<text x="{x + self.text_width + 1:.1f}" y="{baseline + 2.5}" font-size="9" '
-                f'font-weight="bold" fill="{colour}">{self.role + 1}</text>'
-            )
-        # textLength holds the text to its measured room in whichever font the reader has.
-        text = (
-            f'<text x="{x}" y="{baseline}" font-size="{self.size}" fill="{colour}" '
-            f'font-weight="{"bold" if self.bold else "normal"}" textLength="{self.text_width:.1f}" '
-            f'lengthAdjust="spacingAndGlyphs">{_xml(self.text)}</text>'
-        )
-        return Drawing(chip + text + subscript, self.width, height)
-
-
-def _paragraph(runs: Iterable[Run], room: float, most_lines: int, centred: bool = False) -> Drawing:
-    """Wrapped at spaces, and cut with an ellipsis. A chip is never split."""
-    space = 4
-    lines: list[list[Run]] = [[]]
-    for word in (word for run in runs for word in (run.words() if run.role is None else [run])):
-        word, line = word.within(room), lines[-1]
-        if sum(run.width + space for run in line) + word.width > room:
-            if len(lines) == most_lines:
-                line[-1] = replace(line[-1], text=f"{line[-1].text}…").within(line[-1].width)
-                break
-            lines.append([word])
-        elif line and word.role is None and replace(line[-1], text=word.text) == word:
-            line[-1] = replace(word, text=f"{line[-1].text} {word.text}")
-        else:
-            line.append(word)
-    rows = [_row([run.drawn() for run in line], space) for line in lines if line]
-    return _column(rows, gap=2, centred=centred)
-
-
-def _small(text: str, room: float, most_lines: int = 3, centred: bool = False) -> Drawing:
-    return _paragraph([Run(text, 11, GREY)], room, most_lines, centred)
 
 
 def _groups(script: Script, ordered: set[int]) -> list[list[int]]:
@@ -239,21 +104,21 @@ def _label(script: Script, index: int, group: list[int], room: float) -> Drawing
     # Alternatives that are drawn elsewhere are named instead.
     others = {other for branch in script["branches"] if index in branch for other in branch}
     lines = [
-        _paragraph(phrase, room, 4, centred=True),
-        _paragraph(caption, max(room, 140), 2, centred=True),
+        paragraph(phrase, room, 4, centred=True),
+        paragraph(caption, max(room, 140), 2, centred=True),
         *(
-            _small(f"or: {script['steps'][other]['phrase']}", room, 2, centred=True)
+            small_print(f"or: {script['steps'][other]['phrase']}", room, 2, centred=True)
             for other in sorted(others - set(group))
         ),
     ]
-    return _column(lines, gap=1, centred=True)
+    return stacked(lines, gap=1, centred=True)
 
 
 def _box(step: dict[str, Any], index: int, label: Drawing, width: int, height: int) -> Drawing:
     stroke = f'stroke="{INK}" stroke-width="2"' if step["is_seed"] else f'stroke="{RULE}"'
     markup = (
-        f'<g class="step" data-step="{index}"><title>{_xml(step["phrase"])}</title>'
-        + _rectangle(width, height, "#fff", f'class="box" {stroke}')
+        f'<g class="step" data-step="{index}"><title>{xml_text(step["phrase"])}</title>'
+        + rectangle(width, height, "#fff", f'class="box" {stroke}')
         + label.at((width - label.width) / 2, (height - label.height) / 2 + 1)
         + "</g>"
     )
@@ -277,9 +142,9 @@ def _group(script: Script, group: list[int], down: bool, room: float) -> Drawing
     word = Run("or", 12, bold=True).drawn()
     between = Drawing(word.at((width - word.width) / 2, (height - word.height) / 2), width, height)
     cells = [cell for box in boxes for cell in (between, box)][1:]
-    inside = _row(cells, 0) if down else _column(cells, 0)
+    inside = side_by_side(cells, 0) if down else stacked(cells, 0)
     width, height = inside.width + 2 * FRAME, inside.height + 2 * FRAME
-    frame = _rectangle(width, height, "#e6eaee", 'class="branch"', radius=10)
+    frame = rectangle(width, height, "#e6eaee", 'class="branch"', radius=10)
     return Drawing(frame + inside.at(FRAME, FRAME), width, height, dict(sizes))
 
 
@@ -365,10 +230,10 @@ def _tray(groups: Sequence[Drawing], width: float) -> Drawing:
             rows.append([])
         rows[-1].append(group)
     heading = Run(UNPLACED, 11, GREY, bold=True).drawn()
-    lines = [heading, *(_row(row, PADDING, centred=True) for row in rows)]
-    inside = _column(lines, PADDING, centred=True)
+    lines = [heading, *(side_by_side(row, PADDING, centred=True) for row in rows)]
+    inside = stacked(lines, PADDING, centred=True)
     width, height = max(width, inside.width + 2 * PADDING), inside.height + 2 * PADDING
-    outline = _rectangle(width, height, WASH, f'stroke="{GREY}" stroke-dasharray="3 3"', radius=10)
+    outline = rectangle(width, height, WASH, f'stroke="{GREY}" stroke-dasharray="3 3"', radius=10)
     contents = inside.at((width - inside.width) / 2, PADDING - 1)
     return Drawing(f'<g class="unplaced">{outline}{contents}</g>', width, height)
 
@@ -378,15 +243,15 @@ def _legend(script: Script, width: float, note: str) -> Drawing:
     for number, role in enumerate(script["roles"]):
         name = Run(role["name"], 12, role=number).within(120).drawn()
         fillers = Run(f": {', '.join(role['fillers'])}" if role["fillers"] else "", 12)
-        roles.append(_row([name, _paragraph([fillers], width - name.width - 1, 2)], 1))
+        roles.append(side_by_side([name, paragraph([fillers], width - name.width - 1, 2)], 1))
     if len(roles) > 3 and 2 * max(role.width for role in roles) + MARGIN <= width:
         half = ceil(len(roles) / 2)
-        left, right = _column(roles[:half], gap=3), _column(roles[half:], gap=3)
-        roles = [_row([left, right], gap=(width + MARGIN) / 2 - left.width)]
+        left, right = stacked(roles[:half], gap=3), stacked(roles[half:], gap=3)
+        roles = [side_by_side([left, right], gap=(width + MARGIN) / 2 - left.width)]
     key = "Arrows run from earlier to later. Steps that no path joins are unordered."
     sections = [
-        _column(roles, gap=3),
-        _small(key if script["order"] else "", width),
-        _paragraph([Run(note, 12)], width, 12),
+        stacked(roles, gap=3),
+        small_print(key if script["order"] else "", width),
+        paragraph([Run(note, 12)], width, 12),
     ]
-    return replace(_column(sections, gap=7), width=width)
+    return replace(stacked(sections, gap=7), width=width)

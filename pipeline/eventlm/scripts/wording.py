@@ -104,8 +104,11 @@ def evidence_of(
             ),
         )
         by_story: dict[int, Row] = {}
+        quoted: set[int] = set()
         for chain, link in ranked:
-            by_story.setdefault(chain["story"], link)
+            if chain["document_number"] not in quoted:
+                by_story.setdefault(chain["story"], link)
+                quoted.add(chain["document_number"])
         chosen.append(list(by_story.values())[:QUOTES])
     quotes = {
         r["quote"]: r
@@ -132,7 +135,7 @@ def _quoted(row: Row, other_role: int | None) -> Row:
     spans = {
         (row[f"{word}_start"], row[f"{word}_end"]): role
         for word, role in (("other", other_role), ("verb", None), ("own", 0))
-        if row[f"{word}_start"] is not None
+        if row[f"{word}_start"] is not None and (word != "other" or role is not None)
     }
     marks = [
         {"start": start, "end": end, "role": spans[start, end]} for start, end in sorted(spans)

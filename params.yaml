@@ -37,7 +37,7 @@ segment:
   keep_negated: false
   keep_unrealised: true
   keep_objectless: false
-  referents: false
+  referents: true
   lemmas: false
   keep_particles: true
   keep_conjuncts: true

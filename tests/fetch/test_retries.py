@@ -185,7 +185,7 @@ def test_a_full_disk_is_not_blamed_on_the_network(server, tmp_path):
     def fill(target):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    with pytest.raises(OSError, match=f"No space left.*{tmp_path}"):
+    with pytest.raises(UserError, match=f"disk filled up while writing {tmp_path}"):
         verified(NAME, CHECKSUM, fill)
 
 

@@ -42,6 +42,7 @@ def read(*texts, lemmas=None, **form):
         ("An angry crowd stormed the old palace.", "stormed crowd palace _NULL_"),
         ("Oil prices went up", "went prices <unk> _NULL_"),
         ("Prices rose sharply.", "rose prices <unk> _NULL_"),
+        ("Ann Lee, a retired pilot, landed planes.", "landed lee planes _NULL_"),
         ("Lee, a retired pilot, landed the plane.", "landed lee plane _NULL_"),
         (
             "Police arrested a man. He denied the charges.",
@@ -54,6 +55,10 @@ def read(*texts, lemmas=None, **form):
         # Short forms, on some of which the parser stumbles.
         ("storm hit coast", "hit storm coast _NULL_"),
         ("quake rocks city", "rocks quake city _NULL_"),
+        (
+            "lee director of museum, quake rocks city",
+            "director lee museum of <TUP> rocks quake city _NULL_",
+        ),
         ("bomb detonated", "detonated bomb <unk> _NULL_"),
         ("lee director of museum", "director lee museum of"),
         ("man pleaded guilty", "pleaded man guilty _NULL_"),
@@ -118,12 +123,12 @@ def test_what_holds_no_event_is_refused(typed):
 
 def test_a_short_form_needs_no_parser(monkeypatch):
     def absent():
-        raise ImportError("No module named 'spacy'")
+        raise UserError("Reading English needs spaCy.")
 
     monkeypatch.setattr(english, "named_parser", absent)
     assert eventlm.load(RNNLM).read("police arrested man") == [Event("arrested", "police", "man")]
     with pytest.warns(UserWarning, match="no parser to check it"):
-        assert read("storm hit coast") == "hit storm coast _NULL_"
+        assert read("storm hit coast, town flooded").startswith("hit storm coast _NULL_ <TUP>")
 
 
 @pytest.mark.filterwarnings("ignore:not in the model's vocabulary")

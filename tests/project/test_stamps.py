@@ -102,7 +102,12 @@ def test_a_setting_concerns_only_the_stages_that_use_it(values, expected):
 
 @pytest.mark.parametrize("file", ["prepare/filters.py", "prepare/segment.py", "prepare/chains.py"])
 def test_editing_a_filter_or_the_segmentation_parses_nothing(file):
-    assert "segment" in watching(file) and watching(file) <= {"filter", "segment", "heldout", "scripts"}
+    assert "segment" in watching(file) and watching(file) <= {
+        "filter",
+        "segment",
+        "heldout",
+        "scripts",
+    }
 
 
 def test_a_pretrained_models_revision_is_watched(tmp_path):

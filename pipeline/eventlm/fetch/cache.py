@@ -52,7 +52,7 @@ def _download(name: str, download: Callable[[Path], None], target: Path) -> None
         with_retries(name, partial(download, target))
     except Exception as error:  # every client has its own family of errors
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise OSError(error.errno, error.strerror, str(target.parent)) from error
+            raise  # `atomic` names the path
         kind = "" if isinstance(error, DownloadFailure) else f"{type(error).__name__}: "
         raise UserError(
             f"Could not download {name} ({kind}{error}). Check the address and the connection, "

@@ -36,7 +36,10 @@ _TOLERATED = {
 
 @cache
 def named_parser(name: str = PARSER) -> Parser:
-    return load_parser(find_pipeline(name))
+    try:
+        return load_parser(find_pipeline(name))
+    except ImportError as error:
+        raise UserError(f"Reading English needs spaCy ({error}). Install it.") from error
 
 
 class TypedReader:
@@ -70,11 +73,17 @@ class TypedReader:
     def _parts(self, text: str) -> list[str]:
         """Commas part events, unless they leave a piece that is none: "Lee, a pilot, flew home"."""
         parts = parts_of(text)
-        if len(parts) > 1 and not any(map(is_token_form, parts)):
-            is_whole = all(self._is_plain(part) or self._is_clause(part) for part in parts)
-            if not is_whole and self._readings(clean(text)):
-                return [clean(text)]
-        return parts
+        is_sentence = text[:1].isupper() and text.rstrip().endswith((".", "!", "?"))
+        is_list = any(map(is_token_form, parts)) or (
+            all(map(short_form, parts)) and not is_sentence
+        )
+        if (
+            len(parts) == 1
+            or is_list
+            or all(self._is_plain(p) or self._is_clause(p) for p in parts)
+        ):
+            return parts
+        return [clean(text)] if self._readings(clean(text)) else parts
 
     def _is_clause(self, part: str) -> bool:
         short, opening = short_form(part), part.split()[0].lower()
@@ -209,7 +218,7 @@ def _has_parser(part: str, short: Event) -> bool:
     """A machine with only the PyTorch stack can still read short forms."""
     try:
         named_parser()
-    except (ImportError, UserError) as error:
+    except UserError as error:
         warnings.warn(
             f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it '
             f"({error}).",

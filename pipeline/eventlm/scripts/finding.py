@@ -59,7 +59,7 @@ def recurring_scripts(store: Store) -> list[Row]:
         sample = sample_of(store, _synonyms(store, slot), word)
         candidates = candidates_of(store, sample)
         scored.append(
-            (_strength(candidates) / (sample.documents + 30) ** 0.2, sample, candidates, word)
+            (_strength(candidates) / (sample.documents + 30) ** 0.4, sample, candidates, word)
         )
     scripts: list[Row] = []
     covered: set[str] = set()

@@ -11,8 +11,10 @@ from eventlm.scripts.store import VOTES, Row, Store, marks
 
 SAME_VERB = 0.6  # a cosine of word vectors
 MAX_IN_ONE_SENTENCE = 0.4  # "killed and wounded" are two things
-MIN_CUES, CUE_SHARE = 2, 0.7
-MIN_TELLINGS, TELLING_SHARE = 4, 0.8  # the text's own order is weak evidence, so it needs more
+TELLING_WEIGHT = 0.3  # of the text's own order against a cue: news often tells the end first
+MIN_CUES, MIN_TELLINGS, TELLING_SHARE = 2, 4, 0.8
+SETTLED, LEANING = 1.4, 0.7  # in standard errors
+SELDOM = 0.03
 MAX_OBJECT_GAP = 0.4  # "bear" takes an object, and "die" does not
 _ROLES = ("subject", "object")
 
@@ -67,13 +69,25 @@ class Relations:
             and not self.are_ordered([one], [other])
         )
 
+    def seldom_meet(self, one: str, other: str) -> bool:
+        """In the whole corpus, since among one seed's few stories any two may fail to."""
+        fewer = min(self._stories[one], self._stories[other])
+        return self.votes([one], [other])["stories"] <= SELDOM * fewer
+
+    def lean(self, ones: Sequence[str], others: Sequence[str]) -> float:
+        """How far stories put the first before the second: a weighted sign test's z."""
+        votes = self.votes(ones, others)
+        cued, told = ((votes[f"{v}_before"], votes[f"{v}_after"]) for v in ("cued", "told"))
+        margin = cued[0] - cued[1] + TELLING_WEIGHT * (told[0] - told[1])
+        return margin / (sum(cued) + TELLING_WEIGHT**2 * sum(told) or 1) ** 0.5
+
     def lead(self, ones: Sequence[str], others: Sequence[str]) -> int:
         """The stories that put the first before the second, or zero if that is not settled."""
         votes = self.votes(ones, others)
-        cues = votes["cued_before"] + votes["cued_after"]
-        if cues >= MIN_CUES:
-            is_settled = votes["cued_before"] >= max(MIN_CUES, CUE_SHARE * cues)
-            return votes["cued_before"] if is_settled else 0
+        if self.lean(ones, others) < SETTLED:
+            return 0
+        if votes["cued_before"] >= max(MIN_CUES, votes["cued_after"] + 1):
+            return votes["cued_before"]
         tellings = votes["told_before"] + votes["told_after"]
         is_settled = votes["told_before"] >= max(MIN_TELLINGS, TELLING_SHARE * tellings)
         return votes["told_before"] if is_settled and not votes["cued_after"] else 0
@@ -90,17 +104,17 @@ def order_of(
     relations: Relations, steps: Sequence[Sequence[str]], unordered: set[tuple[int, int]]
 ) -> list[Edge]:
     """The best-attested orders that agree with each other, less those that others imply."""
-    claims = [
-        Edge(a, b, lead)
-        for a, b in permutations(range(len(steps)), 2)
-        if (a, b) not in unordered and (lead := relations.lead(steps[a], steps[b]))
-    ]
+    pairs = list(permutations(range(len(steps)), 2))
+    leans = {(a, b): relations.lean(steps[a], steps[b]) for a, b in pairs}
+    claims = [Edge(a, b, lead) for a, b in pairs if (lead := relations.lead(steps[a], steps[b]))]
+    # A path of arrows must not imply an order that the stories lean against.
+    refused = unordered | {pair for pair in pairs if leans[pair] <= -LEANING}
     later: list[set[int]] = [set() for _ in steps]
     kept = []
-    for edge in sorted(claims, key=lambda edge: -edge.stories):
+    for edge in sorted(claims, key=lambda edge: -round(leans[edge.before, edge.after], 6)):
         befores = [n for n, own in enumerate(later) if n == edge.before or edge.before in own]
         afters = {edge.after, *later[edge.after]}
-        if not any(a == b or (a, b) in unordered for a in befores for b in afters):
+        if not any(a == b or (a, b) in refused for a in befores for b in afters):
             kept.append(edge)
             for step in befores:
                 later[step] |= afters

@@ -60,6 +60,7 @@ def branches_of(steps: Sequence[Step], relations: Relations) -> list[list[int]]:
             and relations.similarity(one.slots[0], other.slots[0]) >= ALTERNATIVE
             and not relations.are_ordered(one.slots, other.slots)
             and _exclude(one, other)
+            and relations.seldom_meet(one.slots[0], other.slots[0])
         ):
             groups.append([a, b])
     return groups

@@ -77,11 +77,10 @@ class TypedReader:
         is_list = any(map(is_token_form, parts)) or (
             all(map(short_form, parts)) and not is_sentence
         )
-        if (
-            len(parts) == 1
-            or is_list
-            or all(self._is_plain(p) or self._is_clause(p) for p in parts)
-        ):
+        if len(parts) == 1 or is_list:
+            return parts
+        has_aside = is_sentence and any(p.startswith(("a ", "an ", "the ")) for p in parts[1:-1])
+        if not has_aside and all(self._is_plain(p) or self._is_clause(p) for p in parts):
             return parts
         return [clean(text)] if self._readings(clean(text)) else parts
 

@@ -42,7 +42,7 @@ def read(*texts, lemmas=None, **form):
         ("An angry crowd stormed the old palace.", "stormed crowd palace _NULL_"),
         ("Oil prices went up", "went prices <unk> _NULL_"),
         ("Prices rose sharply.", "rose prices <unk> _NULL_"),
-        ("Ann Lee, a retired pilot, landed planes.", "landed lee planes _NULL_"),
+        ("Ann Lee, a retired pilot, sold planes.", "sold lee planes _NULL_"),
         ("Lee, a retired pilot, landed the plane.", "landed lee plane _NULL_"),
         (
             "Police arrested a man. He denied the charges.",
@@ -119,6 +119,11 @@ def test_events_are_read_in_the_form_of_the_models_training():
 def test_what_holds_no_event_is_refused(typed):
     with pytest.raises(UserError, match="Cannot read"):
         read(typed)
+
+
+def test_a_sentence_that_the_parser_misses_is_refused_and_not_read_in_pieces():
+    with pytest.raises(UserError, match="Cannot read"):
+        read("Ann Lee, a retired pilot, landed planes.")
 
 
 def test_a_short_form_needs_no_parser(monkeypatch):

@@ -82,7 +82,8 @@ class TypedReader:
         has_aside = is_sentence and any(p.startswith(("a ", "an ", "the ")) for p in parts[1:-1])
         if not has_aside and all(self._is_plain(p) or self._is_clause(p) for p in parts):
             return parts
-        return [clean(text)] if self._readings(clean(text)) else parts
+        # With an aside, the pieces are no events even where the parser finds none in the whole.
+        return [clean(text)] if has_aside or self._readings(clean(text)) else parts
 
     def _is_clause(self, part: str) -> bool:
         short, opening = short_form(part), part.split()[0].lower()

@@ -5,6 +5,7 @@ import re
 import sys
 from graphlib import TopologicalSorter
 
+import pytest
 from support import ROOT, run
 
 import eventlm
@@ -52,6 +53,7 @@ def test_the_function_extract_shadows_no_module():
     assert callable(eventlm.extract) and not set(eventlm.__all__) & set(FILES)
 
 
+@pytest.mark.slow
 def test_training_and_evaluation_import_neither_spacy_nor_dvc():
     code = "import sys, eventlm.stages.train, eventlm.stages.evaluate; print(*sys.modules)"
     assert not {"spacy", "dvc"} & set(run(ROOT, sys.executable, "-c", code).stdout.split())

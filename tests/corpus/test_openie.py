@@ -54,6 +54,7 @@ def events(output):
 
 
 @pytest.mark.parametrize(("format", "content"), FILES, ids=[name for name, _ in FILES])
+@pytest.mark.slow
 def test_phrases_become_head_words_in_discourse_order(cli, tmp_path, format, content):
     (tmp_path / "triples").write_text("\ufeff" + content, newline="\r\n")
     output = cli("extract", tmp_path / "triples", "--format", format)

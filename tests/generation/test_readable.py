@@ -164,6 +164,7 @@ def test_seeds_searched_together_get_the_schemas_that_they_get_alone(name):
 @pytest.mark.parametrize(
     "name", [pytest.param(n, marks=[pytest.mark.slow] * (n == "gpt2")) for n in RECORDED]
 )
+@pytest.mark.slow
 def test_the_papers_decoding_is_the_released_one_and_not_the_default(cli, name):
     def schema(*options):
         lines = cli("generate", RELEASED / "models" / name, "police arrested man", *options)

@@ -72,6 +72,7 @@ def test_steps_are_distributions_and_agree_with_teacher_forcing(model):
     assert total == pytest.approx(forced, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_batching_changes_no_score(model):
     sequences = [*SEQUENCES, [Event("unheard", "of", "words", "despite"), SEQUENCES[0][0]]]
     alone = np.concatenate([sequence_costs(model, [events]) for events in sequences])

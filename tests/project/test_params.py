@@ -69,6 +69,7 @@ def test_a_bad_value_is_refused_by_name(tmp_path, change, message):
         load_params(tmp_path / "params.yaml").check_whole()
 
 
+@pytest.mark.slow
 def test_refresh_adds_new_keys_and_keeps_comments_and_values(cli, tmp_path, monkeypatch):
     cli("init", tmp_path)
     monkeypatch.chdir(tmp_path)

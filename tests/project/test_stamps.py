@@ -96,6 +96,7 @@ def test_cloze_and_predictions_code_neither_retrains_nor_parses(file):
         ({"vocabulary": {"size": 99}}, {"vocab"}),
     ],
 )
+@pytest.mark.slow
 def test_a_setting_concerns_only_the_stages_that_use_it(values, expected):
     assert changed(stamps(), stamps(**values)) == expected
 

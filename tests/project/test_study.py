@@ -90,6 +90,7 @@ def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_pa
         ("weber", 15),
     ],
 )
+@pytest.mark.slow
 def test_the_shipped_studies_are_valid(monkeypatch, name, cells):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.chdir(ROOT)

@@ -82,6 +82,7 @@ def test_compile_says_when_it_does_nothing(data):
 
 
 @pytest.mark.parametrize("feeding", [False, True])
+@pytest.mark.slow
 def test_bf16_learns(data, tmp_path, feeding):
     model = new_model("haqae", data[1], input_feeding=feeding, learning_rate=0.02)
     first, last = run(model, data[0], tmp_path, steps=20, precision="bf16")

@@ -4,7 +4,7 @@
 vars:
   # Empty mappings merge with those of params.yaml, so that it may lack these keys.
   - corpus: {more: {}}
-    evaluate: {cloze_files: {}, corpora: {}}
+    evaluate: {cloze_files: {}, task_files: {}, corpora: {}}
 
 stages:
   check:
@@ -150,6 +150,51 @@ stages:
         - data/evaluation/${key}.txt
         - data/evaluation/${key}
 
+  tasks_own:
+    cmd: python pipeline tasks dev test
+    deps:
+      - data/stamps/tasks.json
+      - data/evaluation/dev.txt
+      - data/evaluation/test.txt
+      - ${vectors.path}
+    outs:
+      - data/evaluation/dev.parquet
+      - data/evaluation/test.parquet
+
+  tasks_published:
+    matrix:
+      set: ${evaluate.published}
+    cmd: &tasks_cmd python pipeline tasks ${item.set}
+    deps: &tasks_deps
+      - data/stamps/tasks.json
+      - data/evaluation/${item.set}.txt
+      - ${vectors.path}
+    outs: &tasks_outs
+      - data/evaluation/${item.set}.parquet
+
+  tasks_file:
+    matrix:
+      set: ${evaluate.cloze_files}
+    cmd: *tasks_cmd
+    deps: *tasks_deps
+    outs: *tasks_outs
+
+  tasks_corpus:
+    matrix:
+      set: ${evaluate.corpora}
+    cmd: *tasks_cmd
+    deps: *tasks_deps
+    outs: *tasks_outs
+
+  tasks_task_file:
+    foreach: ${evaluate.task_files}
+    do:
+      cmd: python pipeline tasks ${key}
+      deps:
+        - data/stamps/tasks.json
+        - ${item}
+      outs: ['data/evaluation/${key}.parquet']
+
   perturb:
     cmd: python pipeline perturb
     deps:
@@ -185,8 +230,8 @@ stages:
       deps:
         - data/stamps/score-${item}.json
         - models/${item}
-        - data/evaluation/dev.txt
-        - data/evaluation/test.txt
+        - data/evaluation/dev.parquet
+        - data/evaluation/test.parquet
         - data/sequences/dev.parquet
         - data/sequences/test.parquet
       outs:
@@ -201,7 +246,7 @@ stages:
     deps: &score_deps
       - data/stamps/score-${item.model}.json
       - models/${item.model}
-      - data/evaluation/${item.set}.txt
+      - data/evaluation/${item.set}.parquet
     outs: &score_outs
       - data/scores/${item.model}/${item.set}.parquet
 
@@ -209,6 +254,14 @@ stages:
     matrix:
       model: ${models}
       set: ${evaluate.cloze_files}
+    cmd: *score_cmd
+    deps: *score_deps
+    outs: *score_outs
+
+  score_task_file:
+    matrix:
+      model: ${models}
+      set: ${evaluate.task_files}
     cmd: *score_cmd
     deps: *score_deps
     outs: *score_outs
@@ -221,7 +274,7 @@ stages:
     deps:
       - data/stamps/score-${item.model}.json
       - models/${item.model}
-      - data/evaluation/${item.set}.txt
+      - data/evaluation/${item.set}.parquet
       - data/evaluation/${item.set}/sequences.parquet
     outs: *score_outs
 
@@ -255,8 +308,8 @@ stages:
     cmd: python pipeline baselines dev test
     deps:
       - data/stamps/baselines.json
-      - data/evaluation/dev.txt
-      - data/evaluation/test.txt
+      - data/evaluation/dev.parquet
+      - data/evaluation/test.parquet
       - data/sequences/events.json
       - data/vocabulary
       - ${vectors.path}
@@ -270,7 +323,7 @@ stages:
     cmd: &baselines_cmd python pipeline baselines ${item.set}
     deps: &baselines_deps
       - data/stamps/baselines.json
-      - data/evaluation/${item.set}.txt
+      - data/evaluation/${item.set}.parquet
       - data/sequences/events.json
       - data/vocabulary
       - ${vectors.path}
@@ -280,6 +333,13 @@ stages:
   baselines_file:
     matrix:
       set: ${evaluate.cloze_files}
+    cmd: *baselines_cmd
+    deps: *baselines_deps
+    outs: *baselines_outs
+
+  baselines_task_file:
+    matrix:
+      set: ${evaluate.task_files}
     cmd: *baselines_cmd
     deps: *baselines_deps
     outs: *baselines_outs

@@ -52,6 +52,7 @@ vocabulary:
 cloze:
   max_items: 2000
   seed: 0
+  separate_sentences: true
 
 perturb:
   kind: none  # none, permute, dropout, mask, or a plugin's
@@ -191,12 +192,15 @@ model:
     borrow_embeddings: true
 
 evaluate:
-  published: []  # any of nyt_val, nyt_test, blogs, novels, news
+  published: []  # such as nyt_val, nyt_test, blogs, novels, news, cmcnc, mcnc, proscript
   cloze_files: {}  # name: file in the published format
+  task_files: {}  # name: JSON Lines of context, choices and answer
   corpora: {}  # name: {path: out-of-domain corpus}
   extra_tasks:
     - next_event
     - order
+    - hard
+    - roles
   max_items: null
   max_sequences: null
   seeds: []  # of the report's schemas; with none, typical events of the corpus

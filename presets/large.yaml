@@ -51,6 +51,7 @@ vocabulary:
 cloze:
   max_items: 2000
   seed: 0
+  separate_sentences: false
 
 perturb:
   kind: none  # none, permute, dropout or mask
@@ -116,6 +117,7 @@ model:
 evaluate:
   published: [nyt_val, nyt_test, blogs, novels]
   cloze_files: {}  # name: file in the published format
+  task_files: {}  # name: JSON Lines of context, choices and answer
   corpora: {}  # name: {path: out-of-domain corpus}
   extra_tasks:
     - next_event

@@ -54,6 +54,7 @@ vocabulary:
 cloze:
   max_items: 2000
   seed: 0
+  separate_sentences: false
 
 perturb:
   kind: none
@@ -189,6 +190,7 @@ evaluate:
     - novels
     - news
   cloze_files: {}
+  task_files: {}
   corpora: {}
   extra_tasks:
     - next_event

@@ -50,6 +50,7 @@ vocabulary:
 cloze:
   max_items: 30
   seed: 0
+  separate_sentences: true
 
 perturb:
   kind: none
@@ -118,10 +119,13 @@ model:
 evaluate:
   published: []
   cloze_files: {}
+  task_files: {}
   corpora: {}
   extra_tasks:
     - next_event
     - order
+    - hard
+    - roles
   max_items: null
   max_sequences: 50
   seeds: []

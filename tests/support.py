@@ -14,6 +14,7 @@ import pyarrow as pa
 import torch
 from ruamel.yaml import YAML
 
+from eventlm.evaluation.tasks import TASKS
 from eventlm.events import Event
 from eventlm.models.registry import MODELS
 from eventlm.nn.pretrained import Pretrained
@@ -111,8 +112,9 @@ def write_events(path, rows):
 
 def write_sequences(path, sequences):
     rows = [
-        {"document": f"d{n}", "document_number": n, "events": [e._asdict() for e in events]}
-        for n, events in enumerate(sequences)
+        {"document": f"d{n}", "document_number": n, "events": events}
+        for n, each in enumerate(sequences)
+        for events in [[event._asdict() | {"sentence": s} for s, event in enumerate(each)]]
     ]
     write_table(path, pa.Table.from_pylist(rows, SEQUENCES))
     return path
@@ -139,6 +141,10 @@ def new_model(name, vocabulary, vectors=None, **changes):
     settings = MODELS[name].settings(**SMALL_MODELS.get(name, {})).model_copy(update=changes)
     none = Pretrained(np.zeros((len(vocabulary), 0)), lambda: ([], np.zeros(0, np.float16)))
     return MODELS.running(name, settings).code.create(settings, vocabulary, vectors or none).eval()
+
+
+def as_inc(choices):
+    return {"inc": TASKS["inc"].asking(choices)}
 
 
 def set_params(folder, changes):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from eventlm.commands import extract, inc, latents, query, ratings, scripts, study
+from eventlm.commands import compare, evaluate, extract, latents, query, ratings, scripts, study
 from eventlm.errors import reporting_errors
 from eventlm.project import paths
 from eventlm.project.create import create_project
@@ -51,7 +51,9 @@ def _warn_of_other_code(context: typer.Context) -> None:
 for command in (
     extract.extract,
     scripts.scripts,
-    inc.inc,
+    evaluate.inc,
+    evaluate.evaluate,
+    compare.compare,
     query.generate,
     query.predict,
     query.score,

@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from eventlm.evaluation.tasks import Choice, task
+from eventlm.evaluation.questions import Choice
+from eventlm.evaluation.tasks import task
 from eventlm.models.registry import model
 from eventlm.prepare.perturbations import perturbation
 

@@ -22,6 +22,11 @@ class Definition:
     def is_built_in(self) -> bool:
         return self.code.__module__.startswith("eventlm.")
 
+    @property
+    def about(self) -> str:
+        """The first paragraph of its own docstring."""
+        return " ".join(inspect.cleandoc(self.code.__doc__ or "").partition("\n\n")[0].split())
+
 
 D = TypeVar("D", bound=Definition)
 

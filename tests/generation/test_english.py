@@ -4,12 +4,12 @@ import json
 
 import numpy as np
 import pytest
-from support import RELEASED, made_up_sequences, new_model
+from support import RELEASED, as_inc, made_up_sequences, new_model
 
 import eventlm
 from eventlm.errors import UserError
 from eventlm.evaluation.cloze import task_scores
-from eventlm.evaluation.tasks import Choice
+from eventlm.evaluation.questions import Choice
 from eventlm.events import NULL, Event, format_sequence
 from eventlm.generation import english
 from eventlm.model_folder import save_model
@@ -161,13 +161,13 @@ def test_a_folder_reads_typed_events_and_cloze_items_as_it_was_trained(vocabular
     [first, second] = (tuple(events) for events in made_up_sequences(2, seed=3))
     first, second = (tuple(e._replace(verb="fought") for e in events) for events in (first, second))
     plain = task_scores(
-        network, {"inc": [Choice((Event("arrested", "police", NULL),), [first, second])]}
+        network, as_inc([Choice((Event("arrested", "police", NULL),), [first, second])])
     )
     network.conventions = Conventions(form=EventForm(lemmas=True), lemmas=lemmas)
     save_model(network, "rnnlm", tmp_path / "model")
     model = eventlm.load(tmp_path / "model")
     assert model.read(model.read("nabbed cops man _NULL_")) == [Event("arrested", "police", "man")]
     written = task_scores(
-        model._network, {"inc": [Choice((Event("nabbed", "cops", "<unk>"),), [first, second])]}
+        model._network, as_inc([Choice((Event("nabbed", "cops", "<unk>"),), [first, second])])
     )
     np.testing.assert_allclose(written["inc"], plain["inc"])

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from support import metrics, reran, run, set_params, stage, write_news
 
 from eventlm.provenance import PACKAGE
@@ -15,7 +16,7 @@ def stages_of(*models):
 
 
 def test_the_metric_keys(reproduced):
-    keys = {"perplexity", "oov_rate", "inc", "inc_pmi"}
+    keys = {"perplexity", "oov_rate", "inc", "inc_pmi", "hard", "hard_pmi", "roles"}
     for split in ("dev", "test"):
         assert set(metrics(reproduced, "rnnlm")[split]) == keys
         assert set(metrics(reproduced, "haqae")[split]) == {*keys, "reconstruction_perplexity"}
@@ -89,6 +90,8 @@ def test_new_evaluation_sets_score_only_themselves(project):
         *(
             "check",
             "cloze_file@mine",
+            "tasks_file@mine",
+            "tasks_corpus@other",
             "baselines_file@mine",
             "ingest_corpus@other",
             "cloze_corpus@other",
@@ -105,7 +108,41 @@ def test_new_evaluation_sets_score_only_themselves(project):
 def test_a_published_set_from_a_mirror(project, third_party):
     set_params(project, {"evaluate.published": ["nyt_val"]})
     run(project, "dvc", "repro", "baselines", EVENTLM_MIRROR=str(third_party / "inc"))
-    assert metrics(project, "baselines")["overlap"]["nyt_val"] == {"inc": 42.77}
+    assert metrics(project, "baselines")["overlap"]["nyt_val"]["inc"] == 42.77
+
+
+def test_a_task_file_joins_the_pipeline_and_scores_as_the_command_does(project):
+    item = {"context": ["Police arrested a man."], "choices": [["Voters backed a plan."], ["Hm."]]}
+    other = item | {"choices": [["Crews fought the fire."], ["Judges charged the man."]]}
+    lines = (json.dumps(each | {"answer": 1}) + "\n" for each in (item, other))
+    (project / "mine.jsonl").write_text("".join(lines))
+    set_params(project, {"evaluate.task_files.mine": "mine.jsonl"})
+    assert reran(project, "repro") == {
+        *("check", "tasks_task_file@mine", "baselines_task_file@mine"),
+        *("score_task_file@rnnlm-mine", "score_task_file@haqae-mine"),
+        *("evaluate@rnnlm", "evaluate@haqae", "baselines"),
+    }
+    command = run(project, "eventlm", "evaluate", "models/rnnlm", "mine.jsonl", "--json")
+    counts = {"items": 2, "unreadable": 1, "chance": 50}
+    assert json.loads(command.stdout) == counts | metrics(project, "rnnlm")["mine"]
+    assert metrics(project, "baselines")["overlap"]["mine"] == {"accuracy": 75}
+    run(project, "eventlm", "report")
+    assert "mine.jsonl" in (project / "reports/current/report.html").read_text()
+
+
+def test_compare_takes_an_experiment_a_revision_and_the_workspace(project):
+    run(project, "dvc", "exp", "run", "--name", "brief", "-S", "model.rnnlm.epochs=0.1")
+    named, in_place = (
+        json.loads(run(project, "eventlm", "compare", "HEAD", other, "--json").stdout)["gaps"]
+        for other in ("brief", "workspace")
+    )
+    assert named == in_place
+    gaps = {(gap["model"], gap["set"], gap["rule"]): gap for gap in named}
+    assert not any(gap["difference"] for gap in named if gap["model"] == "haqae")
+    assert any(gap["difference"] for gap in named)
+    after = metrics(project, "rnnlm")["dev"]["inc"]
+    assert gaps["rnnlm", "dev", "inc"]["b"] == pytest.approx(after, abs=0.01)
+    assert "dvc exp list" in run(project, "eventlm", "compare", "HEAD", "nope", fails=True).stderr
 
 
 def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(project):

@@ -73,8 +73,9 @@ def test_shared_code_concerns_those_that_share_it():
 )
 def test_cloze_and_predictions_code_neither_retrains_nor_parses(file):
     stages = {name.partition("-")[0] for name in watching(file)}
-    assert "score" in stages and stages <= {
+    assert stages & {"score", "tasks"} and stages <= {
         "cloze",
+        "tasks",
         "heldout",
         "score",
         "schemas",
@@ -92,7 +93,7 @@ def test_cloze_and_predictions_code_neither_retrains_nor_parses(file):
         ({"evaluate": {"published": ["nyt_val"]}}, {"gather"}),
         ({"evaluate": OTHER}, {"gather", "ingest_heldout-other"}),
         ({"evaluate": {"beam": 2}}, {f"schemas-{name}" for name in MODELS}),
-        ({"segment": {"lemmas": True, "kind": "chain"}}, {"segment", "heldout"}),
+        ({"segment": {"lemmas": True, "kind": "chain"}}, {"segment", "heldout", "tasks"}),
         ({"vocabulary": {"size": 99}}, {"vocab"}),
     ],
 )
@@ -108,6 +109,8 @@ def test_editing_a_filter_or_the_segmentation_parses_nothing(file):
         "segment",
         "heldout",
         "scripts",
+        "tasks",  # a task file's English passes the filters
+        "baselines",
     }
 
 
@@ -127,7 +130,7 @@ def test_a_pretrained_models_revision_is_watched(tmp_path):
         ('"someone"', '"somebody"', set()),
         ("layers: int = 1", "layers: int = 2", of_model("lstm")),
         ("self.dropout(self.embedding(inputs))", "self.embedding(inputs)", of_model("lstm")),
-        ("[::-1]", "[1:]", {"score-rnnlm", "score-lstm", "baselines"}),
+        ("[::-1]", "[1:]", {"tasks"}),
         ("Choice, task", "Choice, task\nimport json\n\n\ndef unused():\n    return json", set()),
     ],
 )

@@ -137,5 +137,5 @@ def test_a_project_of_1406eb4_keeps_working_and_is_converted(tmp_path):
     assert not (project / "pipeline" / "eventlm").exists()
     (project / "params.yaml").write_text(params)  # the new pipeline runs without the new keys
     assert {"check", "train@rnnlm", "mine"} <= reran(project, "repro")
-    assert metrics(project, "baselines").keys() == before.keys()
+    assert metrics(project, "baselines").keys() == {*before, "blind", "adjacent"}
     assert "up to date" in run(project, "dvc", "status").stdout

@@ -1,24 +1,31 @@
 """From candidates' scores to accuracy."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from eventlm.errors import NAN_SCORE, UserError
-from eventlm.evaluation.tasks import TASKS
+from eventlm.evaluation.questions import Choice, Questions
 
 TIE_TOLERANCE = 1e-4  # equal candidates can differ by this much through rounding in a batch
 
 Scores = Mapping[str, np.ndarray]  # by scoring rule: (items, candidates), the gold first
+Rows = Iterable[Sequence[float] | np.ndarray]  # each item's scores
 
 
-def padded(rows: Iterable[Sequence[float] | np.ndarray]) -> np.ndarray:
+def padded(rows: Rows) -> np.ndarray:
     """(items, candidates), with -inf where an item has fewer candidates than another."""
     rows = list(rows)
     scores = np.full((len(rows), max(map(len, rows))), -np.inf)
     for target, row in zip(scores, rows, strict=True):
         target[: len(row)] = row
     return scores
+
+
+def scores_of(choices: Sequence[Choice], score: Callable[[Sequence[Choice]], Rows]) -> np.ndarray:
+    """`score` sees the readable items. In the others all candidates tie, which earns chance."""
+    rows = iter(score([choice for choice in choices if choice.is_readable]))
+    return padded(next(rows) if c.is_readable else [0] * len(c.candidates) for c in choices)
 
 
 def credits(scores: np.ndarray) -> np.ndarray:
@@ -33,7 +40,7 @@ def task_of(rule: str) -> str:
     return rule.removesuffix("_pmi")
 
 
-def accuracies(scores: Scores) -> dict[str, float]:
+def accuracies(scores: Scores, tasks: Mapping[str, Questions]) -> dict[str, float]:
     """The percentages of the rules that go in metrics."""
-    shown = (rule for rule in scores if TASKS[task_of(rule)].in_metrics)
+    shown = (rule for rule in scores if tasks[task_of(rule)].in_metrics)
     return {rule: round(100 * float(credits(scores[rule]).mean()), 2) for rule in shown}

@@ -1,71 +1,81 @@
-"""Cloze baselines that need no training. No model's figure means much without them."""
+"""Cheap tricks that need no training. No model's figure means much without them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise, starmap
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from eventlm.evaluation.accuracy import Scores, padded
-from eventlm.evaluation.tasks import Choice, Events, words_of
+from eventlm.evaluation.accuracy import Rows
+from eventlm.evaluation.matching import Matcher
+from eventlm.evaluation.questions import Choice, Events, words_of
 from eventlm.events import NULL, UNKNOWN, Event
-from eventlm.prepare.vectors import read_vectors
-from eventlm.vocabulary import Vocabulary
+from eventlm.tables import SLOTS
 
-RARITY_WEIGHT = 0.05  # against the cosine in `lexical`; chosen on nyt_val
+_ONE_REPEAT = 1000  # nats: more than any event's words can cost, so that repeats decide first
 
 
-def overlap_scores(choices: Sequence[Choice]) -> np.ndarray:
-    """How many of the prefix's distinct participants a candidate has among its own."""
+class Baseline(NamedTuple):
+    about: str
+    needs: Literal["nothing", "counts", "vectors"]  # of the project; all but the first, a Matcher
+    score: Callable[[Any, Sequence[Choice]], Rows]
 
+
+def _overlap(_: None, choices: Sequence[Choice]) -> Iterator[list[float]]:
     def participants(events: Iterable[Event]) -> set[str]:
         return {word for event in events for word in event[1:3]} - {NULL, UNKNOWN}
 
-    return padded(
-        [len(participants(prefix) & participants(events)) for events in candidates]
-        for prefix, candidates in choices
-    )
+    for prefix, candidates in choices:
+        yield [len(participants(prefix) & participants(events)) for events in candidates]
 
 
-def rarity_scores(choices: Sequence[Choice], vocabulary: Vocabulary) -> np.ndarray:
-    """The words that a candidate shares with the prefix, each by its log inverse frequency."""
-    uses = vocabulary.counts[:, :3].sum(axis=1)
-    log_total, log_uses = np.log1p(uses.sum()), np.log1p(uses)
+def _adjacent(_: None, choices: Sequence[Choice]) -> Iterator[list[float]]:
+    def mean_shared(events: Events) -> float:
+        shared = [len(words_of([one]) & words_of([other])) for one, other in pairwise(events)]
+        return sum(shared) / max(len(shared), 1)
 
-    def rarity(prefix: Events, events: Events) -> float:
-        shared = words_of(prefix) & words_of(events)
-        known = sorted(vocabulary.ids[word] for word in shared if word in vocabulary.ids)
-        return len(shared) * log_total - log_uses[known].sum()
-
-    return padded([rarity(prefix, e) for e in candidates] for prefix, candidates in choices)
+    for prefix, candidates in choices:
+        yield [mean_shared(prefix[-1:] + events) for events in candidates]
 
 
-def training_centre(vocabulary: Vocabulary, embeddings: np.ndarray) -> np.ndarray:
-    """The mean vector of the training split's verbs, subjects and objects."""
-    uses = vocabulary.counts[:, :3].sum(axis=1) * embeddings.any(axis=1)
-    return uses @ embeddings / max(uses.sum(), 1)
+def _blind(matcher: Matcher, choices: Sequence[Choice]) -> Iterator[list[float]]:
+    repeats = Counter(events for _, candidates in choices for events in candidates)
+    ids, log_counts = matcher.vocabulary.ids, np.log1p(matcher.vocabulary.counts).tolist()
+    unseen = [0.0] * len(SLOTS)
+
+    def commonness(events: Events) -> float:
+        slots = (pair for event in events for pair in enumerate(event.tokens()))
+        return sum((log_counts[ids[w]] if w in ids else unseen)[n] for n, w in slots) / len(events)
+
+    scores = {events: commonness(events) - _ONE_REPEAT * n for events, n in repeats.items()}
+    for _, candidates in choices:
+        yield [scores[events] for events in candidates]
 
 
-def vector_scores(
-    tasks: Mapping[str, Sequence[Choice]], vectors: Path, centre: np.ndarray
-) -> Scores:
-    """The cosine between sums of centred, unit-length vectors of verbs, subjects and objects."""
-    texts = {
-        each for choices in tasks.values() for c in choices for each in (c.prefix, *c.candidates)
-    }
-    found = read_vectors(vectors, {word for events in texts for word in words_of(events)})
-    units = {word: _unit(vector - centre) for word, vector in found.items()}
-
-    @cache
-    def direction(events: Events) -> np.ndarray:
-        known = (units[word] for event in events for word in event[:3] if word in units)
-        return _unit(sum(known, np.zeros_like(centre)))
-
-    return {
-        task: padded(np.stack(list(map(direction, c))) @ direction(p) for p, c in choices)
-        for task, choices in tasks.items()
-    }
-
-
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(float(np.linalg.norm(vector)), 1e-12)
+BASELINES = {
+    "overlap": Baseline(
+        "Counts the context's subjects and objects that are among a candidate's.",
+        "nothing",
+        _overlap,
+    ),
+    "vectors": Baseline(
+        "The cosine between the summed word vectors of the context and of a candidate.",
+        "vectors",
+        lambda matcher, choices: starmap(matcher.cosines, choices),
+    ),
+    "lexical": Baseline(
+        "The cosine of word vectors, plus a bonus for each shared word, larger for a rare one.",
+        "vectors",
+        lambda matcher, choices: starmap(matcher.lexical, choices),
+    ),
+    "blind": Baseline(
+        "Ignores the context. It picks the candidate that the set repeats least and, among those, "
+        "the one whose words are commonest in their slots in the training split.",
+        "counts",
+        _blind,
+    ),
+    "adjacent": Baseline(
+        "Counts the words that each event shares with the one before it.", "nothing", _adjacent
+    ),
+}

@@ -1,15 +1,16 @@
-"""A model's scores on the cloze tasks, under the papers' rule and under PMI."""
+"""A model's scores on any questions, by likelihood (the papers' rule) and under PMI."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 import torch
 
-from eventlm.evaluation.accuracy import Scores, padded
-from eventlm.evaluation.tasks import TASKS, Choice, Events, reworded
+from eventlm.evaluation.accuracy import Scores, scores_of
+from eventlm.evaluation.questions import Choice, Events, Questions, reworded
 from eventlm.models.base.event_model import EventModel
-from eventlm.scoring import BATCH_SIZE, Sequences
+from eventlm.scoring import BATCH_SIZE, Sequences, sequence_costs
 
 
 @torch.inference_mode()
@@ -30,41 +31,78 @@ def continuation_scores(
 
 def likelihoods(
     model: EventModel, choices: Sequence[Choice], batch_size: int = BATCH_SIZE
-) -> np.ndarray:
-    """(choices, candidates). Those of one shape go together, so nothing is padded for a model."""
+) -> list[np.ndarray]:
+    """Each candidate's log-probability. Those of one shape go together, so none is padded."""
     groups = defaultdict(list)
     for row, (prefix, candidates) in enumerate(choices):
         for length in dict.fromkeys(map(len, candidates)):
             columns = [n for n, events in enumerate(candidates) if len(events) == length]
             groups[len(prefix), len(columns), length].append((row, columns))
-    scores = padded([0] * len(choice.candidates) for choice in choices)
-    for group in groups.values():
+    scores = [np.zeros(len(choice.candidates)) for choice in choices]
+    for (prefix_length, *_), group in groups.items():
         prefixes = [choices[row].prefix for row, _ in group]
         options = [[choices[row].candidates[n] for n in columns] for row, columns in group]
-        rows, places = zip(*group, strict=True)
-        scores[np.c_[list(rows)], places] = continuation_scores(
-            model, prefixes, options, batch_size
-        )
+        if prefix_length:
+            found = continuation_scores(model, prefixes, options, batch_size)
+        else:
+            nats = sequence_costs(model, list(chain(*options)), batch_size)
+            found = -nats.sum(axis=1).reshape(len(group), -1)
+        for (row, columns), values in zip(group, found, strict=True):
+            scores[row][columns] = values
     return scores
 
 
 def task_scores(
-    model: EventModel, tasks: Mapping[str, Sequence[Choice]], batch_size: int = BATCH_SIZE
+    model: EventModel, tasks: Mapping[str, Questions], batch_size: int = BATCH_SIZE
 ) -> Scores:
-    scores = {}
-    for task, choices in reworded(tasks, model.conventions.of_written).items():
-        scores[task] = likelihoods(model, choices, batch_size)
-        if TASKS[task].pmi:
-            scores[f"{task}_pmi"] = scores[task] + _neutral_costs(model, choices, batch_size)
+    scorer, scores = _Scorer(model, batch_size), {}
+    for task, questions in tasks.items():
+        choices = reworded(questions.choices, model.conventions.of_written)
+        scores[task] = scores_of(choices, scorer.by_likelihood)
+        if questions.pmi:
+            scores[f"{task}_pmi"] = scores_of(choices, scorer.by_pmi)
     return scores
 
 
-def _neutral_costs(model: EventModel, choices: Sequence[Choice], batch_size: int) -> np.ndarray:
-    # A candidate's neutral score is the same in every item that has it, so it is computed once.
-    distinct = list(dict.fromkeys(events for choice in choices for events in choice.candidates))
-    costs: dict[Events, float] = {}
-    for start in range(0, len(distinct), batch_size):
-        chunk = distinct[start : start + batch_size]
-        scores = likelihoods(model, [Choice((model.neutral_seed,), chunk)], batch_size)[0]
-        costs.update(zip(chunk, -scores, strict=True))
-    return padded([costs[events] for events in choice.candidates] for choice in choices)
+class _Scorer:
+    """Keeps each candidate's score after each prefix, since rules and tasks share many."""
+
+    def __init__(self, model: EventModel, batch_size: int) -> None:
+        self._model, self._batch_size = model, batch_size
+        self._known: dict[tuple[Events, Events], float] = {}
+
+    def by_likelihood(self, choices: Sequence[Choice]) -> list[np.ndarray]:
+        """The mean for an event, lest the shortest candidate win, times the shortest's length."""
+        self._compute(choices)
+        lengths = (np.array(list(map(len, choice.candidates))) for choice in choices)
+        return [self._row(*c) * (n.min() / n) for c, n in zip(choices, lengths, strict=True)]
+
+    def by_pmi(self, choices: Sequence[Choice]) -> list[np.ndarray]:
+        """A ratio of two probabilities of the same words needs no correction for length.
+
+        With no prefix there is no ratio, and the likelihood stands.
+        """
+        neutral, size = (self._model.neutral_seed,), self._batch_size
+        wanted = (events for prefix, candidates in choices if prefix for events in candidates)
+        new = [events for events in dict.fromkeys(wanted) if (neutral, events) not in self._known]
+        for start in range(0, len(new), size):
+            self._compute([Choice(neutral, new[start : start + size])])
+        return [
+            self._row(prefix, candidates) - self._row(neutral, candidates) if prefix else plain
+            for (prefix, candidates), plain in zip(
+                choices, self.by_likelihood(choices), strict=True
+            )
+        ]
+
+    def _compute(self, choices: Sequence[Choice]) -> None:
+        new = [
+            Choice(prefix, unknown)
+            for prefix, candidates in choices
+            if (unknown := [events for events in candidates if (prefix, events) not in self._known])
+        ]
+        rows = likelihoods(self._model, new, self._batch_size)
+        for (prefix, candidates), row in zip(new, rows, strict=True):
+            self._known |= zip(((prefix, events) for events in candidates), row, strict=True)
+
+    def _row(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
+        return np.array([self._known[prefix, events] for events in candidates])

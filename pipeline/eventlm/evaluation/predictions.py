@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 
 from eventlm.evaluation.accuracy import Scores, credits, task_of
+from eventlm.evaluation.questions import Choice, Questions, shares_word
 from eventlm.evaluation.statistics import interval
-from eventlm.evaluation.tasks import Choice, shares_word
 from eventlm.files import write_text
 from eventlm.tables import open_table, table_schema, write_table
 
@@ -37,13 +37,13 @@ Figures = dict[str, dict[str, Any]]  # by system
 def write_set(
     path: Path,
     set_name: str,
-    tasks: Mapping[str, Sequence[Choice]],
+    tasks: Mapping[str, Questions],
     scores: Mapping[str, Scores],
     figures: Figures,
 ) -> None:
     """A row for each system, scoring rule and item, with the set's metrics as metadata."""
     frames = [
-        _rows(tasks[task_of(rule)], each).assign(system=system, set=set_name, rule=rule)
+        _rows(tasks[task_of(rule)].choices, each).assign(system=system, set=set_name, rule=rule)
         for system, by_rule in scores.items()
         for rule, each in by_rule.items()
     ]
@@ -81,7 +81,7 @@ def _rows(choices: Sequence[Choice], scores: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "item": np.arange(len(choices), dtype=np.int32),
-            "seed": [str(choice.prefix[0]) for choice in choices],
+            "seed": [str(choice.prefix[0]) if choice.prefix else "" for choice in choices],
             "shares_word": list(map(shares_word, choices)),
             "credit": credits(scores),
             "scores": [row[: len(c.candidates)] for row, c in zip(scores, choices, strict=True)],

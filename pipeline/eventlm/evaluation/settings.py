@@ -1,7 +1,7 @@
 """What a model is evaluated on, beyond the dev and test splits."""
 
 from collections import Counter
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
@@ -10,10 +10,14 @@ from eventlm.errors import UserError
 from eventlm.generation.seeds import parse_events
 from eventlm.settings import Name, Settings, Text
 
+ClozeSet = Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]
+Benchmark = Literal["cmcnc", "cmcnc_dev", "mcnc", "proscript", "proscript_dev"]
+
 
 class EvaluateSettings(Settings):
-    published: list[Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]] = Field(default=[])
+    published: list[Literal[ClozeSet, Benchmark]] = Field(default=[])
     cloze_files: dict[Name, Text] = Field(default={})
+    task_files: dict[Name, Text] = Field(default={})
     corpora: dict[Name, ReaderSettings] = Field(default={})
     extra_tasks: list[Text] = Field(default=["next_event", "order"])
     max_items: PositiveInt | None = None
@@ -23,7 +27,12 @@ class EvaluateSettings(Settings):
 
     @property
     def set_names(self) -> list[str]:
-        return ["dev", "test", *self.published, *self.cloze_files, *self.corpora]
+        return ["dev", "test", *self.published, *self.cloze_files, *self.task_files, *self.corpora]
+
+    @property
+    def cloze_set_names(self) -> list[str]:
+        published = [name for name in self.published if name in get_args(ClozeSet)]
+        return ["dev", "test", *published, *self.cloze_files, *self.corpora]
 
     @field_validator("seeds")
     @classmethod

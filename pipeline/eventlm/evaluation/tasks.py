@@ -1,23 +1,22 @@
-"""The registry of multiple-choice tasks, and those that a file of cloze items gives."""
+"""The registry of the tasks that are made from a set of cloze items, and the built-in ones."""
 
+import inspect
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from eventlm.errors import UserError
+from eventlm.evaluation.hard import hard_choices
+from eventlm.evaluation.questions import FILE_TASK, Choice, Events, Questions
 from eventlm.events import NULL, UNKNOWN, Event, format_sequence
 from eventlm.prepare.cloze import ClozeItem
 from eventlm.registry import Configured, Definition, Registry, settings_of
 
-Events = tuple[Event, ...]
 F = TypeVar("F", bound=Callable)
-
-
-class Choice(NamedTuple):
-    prefix: Events
-    candidates: list[Events]  # the true one first
+Vectors = Mapping[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,14 @@ class Task(Definition):
     pmi: bool
     in_metrics: bool
 
+    @property
+    def takes_vectors(self) -> bool:
+        argument = inspect.signature(self.code).parameters.get("vectors")
+        return argument is not None and argument.kind is not argument.KEYWORD_ONLY
+
+    def asking(self, choices: list[Choice]) -> Questions:
+        return Questions(self.title, self.about, self.pmi, self.in_metrics, choices)
+
 
 TASKS = Registry[Task]("task")
 
@@ -33,14 +40,14 @@ TASKS = Registry[Task]("task")
 def task(
     name: str, *, title: str | None = None, pmi: bool = True, in_metrics: bool = True
 ) -> Callable[[F], F]:
-    """Register `function(items)`, which turns a set's cloze items into Choices.
+    """Register `function(items)` or `function(items, vectors)`, which gives Choices.
 
-    title: its heading in the report.
+    title: its heading in the report, which takes its definition from the docstring.
     pmi: whether models are scored under PMI too, as NAME_pmi.
     in_metrics: whether `dvc metrics` shows it. The report always does.
     """
     TASKS.check_name(name)
-    if name.endswith(("_pmi", "perplexity", "oov_rate")):
+    if name == FILE_TASK or name.endswith(("_pmi", "perplexity", "oov_rate")):
         raise UserError(f'"{name}" would be taken for another metric. Choose another name.')
 
     def register(function: F) -> F:
@@ -53,61 +60,60 @@ def task(
 
 
 def tasks_of(
-    items: Sequence[ClozeItem], tasks: Iterable[Configured[Task]]
-) -> dict[str, list[Choice]]:
+    items: Sequence[ClozeItem], tasks: Iterable[Configured[Task]], vectors: Vectors
+) -> dict[str, Questions]:
     """A task that makes nothing of these items is left out."""
-    made = {
-        each.definition.name: _checked(each(list(items)), each.definition.name) for each in tasks
-    }
-    return {name: choices for name, choices in made.items() if choices}
-
-
-def reworded(
-    tasks: Mapping[str, Sequence[Choice]], reword: Callable[[Event], Event]
-) -> dict[str, list[Choice]]:
-    """The same questions in one system's own form of events."""
-    events_of = cache(lambda events: tuple(map(reword, events)))
-    return {
-        name: [
-            Choice(events_of(prefix), list(map(events_of, candidates)))
-            for prefix, candidates in choices
-        ]
-        for name, choices in tasks.items()
-    }
-
-
-def shares_word(choice: Choice) -> bool:
-    """Whether any candidate has a verb, subject or object of the prefix."""
-    return any(words_of(choice.prefix) & words_of(events) for events in choice.candidates)
-
-
-def words_of(events: Events) -> set[str]:
-    """A missing object is no word, so two events that lack one share nothing by it."""
-    return {word for event in events for word in event[:3]} - {NULL, UNKNOWN}
+    made = {}
+    for each in tasks:
+        definition = each.definition
+        given = each(list(items), vectors) if definition.takes_vectors else each(list(items))
+        if choices := _checked(given, definition.name):
+            made[definition.name] = definition.asking(choices)
+    return made
 
 
 @task("inc", title="Inverse Narrative Cloze")
 def inverse_cloze(items: Sequence[ClozeItem]) -> list[Choice]:
+    """Given one event, choose the five that followed it, against five runs of events from other
+    documents. Matching words and topics does well here."""
     return [Choice((seed,), candidates) for seed, candidates in items]
 
 
 @task("next_event", title="Next event", in_metrics=False)
 def next_event(items: Sequence[ClozeItem]) -> list[Choice]:
-    """Narrative cloze: after five true events, which candidate's last event comes next?"""
+    """Given five events, choose the sixth, against five events from other documents."""
     return [
         Choice((seed, *candidates[0][:-1]), [events[-1:] for events in candidates])
         for seed, candidates in items
     ]
 
 
+# Both candidates of `order` and of `roles` have the same words, so PMI has nothing to correct.
 @task("order", title="True order against a shuffle", pmi=False, in_metrics=False)
 def order(items: Sequence[ClozeItem]) -> list[Choice]:
-    """Both candidates have the same words, so PMI has nothing to correct."""
+    """Given one event, choose the next five in the text's order, against a shuffle of them."""
     return [Choice((seed,), [gold, _shuffled(gold)]) for seed, (gold, *_) in items]
 
 
+@task("hard", title="Cloze with matched distractors")
+def hard(items: Sequence[ClozeItem], vectors: Vectors) -> list[Choice]:
+    """Inverse Narrative Cloze whose distractors match the seed's words as well as the answer does,
+    and are each the answer to another item. Word matching earns chance."""
+    return hard_choices(items, vectors)
+
+
+@task("roles", title="Who did what to whom", pmi=False)
+def roles(items: Sequence[ClozeItem]) -> list[Choice]:
+    """Given one event, choose the next, against itself with subject and object exchanged."""
+    return [
+        Choice((seed,), [(true,), (true._replace(subject=true.object, object=true.subject),)])
+        for seed, ((true, *_), *_) in items
+        if true.object not in (true.subject, NULL, UNKNOWN)
+    ]
+
+
 def _shuffled(events: Events) -> Events:
-    """Another order, seeded by the events so that every system meets the same one."""
+    """Another order, seeded by the events so that every run meets the same one."""
     rng, shuffled = random.Random(format_sequence(events)), events
     while shuffled == events and len(set(events)) > 1:
         shuffled = tuple(rng.sample(events, len(events)))
@@ -116,17 +122,16 @@ def _shuffled(events: Events) -> Events:
 
 def _checked(choices: Any, name: str) -> list[Choice]:
     def is_events(events: object) -> bool:
-        is_list = isinstance(events, list | tuple) and len(events) > 0
-        return is_list and all(isinstance(event, Event) for event in events)  # type: ignore[attr-defined]
+        return isinstance(events, list | tuple) and all(isinstance(e, Event) for e in events)
 
     checked = []
     for choice in choices if isinstance(choices, Iterable) else [choices]:
         fits = isinstance(choice, Choice) and isinstance(choice.candidates, list | tuple)
         parts = [choice.prefix, *choice.candidates] if fits else []
-        if len(parts) < 3 or not all(map(is_events, parts)):
+        if len(parts) < 3 or not all(map(is_events, parts)) or not choice.is_readable:
             raise UserError(
                 f'The task "{name}" gave {choice!r:.200}. It must give Choice(prefix, candidates): '
-                "a list of one or more Events, and two or more such lists with the true one first."
+                "a list of Events, and two or more lists of one or more, with the true one first."
             )
         checked.append(Choice(tuple(parts[0]), list(map(tuple, parts[1:]))))
     return checked

@@ -15,7 +15,7 @@ from eventlm.extraction.rules import PARTICLES
 from eventlm.extraction.sentence import mention_of
 from eventlm.extraction.tree import ParsedSentence, Word
 
-_ANY_PREPOSITION = frozenset(
+ANY_PREPOSITION = frozenset(
     """about above across after against along amid among around as at before behind below beside
     between beyond but by despite down during for from in including inside into like near of on
     onto outside over since than through throughout to toward towards under until up upon via with
@@ -86,9 +86,9 @@ def _reduce(triple: Triple, locator: _Locator) -> tuple[int, float, Mention, Wor
     object_phrase = triple.object
     opener, _, rest = object_phrase.partition(" ")
     preposition = None
-    if len(words) > 1 and words[-1] in _ANY_PREPOSITION:
+    if len(words) > 1 and words[-1] in ANY_PREPOSITION:
         preposition = words.pop()
-    elif opener.lower() in _ANY_PREPOSITION and rest:
+    elif opener.lower() in ANY_PREPOSITION and rest:
         preposition, object_phrase = opener.lower(), rest
     content = [word for word in words if word not in AUXILIARIES | NEGATIONS]
     particle = next((word for word in content[1:] if word in PARTICLES), None)
@@ -154,7 +154,7 @@ def _participant(phrase: str, locator: _Locator, near: int) -> tuple[Participant
     # The tool rewrote the phrase: an English noun phrase ends in its head, before any preposition.
     last = None
     for word in _TOKEN.findall(phrase.lower()):
-        if word in _ANY_PREPOSITION and last:
+        if word in ANY_PREPOSITION and last:
             break
         if word not in _DETERMINERS or not last:
             last = word

@@ -22,7 +22,7 @@ Rule = Callable[[Word], Iterator[Link]]
 _NOMINAL_ROLES = frozenset({"attr", "acomp", "amod", "appos", "conj", "dobj"})
 PARTICLES = frozenset("out off away back apart aside together forward up down over".split())
 # With the next word, each of these is one preposition that "of" or "to" would misname.
-_OPENERS = frozenset("because instead due prior ahead regardless thanks contrary next".split())
+OPENERS = frozenset("because instead due prior ahead regardless thanks contrary next".split())
 _DESCRIBES_A_NOUN = frozenset("of by including like".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(
@@ -255,7 +255,7 @@ def _objects_of(preposition: Word, predicate: Word, subject: Word | None = None)
 
 def _whole(preposition: Word) -> str:
     opener = preposition.beside(-1)
-    return opener if opener in _OPENERS and preposition.text in ("of", "to") else preposition.text
+    return opener if opener in OPENERS and preposition.text in ("of", "to") else preposition.text
 
 
 def _particle(preposition: Word) -> str | None:

@@ -34,12 +34,18 @@ _TOLERATED = {
 }
 
 
+class NoParser(UserError):
+    """The fault is the machine's, not the text's."""
+
+
 @cache
 def named_parser(name: str = PARSER) -> Parser:
     try:
         return load_parser(find_pipeline(name))
     except ImportError as error:
-        raise UserError(f"Reading English needs spaCy ({error}). Install it.") from error
+        raise NoParser(f"Reading English needs spaCy ({error}). Install it.") from error
+    except UserError as error:
+        raise NoParser(str(error)) from error
 
 
 class TypedReader:
@@ -48,9 +54,10 @@ class TypedReader:
     def __init__(self, conventions: Conventions, vocabulary: Vocabulary) -> None:
         self.conventions, self.vocabulary = conventions, vocabulary
 
-    def read(self, given: Sequence[str | Event]) -> list[Event]:
+    def read(self, given: Sequence[str | Event], after: Sequence[str] = ()) -> list[Event]:
+        """Pronouns may refer to the texts in `after`."""
         events: list[Event] = []
-        before: list[str] = []
+        before = [text for text in map(repaired, after) if not is_token_form(parts_of(text)[0])]
         for each in given:
             if isinstance(each, Event):
                 events.append(self._of_event(Event.from_tokens(each.tokens())))
@@ -218,7 +225,7 @@ def _has_parser(part: str, short: Event) -> bool:
     """A machine with only the PyTorch stack can still read short forms."""
     try:
         named_parser()
-    except UserError as error:
+    except NoParser as error:
         warnings.warn(
             f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it '
             f"({error}).",

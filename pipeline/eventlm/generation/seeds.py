@@ -10,6 +10,7 @@ from eventlm.errors import UserError
 from eventlm.events import EMPTY_SLOTS, NULL, PREPOSITIONS, Event
 
 _ARTICLES = frozenset({"a", "an", "the"})
+_SUBJECTS = frozenset("i you he she it we they".split())  # "he gave it up" is English
 # A comma between digits is part of a number.
 _BETWEEN_EVENTS = re.compile(
     r"<tup>|\[tup\]|(?<!\S)tup(?!\S)|[;\t]|(?<!\d),|,(?!\d)", re.IGNORECASE
@@ -49,7 +50,7 @@ def read_seed_file(
 def is_token_form(text: str) -> bool:
     words = _words(text)
     ends_like_tokens = len(words) == 4 and (words[3] in PREPOSITIONS or words[3] in EMPTY_SLOTS)
-    return ends_like_tokens and words[0] not in _ARTICLES
+    return ends_like_tokens and words[0] not in _ARTICLES | _SUBJECTS
 
 
 def short_form(text: str) -> Event | None:

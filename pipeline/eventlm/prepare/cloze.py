@@ -24,6 +24,7 @@ CONTINUATION_EVENTS = 5
 class ClozeSettings(Settings):
     max_items: PositiveInt = 2000
     seed: NonNegativeInt = 0
+    separate_sentences: bool = False
 
 
 class ClozeItem(NamedTuple):
@@ -33,13 +34,14 @@ class ClozeItem(NamedTuple):
 
 def make_items(sequences: Path, settings: ClozeSettings) -> list[ClozeItem]:
     rng = random.Random(settings.seed)
-    pool = _sample_long_sequences(sequences, settings.max_items * (1 + DISTRACTORS), rng)
+    pool = _sample_long_sequences(sequences, settings, rng)
     largest = max(Counter(sequence.document_number for sequence in pool).values(), default=0)
     if len(pool) - largest < DISTRACTORS:
         raise UserError(
             f"{sequences} has too few sequences of six events or more for cloze items: each needs "
             f"{DISTRACTORS} distractors from other documents, and there are {len(pool)} in all. "
-            "Add documents, or raise segment.dev_share and segment.test_share."
+            "Add documents, or raise segment.dev_share and segment.test_share"
+            + (", or turn off cloze.separate_sentences." if settings.separate_sentences else ".")
         )
     items = []
     for gold in pool[: settings.max_items]:
@@ -52,13 +54,22 @@ def make_items(sequences: Path, settings: ClozeSettings) -> list[ClozeItem]:
     return items
 
 
-def _sample_long_sequences(path: Path, size: int, rng: random.Random) -> list[StoredSequence]:
-    """A uniform sample in random order, holding no more than `size` sequences for long."""
+def _sample_long_sequences(
+    path: Path, settings: ClozeSettings, rng: random.Random
+) -> list[StoredSequence]:
+    """A uniform sample in random order, holding no more sequences for long than items can use."""
+    size = settings.max_items * (1 + DISTRACTORS)
     keyed: list[tuple[float, StoredSequence]] = []
     for chunk in read_sequences(path):
-        keyed += [(rng.random(), each) for each in chunk if len(each.events) > CONTINUATION_EVENTS]
+        cut = map(_from_first_sentence_end, chunk) if settings.separate_sentences else chunk
+        keyed += [(rng.random(), each) for each in cut if len(each.events) > CONTINUATION_EVENTS]
         keyed = sorted(keyed, key=lambda pair: pair[0])[:size]
     return [sequence for _, sequence in keyed]
+
+
+def _from_first_sentence_end(sequence: StoredSequence) -> StoredSequence:
+    start = sequence.sentences.count(sequence.sentences[0]) - 1
+    return sequence._replace(events=sequence.events[start:], sentences=sequence.sentences[start:])
 
 
 def write_items(path: Path, items: list[ClozeItem]) -> None:

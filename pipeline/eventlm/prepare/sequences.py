@@ -16,6 +16,7 @@ class StoredSequence(NamedTuple):
     document: str
     document_number: int
     events: list[Event]
+    sentences: list[int]  # each event's
 
 
 def read_sequences(path: Path, limit: int | None = None) -> Iterator[list[StoredSequence]]:
@@ -32,6 +33,7 @@ def read_sequences(path: Path, limit: int | None = None) -> Iterator[list[Stored
                     row["document"],
                     row["document_number"],
                     [Event(*(event[slot] for slot in SLOTS)) for event in row["events"]],
+                    [event["sentence"] for event in row["events"]],
                 )
                 for row in chosen
             ]

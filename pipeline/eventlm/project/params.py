@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
+from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.settings import EvaluateSettings
 from eventlm.evaluation.tasks import TASKS, Task
 from eventlm.models.registry import MODELS
@@ -22,7 +23,7 @@ from eventlm.training.settings import RuntimeSettings, TrainSettings
 
 REGISTRIES: tuple[Registry[Any], ...] = MODELS, PERTURBATIONS, TASKS
 # Files in metrics/ and rows of the report, which a model's would collide with.
-RESERVED_NAMES = "baselines data lexical overlap perturb sequences vectors vocabulary".split()
+RESERVED_NAMES = "baselines", "data", "perturb", "sequences", "vocabulary", *BASELINES
 Blocks = dict[str, dict[str, Any] | None]
 
 
@@ -117,7 +118,7 @@ class Params(Settings):
         """The user's files that stages read."""
         named = [self.corpus.path, *self.corpus.more.values(), self.parser.path, self.vectors.path]
         named += [corpus.path for corpus in self.evaluate.corpora.values()]
-        named += self.evaluate.cloze_files.values()
+        named += [*self.evaluate.cloze_files.values(), *self.evaluate.task_files.values()]
         return [path for path in map(Path, named) if path.parent != paths.DOWNLOADS]
 
 

@@ -44,6 +44,10 @@ def cloze_items(name: str) -> Path:
     return EVALUATION / f"{name}.txt"
 
 
+def questions(name: str) -> Path:
+    return EVALUATION / f"{name}.parquet"
+
+
 def heldout_sequences(name: str) -> Path:
     return EVALUATION / name / "sequences.parquet"
 

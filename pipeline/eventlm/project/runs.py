@@ -13,6 +13,8 @@ import pandas as pd
 from dvc.api import DVCFileSystem
 
 from eventlm.errors import UserError
+from eventlm.evaluation.questions import Questions, read_questions
+from eventlm.evaluation.tasks import tasks_of
 from eventlm.prepare.cloze import read_items
 from eventlm.project import paths
 from eventlm.project.params import Params
@@ -44,7 +46,7 @@ def read_run(read: Read, params: Params, model: str, varied: dict[str, Any]) -> 
         varied=varied,
         sequences=min(params.train.max_sequences or available, available),
         metrics=json.loads(read(paths.METRICS / f"{model}.json")),
-        predictions=_predictions(read, model),
+        predictions=predictions_of(read, model),
         curve=pd.read_csv(io.BytesIO(read(paths.METRICS / "curves" / f"{model}.csv"))),
         schemas=json.loads(read(paths.schemas(model))),
         data=hashlib.sha256(read(paths.details("baselines"))).hexdigest(),
@@ -52,16 +54,24 @@ def read_run(read: Read, params: Params, model: str, varied: dict[str, Any]) -> 
 
 
 def read_reference(read: Read, params: Params) -> Reference:
-    items = {}
+    items = {name: questions_of(read, params, name) for name in params.evaluate.set_names}
+    return Reference(items, predictions_of(read, "baselines"))
+
+
+def questions_of(read: Read, params: Params, set_name: str) -> dict[str, Questions]:
     with tempfile.TemporaryDirectory() as scratch:
-        for name in params.evaluate.set_names:
-            (copy := Path(scratch, "items.txt")).write_bytes(read(paths.cloze_items(name)))
-            items[name] = read_items(copy)[: params.evaluate.max_items]
-    return Reference(items, _predictions(read, "baselines"))
+        copy = Path(scratch, set_name)
+        try:
+            copy.write_bytes(read(paths.questions(set_name)))
+        except FileNotFoundError:  # release 0.1 stored only the cloze items
+            copy.write_bytes(read(paths.cloze_items(set_name)))
+            items = read_items(copy)[: params.evaluate.max_items]
+            return tasks_of(items, params.chosen_tasks(), {})
+        return read_questions(copy)
 
 
-def _predictions(read: Read, name: str) -> pd.DataFrame:
+def predictions_of(read: Read, name: str) -> pd.DataFrame:
     columns = ["system", "set", "item", "shares_word", "rule", "credit", "scores"]
     table = pd.read_parquet(io.BytesIO(read(paths.predictions(name))), columns=columns)
-    table["chance"] = 100 / table.pop("scores").map(len)
+    table["chance"] = 100 / table["scores"].map(len)
     return table

@@ -97,8 +97,8 @@ def _browser(predictions: Mapping[str, list[pd.DataFrame]], reference: Reference
             credits[name].setdefault(rule, {})[system] = values.tolist()
     items = {
         name: [
-            [str(seed), *(", ".join(map(str, events)) for events in candidates)]
-            for seed, candidates in found[:BROWSER_ITEMS]
+            [str(prefix[0]), *(", ".join(map(str, events)) for events in candidates)]
+            for prefix, candidates in found["inc"].choices[:BROWSER_ITEMS]
         ]
         for name, found in reference.items.items()
     }

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eventlm.prepare.cloze import ClozeItem
+from eventlm.evaluation.questions import Questions
 
 KIND, CONTROL, DENOISE = "perturb.kind", "train.originals_only", "perturb.autoencoder.denoise"
 PERTURBING = ("perturb.", "perturbation.")  # keys that change nothing when the kind is none
@@ -31,9 +31,9 @@ class Run:
 
 @dataclass(frozen=True)
 class Reference:
-    """What a run is shown against: the cloze items, and the baselines' results on them."""
+    """What a run is shown against: the items, and the baselines' results on them."""
 
-    items: dict[str, list[ClozeItem]]
+    items: dict[str, dict[str, Questions]]  # by set, then by task
     baselines: pd.DataFrame
 
 

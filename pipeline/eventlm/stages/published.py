@@ -1,4 +1,4 @@
-"""One of the papers' cloze sets."""
+"""One published set, as its authors wrote it."""
 
 import shutil
 from typing import Any

@@ -7,11 +7,10 @@ from eventlm.evaluation.accuracy import accuracies
 from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.perplexity import perplexity
 from eventlm.evaluation.predictions import write_set
-from eventlm.evaluation.tasks import tasks_of
+from eventlm.evaluation.questions import read_questions
 from eventlm.model_folder import load_model
 from eventlm.models.base.event_model import EventModel
 from eventlm.nn.devices import choose_device, keep_freed_memory, memory_advice
-from eventlm.prepare.cloze import read_items
 from eventlm.prepare.sequences import read_events
 from eventlm.project import paths
 from eventlm.project.params import Params
@@ -23,8 +22,7 @@ def each(params: Params) -> list[str]:
 
 
 def needs(params: Params, name: str) -> dict[str, Any]:
-    limits = params.evaluate.model_dump(include={"max_items", "max_sequences"})
-    return {"model": params.model_for(name), "tasks": params.chosen_tasks(), **limits}
+    return {"model": params.model_for(name), "max_sequences": params.evaluate.max_sequences}
 
 
 @memory_advice()
@@ -36,10 +34,9 @@ def run(params: Params, name: str, *sets: str) -> None:
     tables = {split: paths.split(split) for split in ("dev", "test")}
     tables |= {corpus: paths.heldout_sequences(corpus) for corpus in settings.corpora}
     for set_name in sets:
-        items = read_items(paths.cloze_items(set_name))[: settings.max_items]
-        tasks = tasks_of(items, params.chosen_tasks())
+        tasks = read_questions(paths.questions(set_name))
         scores = task_scores(model, tasks, batch_size)
-        figures = accuracies(scores)
+        figures = accuracies(scores, tasks)
         if table := tables.get(set_name):
             figures = _perplexities(model, table, settings.max_sequences, batch_size) | figures
         print(f"{name} {set_name}:", ", ".join(f"{k} {v}" for k, v in figures.items()))

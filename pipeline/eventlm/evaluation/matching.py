@@ -1,0 +1,80 @@
+"""How well the words of some events match those of others, as the baselines and `hard` judge it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from eventlm.evaluation.questions import Events, words_of
+from eventlm.events import Event
+from eventlm.tables import SLOTS
+from eventlm.vocabulary import Vocabulary
+
+RARITY_WEIGHT = 0.05  # against the cosine in `lexical`; chosen on nyt_val
+
+
+class Matcher:
+    """Each method compares one prefix with some candidates."""
+
+    def __init__(self, vocabulary: Vocabulary, vectors: Mapping[str, np.ndarray]) -> None:
+        """`vectors` should have the vocabulary's words, and those that will be compared."""
+        self.vocabulary = vocabulary
+        uses = vocabulary.counts[:, :3].sum(axis=1)
+        self._rarest = float(np.log1p(uses.sum()))
+        self._rarity = dict(zip(vocabulary.words, self._rarest - np.log1p(uses), strict=True))
+        known = {word: n for word, n in zip(vocabulary.words, uses, strict=True) if word in vectors}
+        centre = sum(n * vectors[word] for word, n in known.items()) / max(sum(known.values()), 1)
+        self._units = {word: _unit(vector - centre) for word, vector in vectors.items()}
+        self._origin = np.zeros(len(next(iter(vectors.values()), ())))
+        self.direction, self._words = cache(self._direction), cache(words_of)
+
+    @classmethod
+    def counting(cls, events: Iterable[Event], vectors: Mapping[str, np.ndarray]) -> Self:
+        """With the frequencies that words have in these events, and no corpus."""
+        uses = Counter(pair for event in events for pair in enumerate(event.tokens()))
+        words = sorted({word for _, word in uses})
+        counts = np.array([[uses[slot, word] for slot in range(len(SLOTS))] for word in words])
+        return cls(Vocabulary(words, counts), vectors)
+
+    def cosines(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
+        return np.stack(list(map(self.direction, candidates))) @ self.direction(prefix)
+
+    def rarities(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
+        """The words that a candidate shares with the prefix, each by its log inverse frequency."""
+        own = self._words(prefix)
+        shared = (sorted(own & self._words(events)) for events in candidates)
+        return np.array([sum(map(self.rarity, words)) for words in shared])
+
+    def lexical(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
+        return self.cosines(prefix, candidates) + RARITY_WEIGHT * self.rarities(prefix, candidates)
+
+    def every_lexical(self, prefixes: Sequence[Events], candidates: Sequence[Events]) -> np.ndarray:
+        """(prefixes, candidates): `lexical` for each pair, as two matrix products."""
+        from scipy import sparse
+
+        words = sorted({word for prefix in prefixes for word in self._words(prefix)})
+        ids = {word: index for index, word in enumerate(words)}
+
+        def holding(texts: Sequence[Events]) -> sparse.csr_array:
+            table = sparse.lil_array((len(texts), len(words)))
+            for row, events in enumerate(texts):
+                table[row, [ids[word] for word in self._words(events) if word in ids]] = 1
+            return table.tocsr()
+
+        rarities = (holding(prefixes) * list(map(self.rarity, words))) @ holding(candidates).T
+        left, right = (np.stack(list(map(self.direction, t))) for t in (prefixes, candidates))
+        return left @ right.T + RARITY_WEIGHT * rarities.toarray()
+
+    def rarity(self, word: str) -> float:
+        return self._rarity.get(word, self._rarest)
+
+    def _direction(self, events: Events) -> np.ndarray:
+        """Of the sum of the centred, unit-length vectors of verbs, subjects and objects."""
+        known = (self._units[word] for event in events for word in event[:3] if word in self._units)
+        return _unit(sum(known, self._origin))
+
+
+def _unit(vector: np.ndarray) -> np.ndarray:
+    return vector / max(float(np.linalg.norm(vector)), 1e-12)

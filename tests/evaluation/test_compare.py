@@ -1,0 +1,70 @@
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from eventlm.project import revisions
+
+
+def credits(values, keys=None, model="rnnlm", rule="inc"):
+    keys = keys or [f"item {n}" for n in range(len(values))]
+    return pd.DataFrame({"model": model, "set": "dev", "rule": rule, "key": keys, "credit": values})
+
+
+@pytest.fixture
+def compare(cli, monkeypatch):
+    def call(a, b):
+        monkeypatch.setattr(revisions, "credits_of", {"old": a, "new": b}.get)
+        return json.loads(cli("compare", "old", "new", "--json")), cli("compare", "old", "new")
+
+    return call
+
+
+def test_a_gap_has_the_paired_t_interval_and_is_said_in_words(compare):
+    before, after = np.random.default_rng(0).binomial(1, [[0.3], [0.6]], (2, 200)).astype(float)
+    same = credits(before, rule="roles")
+    result, text = compare(*(pd.concat([credits(each), same]) for each in (before, after)))
+    inc, roles = result["gaps"]
+    expected = stats.ttest_rel(100 * after, 100 * before).confidence_interval()
+    assert (inc["low"], inc["high"]) == pytest.approx(expected)
+    assert inc["beyond_noise"] and not roles["beyond_noise"] and roles["difference"] == 0
+    assert f"better in new than in old at inc on dev, by {inc['difference']:.1f} points" in text
+    assert "the other 1 of 2" in text and "luck of training" in text and "differ" not in text
+
+
+def test_items_pair_by_content_and_not_by_number(compare):
+    old, new = credits([1, 0, 0, 1], list("abbc")), credits([0, 0, 0, 1, 1], list("xbbya"))
+    result, text = compare(old, new)
+    [gap] = result["gaps"]
+    assert (gap["items"], gap["only_a"], gap["only_b"], gap["difference"]) == (3, 1, 2, 0)
+    assert "items differ for inc on dev: old has 4 and new has 5, and only the 3 in both" in text
+
+
+def test_runs_with_no_item_in_common_are_not_compared(compare):
+    result, text = compare(credits([1, 0], ["a", "b"]), credits([1, 1], ["c", "d"]))
+    assert result["gaps"] == [] and "no item in common" in text
+
+
+def test_what_only_one_run_has_is_named(compare):
+    old = pd.concat([credits([1, 0]), credits([1, 0], model="haqae")])
+    result, text = compare(old, pd.concat([credits([1, 1]), credits([1, 1], rule="hard_pmi")]))
+    assert len(result["gaps"]) == 1
+    assert "Only old has haqae" in text and "Only new has hard on dev" in text
+
+
+def test_runs_of_different_models_are_compared_with_each_other(compare):
+    result, _ = compare(credits([1, 0]), credits([1, 1], model="lstm"))
+    assert [(gap["model"], gap["difference"]) for gap in result["gaps"]] == [("rnnlm -> lstm", 50)]
+
+
+def test_a_run_that_stored_only_cloze_items_pairs_with_a_later_one(project, monkeypatch):
+    monkeypatch.chdir(project)
+    later = revisions.credits_of("workspace")
+    for table in project.glob("data/evaluation/*.parquet"):
+        shutil.move(table, project)
+    earlier = revisions.credits_of("workspace")
+    is_of_that_release = ~later["rule"].str.startswith(("hard", "roles"))
+    assert earlier[is_of_that_release].equals(later[is_of_that_release])

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from support import made_up_sequences
 
 from eventlm.evaluation.accuracy import credits, padded
 from eventlm.evaluation.baselines import BASELINES
@@ -51,11 +50,3 @@ def test_blind_takes_the_least_repeated_and_then_the_commonest_whatever_the_cont
     for prefix in ((), rare, repeated):
         choices = Choice(prefix, [common, rare, repeated]), Choice(prefix, [repeated, repeated * 2])
         assert credits(scores("blind", *choices)).tolist() == [1, 0]
-
-
-def test_all_pairs_at_once_score_as_each_item_does(vocabulary):
-    sequences, rng = list(map(tuple, made_up_sequences(12))), np.random.default_rng(0)
-    matcher = Matcher(vocabulary, {word: rng.normal(size=4) for word in vocabulary.words[::2]})
-    prefixes = [events[:1] for events in sequences[:5]]
-    expected = [matcher.lexical(prefix, sequences) for prefix in prefixes]
-    np.testing.assert_allclose(matcher.every_lexical(prefixes, sequences), expected)

@@ -1,23 +1,25 @@
 """Cloze items that neither word matching nor a look at the candidates alone can answer.
 
-An item's distractors are other items' true continuations that `lexical` ranks next to its own, a
-random number of them above it. They are dealt out so that each continuation is a distractor five
-times. Word frequencies come from the set itself, so that it is the same for every training corpus.
+An item's distractors are other items' true continuations. They have the same words of its seed as
+its own has, and rank next to it by word vectors, a random number of them above it. So they rank next
+to it by `lexical` too, whatever corpus gives that its word frequencies. They are dealt out so that
+each continuation is a distractor five times.
 """
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from eventlm.evaluation.matching import Matcher
-from eventlm.evaluation.questions import Choice, Events
+from eventlm.evaluation.questions import Choice, Events, words_of
 from eventlm.events import format_sequence
 from eventlm.prepare.cloze import DISTRACTORS, ClozeItem
 
 POOL = 2000  # items that lend each other distractors; time and memory grow with its square
-_WRONG_SIDE, _FORBIDDEN = 1e3, 1e9  # costs, in ranks
+_MISMATCH, _FORBIDDEN = 1e3, 1e9  # costs, in ranks
 
 
 def hard_choices(items: Sequence[ClozeItem], vectors: Mapping[str, np.ndarray]) -> list[Choice]:
@@ -38,19 +40,22 @@ def _matched(prefixes: list[Events], answers: list[Events], matcher: Matcher) ->
     from scipy.optimize import linear_sum_assignment
 
     # Rounded, so that the processor's last bits decide nothing; ties then fall at random.
-    scores = matcher.every_lexical(prefixes, answers).round(6)
-    scores += np.random.default_rng(0).uniform(0, 1e-7, scores.shape)
-    if not len(kept := _with_rivals(scores)):
+    left, right = (np.stack(list(map(matcher.direction, each))) for each in (prefixes, answers))
+    cosines = (left @ right.T).round(6)
+    cosines += np.random.default_rng(0).uniform(0, 1e-7, cosines.shape)
+    is_alike = _has_the_same_words(prefixes, answers)
+    if not len(kept := _with_rivals(cosines, is_alike)):
         return []
-    ranks = (-scores[np.ix_(kept, kept)]).argsort(axis=1).argsort(axis=1)
+    cosines, is_alike = cosines[np.ix_(kept, kept)], is_alike[np.ix_(kept, kept)]
+    ranks = np.where(is_alike, -cosines, np.inf).argsort(axis=1, kind="stable").argsort(axis=1)
     below = ranks - ranks.diagonal()[:, None]  # how far under the answer each continuation ranks
     texts = (format_sequence(prefixes[n] + answers[n]) for n in kept)
     above = np.array([random.Random(text).randint(0, DISTRACTORS) for text in texts])
-    costs = np.abs(below) + _FORBIDDEN * np.eye(len(kept))
+    costs = np.abs(below) + _MISMATCH * ~is_alike + _FORBIDDEN * np.eye(len(kept))
     dealt = []
     for turn in range(DISTRACTORS):
         is_wrong_side = (below < 0) != (turn < above)[:, None]
-        rows, columns = linear_sum_assignment(costs + _WRONG_SIDE * is_wrong_side)
+        rows, columns = linear_sum_assignment(costs + _MISMATCH * is_wrong_side)
         costs[rows, columns] = _FORBIDDEN
         dealt.append(kept[columns])
     return [
@@ -59,9 +64,23 @@ def _matched(prefixes: list[Events], answers: list[Events], matcher: Matcher) ->
     ]
 
 
-def _with_rivals(scores: np.ndarray) -> np.ndarray:
-    """The items whose answer at least five of the others' outrank."""
-    outranks, kept = scores > scores.diagonal()[:, None], np.arange(len(scores))
-    while not (has_rivals := outranks[np.ix_(kept, kept)].sum(axis=1) >= DISTRACTORS).all():
+def _has_the_same_words(prefixes: list[Events], answers: list[Events]) -> np.ndarray:
+    """(items, continuations): whether it has just those words of the seed that the answer has."""
+    holders = defaultdict(list)
+    for column, events in enumerate(answers):
+        for word in words_of(events):
+            holders[word].append(column)
+    held = np.zeros((len(prefixes), len(answers)), np.uint8)
+    for row, prefix in zip(held, prefixes, strict=True):
+        for bit, word in enumerate(words_of(prefix)):
+            row[holders[word]] += 1 << bit
+    return held == held.diagonal()[:, None]
+
+
+def _with_rivals(cosines: np.ndarray, is_alike: np.ndarray) -> np.ndarray:
+    """The items that have five like continuations above their answer, and five below it."""
+    own = cosines.diagonal()[:, None]
+    sides, kept = is_alike & np.stack([cosines > own, cosines < own]), np.arange(len(cosines))
+    while not (has_rivals := (sides[:, kept][..., kept].sum(axis=2) >= DISTRACTORS).all(0)).all():
         kept = kept[has_rivals]
     return kept

@@ -41,34 +41,12 @@ class Matcher:
     def cosines(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
         return np.stack(list(map(self.direction, candidates))) @ self.direction(prefix)
 
-    def rarities(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
-        """The words that a candidate shares with the prefix, each by its log inverse frequency."""
+    def lexical(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
+        """The cosines, plus each word that a candidate shares, by its log inverse frequency."""
         own = self._words(prefix)
         shared = (sorted(own & self._words(events)) for events in candidates)
-        return np.array([sum(map(self.rarity, words)) for words in shared])
-
-    def lexical(self, prefix: Events, candidates: Sequence[Events]) -> np.ndarray:
-        return self.cosines(prefix, candidates) + RARITY_WEIGHT * self.rarities(prefix, candidates)
-
-    def every_lexical(self, prefixes: Sequence[Events], candidates: Sequence[Events]) -> np.ndarray:
-        """(prefixes, candidates): `lexical` for each pair, as two matrix products."""
-        from scipy import sparse
-
-        words = sorted({word for prefix in prefixes for word in self._words(prefix)})
-        ids = {word: index for index, word in enumerate(words)}
-
-        def holding(texts: Sequence[Events]) -> sparse.csr_array:
-            table = sparse.lil_array((len(texts), len(words)))
-            for row, events in enumerate(texts):
-                table[row, [ids[word] for word in self._words(events) if word in ids]] = 1
-            return table.tocsr()
-
-        rarities = (holding(prefixes) * list(map(self.rarity, words))) @ holding(candidates).T
-        left, right = (np.stack(list(map(self.direction, t))) for t in (prefixes, candidates))
-        return left @ right.T + RARITY_WEIGHT * rarities.toarray()
-
-    def rarity(self, word: str) -> float:
-        return self._rarity.get(word, self._rarest)
+        rarities = [sum(self._rarity.get(w, self._rarest) for w in words) for words in shared]
+        return self.cosines(prefix, candidates) + RARITY_WEIGHT * np.array(rarities)
 
     def _direction(self, events: Events) -> np.ndarray:
         """Of the sum of the centred, unit-length vectors of verbs, subjects and objects."""

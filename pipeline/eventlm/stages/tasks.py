@@ -34,7 +34,10 @@ def _of_cloze_set(params: Params, name: str) -> dict[str, Questions]:
     if any(each.definition.takes_vectors for each in chosen):
         words = words_of(events_in(inverse_cloze(items)))
         vectors = read_vectors(Path(params.vectors.path), words)
-    return tasks_of(items, chosen, vectors)
+    tasks = tasks_of(items, chosen, vectors)
+    for task in (each.definition.name for each in chosen if each.definition.name not in tasks):
+        print(f"{name} {task}: no items can be made from these {len(items):,}, so it is left out")
+    return tasks
 
 
 def _of_file(params: Params, name: str) -> Questions:

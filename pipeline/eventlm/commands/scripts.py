@@ -11,6 +11,7 @@ from eventlm.commands.options import AsJson
 from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.project.scripts import open_scripts
+from eventlm.scripts.display import Script, documents, placed_steps, printable
 
 QUOTE_CHARACTERS = 200
 
@@ -38,10 +39,10 @@ def scripts(
     print(json.dumps(script) if as_json else "\n".join(_described(script)))
 
 
-def _listed(found: list[dict[str, Any]]) -> Iterator[str]:
+def _listed(found: list[Script]) -> Iterator[str]:
     for number, script in enumerate(found, start=1):
-        yield f"{number:2}. {script['title']} ({_documents(script)})"
-        placed = _placed(script)
+        yield f"{number:2}. {script['title']} ({documents(script['documents'])})"
+        placed = placed_steps(script)
         ordered = (step["phrase"] for n, step in enumerate(script["steps"]) if n in placed)
         yield f"    {', '.join(ordered)}"
     if found:
@@ -50,14 +51,14 @@ def _listed(found: list[dict[str, Any]]) -> Iterator[str]:
         yield "No script recurs in this corpus. It may be too small; try a seed."
 
 
-def _described(script: dict[str, Any]) -> Iterator[str]:
-    yield f"{script['title']} ({_documents(script)})"
+def _described(script: Script) -> Iterator[str]:
+    yield f"{script['title']} ({documents(script['documents'])})"
     yield from filter(None, [script["note"]])
     for role in script["roles"]:
         yield f"  {role['name']}: {', '.join(role['fillers'])}"
-    placed = _placed(script)
+    placed = placed_steps(script)
     for n, step in enumerate(script["steps"]):
-        remarks = [_documents(step)]
+        remarks = [documents(step["documents"])]
         if befores := [str(e["before"] + 1) for e in script["order"] if e["after"] == n]:
             remarks.append(f"after {', '.join(befores)}")
         elif n not in placed and len(script["steps"]) > 1:
@@ -68,15 +69,7 @@ def _described(script: dict[str, Any]) -> Iterator[str]:
             remarks.append(f"also {', '.join(step['paraphrases'])}")
         yield f"\n{n + 1}. {step['phrase']} ({'; '.join(remarks)})"
         for quote in step["evidence"][:1]:
-            yield _printable(f"   {_excerpt(quote)}[{quote['document']}]")
-
-
-def _placed(script: dict[str, Any]) -> set[int]:
-    return {edge[end] for edge in script["order"] for end in ("before", "after")}
-
-
-def _documents(counted: dict[str, Any]) -> str:
-    return f"{counted['documents']:,} document{'' if counted['documents'] == 1 else 's'}"
+            yield "   " + printable(f"{_excerpt(quote)}[{quote['document']}]")
 
 
 def _excerpt(quote: dict[str, Any]) -> str:
@@ -86,8 +79,3 @@ def _excerpt(quote: dict[str, Any]) -> str:
     start = max(0, min(verb - QUOTE_CHARACTERS // 2, len(text) - QUOTE_CHARACTERS))
     end = start + QUOTE_CHARACTERS
     return f'"{"..." * (start > 0)}{text[start:end]}{"..." * (end < len(text))}" '
-
-
-def _printable(line: str) -> str:
-    """A document's id is the user's text, and must not steer their terminal."""
-    return "".join(character if character.isprintable() else " " for character in line)

@@ -11,6 +11,7 @@ from typing import Any
 
 from pygraphviz import AGraph
 
+from eventlm.scripts.display import Script, documents, placed_steps
 from eventlm.scripts.typesetting import (
     GREY,
     INK,
@@ -27,7 +28,6 @@ from eventlm.scripts.typesetting import (
     xml_text,
 )
 
-Script = dict[str, Any]
 UNPLACED = "Place in time not settled by the evidence"
 
 # Lengths are CSS pixels, which Graphviz takes for points.
@@ -39,7 +39,7 @@ ARRANGEMENTS = [(True, 230), (True, 150), (False, 230), (False, 150), (True, 110
 
 def svg_of(script: Script) -> str:
     """Each step is a group with the class `step` and its index in `data-step`."""
-    ordered = {edge[end] for edge in script["order"] for end in ("before", "after")}
+    ordered = placed_steps(script)
     groups = _groups(script, ordered)
     placed = [group for group in groups if group[0] in ordered]
     unplaced = [group for group in groups if group[0] not in ordered]
@@ -61,10 +61,6 @@ def svg_of(script: Script) -> str:
         f"<title>{xml_text(script['title'])}</title>\n"
         f"{rectangle(width, height, '#fff', radius=0)}{figure.at(MARGIN, MARGIN)}</svg>\n"
     )
-
-
-def _documents(count: int) -> str:
-    return f"{count:,} document{'' if count == 1 else 's'}"
 
 
 def _groups(script: Script, ordered: set[int]) -> list[list[int]]:
@@ -100,7 +96,7 @@ def _label(script: Script, index: int, group: list[int], room: float) -> Drawing
     parts = step["parts"] or [{"text": step["phrase"], "role": None}]
     phrase = [Run(part["text"], bold=part["role"] is None, role=part["role"]) for part in parts]
     caption = [Run("SEED", 11, bold=True)] if step["is_seed"] else []
-    caption.append(Run(_documents(step["documents"]), 11, GREY))
+    caption.append(Run(documents(step["documents"]), 11, GREY))
     # Alternatives that are drawn elsewhere are named instead.
     others = {other for branch in script["branches"] if index in branch for other in branch}
     lines = [
@@ -215,7 +211,7 @@ def _arrow(edge: dict[str, int], spline: Sequence[Point], tip: Point) -> str:
     head = " ".join(f"{x:.1f},{y:.1f}" for x, y in (tip, (x + dx, y + dy), (x - dx, y - dy)))
     return (
         f'<g class="order" data-before="{edge["before"]}" data-after="{edge["after"]}">'
-        f"<title>In this order in {_documents(edge['documents'])}</title>"
+        f"<title>In this order in {documents(edge['documents'])}</title>"
         f'<path d="M{start} C{" ".join(curve)}" fill="none" stroke="{GREY}" stroke-width="1.2"/>'
         f'<polygon points="{head}" fill="{GREY}"/></g>\n'
     )

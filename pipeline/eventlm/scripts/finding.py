@@ -8,6 +8,7 @@ from eventlm.scripts.association import (
     role_of,
     sample_of,
 )
+from eventlm.scripts.display import documents
 from eventlm.scripts.relations import Relations, in_order, order_of
 from eventlm.scripts.seeds import Seed
 from eventlm.scripts.steps import CANDIDATES, Step, branches_of, choose_steps
@@ -143,14 +144,14 @@ def _described(
     described: list[Row] = []
     for n in place:
         parts, (lemma, *paraphrases) = parts_of(frames[n], roles), map(predicate_of, steps[n].slots)
-        documents = len({chain["document_number"] for chain, _ in steps[n].found})
+        holding = len({chain["document_number"] for chain, _ in steps[n].found})
         described.append(
             {
                 "lemma": lemma,
                 "paraphrases": paraphrases,
                 "phrase": " ".join(part["text"] for part in parts),
                 "parts": parts,
-                "documents": documents if n else sample.documents,
+                "documents": holding if n else sample.documents,
                 "is_seed": not n,
                 "evidence": evidence[n],
             }
@@ -169,7 +170,7 @@ def _script(title: str, documents: int, note: str | None) -> Row:
 
 
 def _note(sample: Sample, steps: int) -> str | None:
-    held = f"{sample.documents:,} documents hold" if sample.documents > 1 else "1 document holds"
+    held = f"{documents(sample.documents)} hold{'s' * (sample.documents == 1)}"
     if steps == 1:
         return f"{held} this event, and no other event recurs with it."
     if sample.documents < THIN_DOCUMENTS:

@@ -1,6 +1,5 @@
 """Measured pieces of SVG: text that wraps, and rows and columns of pieces."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,8 @@ from pathlib import Path
 import matplotlib
 from fontTools.afmLib import AFM
 from fontTools.agl import toUnicode
+
+from eventlm.scripts.display import printable
 
 Point = tuple[float, float]
 
@@ -25,8 +26,6 @@ ROLE_COLOURS = [
 ]
 INK, GREY, RULE, WASH = "#1c2128", "#57606a", "#afb8c1", "#f3f5f7"
 CHIP_PADDING = 4
-# What XML forbids, and the controls that would reverse the text around them.
-UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,6 @@ def stacked(drawings: Iterable[Drawing], gap: float, centred: bool = False) -> D
 
 def rectangle(width: float, height: float, fill: str, more: str = "", radius: int = 6) -> str:
     return f'<rect width="{width:.1f}" height="{height:.1f}" rx="{radius}" fill="{fill}" {more}/>'
-
-
-def printable(text: str) -> str:
-    return " ".join(UNPRINTABLE.sub(" ", text).split())
 
 
 def xml_text(text: str) -> str:

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations
 from pathlib import Path
-from statistics import median
 
 import duckdb
 import numpy as np
@@ -32,30 +31,33 @@ Item = tuple[list[str], str]  # a chain's other slots, and the hidden one
 
 
 def main(
-    data: Path = Path("data"), words: int = 2_000_000, items: int = 500, split: int = 0
+    data: Path = Path("data"), words: int = 2_000_000, items: int = 1000, split: int = 0
 ) -> None:
     """On so many words of a project's corpus, and on all of it. Another split has other items."""
     sizes, held_out = _documents(data / "sentences.parquet", split)
     rest = [n for n in random.Random(0).sample(sorted(sizes), len(sizes)) if n not in held_out]
     few = rest[: int(np.searchsorted(np.cumsum([sizes[n] for n in rest]), words)) + 1]
-    rows = []
+    rows, folders = [], []
     with tempfile.TemporaryDirectory() as scratch:
         _build(data, sorted(held_out), Path(scratch, "test"))
         tests = _items(Store(Path(scratch, "test")), items)
         for documents in (few, rest):
-            folder = Path(scratch, str(len(documents)))
+            folders.append(folder := Path(scratch, str(len(folders))))
             built = in_fresh_process(_build, data, documents, folder)
             found, guessed = _recalled(Store(folder), tests)
-            figures = (
-                _percent(found),
-                _percent(guessed),
-                f"{built.seconds:.0f}",
-                f"{built.peak_megabytes:,.0f}",
-            )
             rows.append(
-                (f"{sum(sizes[n] for n in documents):,}", *figures, f"{_query_seconds(folder):.2f}")
+                [
+                    f"{sum(sizes[n] for n in documents):,}",
+                    _percent(found),
+                    _percent(guessed),
+                    f"{built.seconds:.0f}",
+                    f"{built.peak_megabytes:,.0f}",
+                ]
             )
-    header = "words", "scripts", "commonest events", "build, s", "peak MB", "query, s"
+        times = _query_seconds(folders)
+    for row, own in zip(rows, times, strict=True):
+        row += [f"{s:.3f} ({s / base:.2f}x)" for s, base in zip(own, times[0], strict=True)]
+    header = "words", "scripts", "commonest events", "build, s", "peak MB", "query, s", "its CPU, s"
     show(f"Recall at {TOP} of {len(tests)} hidden events", header, rows)
 
 
@@ -91,9 +93,9 @@ def _items(store: Store, count: int) -> list[Item]:
     """One for a chain of three or more, hiding an event whose lemma the rest do not have."""
     rng, items = random.Random(0), []
     for row in store.rows(
-        "SELECT DISTINCT links FROM chains WHERE len(links) > 2 ORDER BY links[1].quote"
+        "SELECT DISTINCT chain, slots FROM chains WHERE len(slots) > 2 ORDER BY chain"
     ):
-        slots = [link["slot"] for link in row["links"]]
+        slots = row["slots"]
         lemmas = Counter(predicate_of(slot).split()[0] for slot in slots)
         if alone := [slot for slot in slots if lemmas[predicate_of(slot).split()[0]] == 1]:
             slots.remove(hidden := rng.choice(alone))
@@ -105,9 +107,8 @@ def _recalled(store: Store, items: list[Item]) -> tuple[list[bool], list[bool]]:
     @cache
     def script_of(slot: str) -> dict[str, float]:
         """Its ranked steps, each with the share of the slot's stories that have it."""
-        sample = sample_of(store, [slot])
-        stories = len({chain["story"] for chain in sample.chains})
-        return {c.slot: len(c.stories) / (stories + 20) for c in candidates_of(store, sample)[:30]}
+        candidates = candidates_of(store, sample_of(store, [slot]))
+        return {c.slot: c.stories / (c.seed_stories + 20) for c in candidates}
 
     commonest = [row["slot"] for row in store.rows("FROM slots ORDER BY share DESC, slot LIMIT 50")]
     found, guessed = [], []
@@ -127,13 +128,16 @@ def _recalled(store: Store, items: list[Item]) -> tuple[list[bool], list[bool]]:
     return found, guessed
 
 
-def _query_seconds(folder: Path) -> float:
-    def seconds(seed: str) -> float:
-        start = time.perf_counter()
-        Scripts(folder).around(seed)
-        return time.perf_counter() - start
+def _query_seconds(folders: list[Path]) -> np.ndarray:
+    """By the clock and of CPU, to open each store and ask. They take turns, to share any load."""
 
-    return sum(median(seconds(seed) for _ in range(3)) for seed in SEEDS) / len(SEEDS)
+    def seconds(folder: Path, seed: str) -> np.ndarray:
+        start = time.perf_counter(), time.process_time()
+        Scripts(folder).around(seed)
+        return np.subtract((time.perf_counter(), time.process_time()), start)
+
+    runs = [[[seconds(folder, seed) for folder in folders] for seed in SEEDS] for _ in range(7)]
+    return np.median(runs, axis=0).mean(axis=0)
 
 
 def _percent(hits: list[bool]) -> str:

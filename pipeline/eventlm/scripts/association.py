@@ -1,57 +1,56 @@
 """What else happens to the participants of an event (after Chambers and Jurafsky 2008)."""
 
 import math
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from eventlm.scripts.store import Row, Store, marks
 
 MAX_CHAINS = 3000  # of one seed, so that a query's time does not grow with the corpus
+MAX_LINKS = 150  # of one slot, which is enough to choose its wording and its quotes
+CANDIDATES = 40
 MIN_STORIES = 2
 LIKE_NOUN = 0.5  # the cosine at which one noun may stand for another
 SOMEONE_SHARE = 0.1  # a noun that is this often named, or called he or she, may be any name
 
 
-@dataclass
-class Sample:
-    """The chains that hold a seed."""
+class Sample(NamedTuple):
+    """The chains that hold a seed. They stay in the store, and `query` selects them."""
 
     slots: list[str]  # the seed's own, then its near synonyms'
     documents: int
-    chains: list[Row]
     is_whole: bool
+    query: str
+    values: list[Any]
 
 
-@dataclass
-class Candidate:
+class Candidate(NamedTuple):
     slot: str
-    observed: float = 0.0
-    expected: float = 0.0
-    found: list[tuple[Row, Row]] = field(default_factory=list)  # each chain, and its link
-
-    @property
-    def stories(self) -> set[int]:
-        return {chain["story"] for chain, _ in self.found}
-
-    @property
-    def tellings(self) -> int:
-        return min(len(self.stories), len({chain["document_number"] for chain, _ in self.found}))
+    stories: int
+    seed_stories: int
+    observed: float
+    expected: float
 
     @property
     def score(self) -> float:
-        """A Poisson log-likelihood ratio: high for what is frequent here and rare elsewhere."""
-        observed, expected = self.observed, self.expected + 0.2  # so that two stories prove little
-        return (
-            observed * math.log(observed / expected) - observed + expected
-            if observed > expected
-            else 0
-        )
+        return likelihood_ratio(self.observed, self.expected)
+
+
+def likelihood_ratio(observed: float, expected: float) -> float:
+    """A Poisson log-likelihood ratio: high for what is frequent here and rare elsewhere."""
+    expected += 0.2  # so that two stories prove little
+    if observed <= expected:
+        return 0
+    return round(observed * math.log(observed / expected) - observed + expected, 6)
 
 
 def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample:
     """With `word`, only chains whose participant is that, or something like it."""
     where = f"slot IN ({marks(slots)})"
-    values: list[str | bool] = [*slots]
+    values: list[Any] = [*slots]
+    if len(slots) > 1:  # a chain that holds two of them is taken once
+        where += " AND slot = list_filter(slots, lambda each: list_contains(?, each))[1]"
+        values.append(slots)
     if word:
         near = store.lookup("neighbours", "word", [word])
         nouns = [
@@ -68,37 +67,69 @@ def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample
         FROM chains WHERE {where}""",
         *values,
     )
-    chains = store.rows(
-        f"""FROM chains WHERE {where}
-        ORDER BY hash(document_number), participant, links[1].quote, slot LIMIT {MAX_CHAINS}""",
-        *values,
-    )
-    distinct = {chain["links"][0]["quote"]: chain for chain in chains}  # one may hold two synonyms
-    return Sample(
-        slots, counts["documents"], list(distinct.values()), counts["chains"] <= MAX_CHAINS
-    )
+    query = f"FROM chains WHERE {where}"
+    if not (is_whole := counts["chains"] <= MAX_CHAINS):
+        query += f" ORDER BY hash(document_number), chain LIMIT {MAX_CHAINS}"
+    return Sample(slots, counts["documents"], is_whole, query, values)
 
 
 def candidates_of(store: Store, sample: Sample) -> list[Candidate]:
     """The best first. A story told n times counts 1 + ln n, and a long chain's links for less."""
-    times = Counter(chain["story"] for chain in sample.chains)
-    own = {predicate_of(slot) for slot in sample.slots}
-    found: dict[str, Candidate] = {}
-    total = 0.0
-    for chain in sample.chains:
-        links = [link for link in chain["links"] if predicate_of(link["slot"]) not in own]
-        n = times[chain["story"]]
-        weight = (1 + math.log(n)) / n / math.sqrt(len(links) or 1)
-        total += weight * len(links)
-        for link in links:
-            candidate = found.setdefault(link["slot"], Candidate(link["slot"]))
-            candidate.observed += weight
-            candidate.found.append((chain, link))
-    needed = MIN_STORIES + (len(times) >= 50)  # among many stories, two agree by chance
-    kept = {slot: each for slot, each in found.items() if each.tellings >= needed}
-    for row in store.lookup("slots", "slot", list(kept)):
-        kept[row["slot"]].expected = total * row["share"]
-    return sorted((c for c in kept.values() if c.score), key=lambda c: (-round(c.score, 6), c.slot))
+    own = sorted({predicate_of(slot) for slot in sample.slots})
+    rows = store.rows(
+        f"""WITH sampled AS (
+            SELECT story, document_number, count(*) OVER (PARTITION BY story) AS times,
+                list_filter(slots, lambda s: NOT list_contains(?, split_part(s, '/', 1))) AS others,
+                count(DISTINCT story) OVER () AS seed_stories
+            FROM ({sample.query})
+        ), counted AS (
+            SELECT slot, count(DISTINCT story) AS stories, seed_stories,
+                count(DISTINCT document_number) AS documents,
+                sum(((1 + ln(times)) / times / sqrt(len(others)))::DECIMAL(18, 6)) AS weight,
+                sum(weight) OVER () AS total
+            FROM (SELECT *, unnest(others) AS slot FROM sampled) GROUP BY slot, seed_stories
+        )
+        SELECT slot, c.stories, seed_stories, c.weight::DOUBLE AS observed,
+            total * s.share AS expected
+        FROM counted c JOIN slots s USING (slot)
+        -- Among many stories, two agree by chance.
+        WHERE least(c.stories, documents) >= {MIN_STORIES} + (seed_stories >= 50)::INT""",
+        own,
+        *sample.values,
+    )
+    found = (Candidate(**row) for row in rows)
+    return sorted((c for c in found if c.score), key=lambda c: (-c.score, c.slot))[:CANDIDATES]
+
+
+def links_of(
+    store: Store, sample: Sample, steps: Sequence[Sequence[str]], prefer: Sequence[str]
+) -> list[Row]:
+    """Some of each step's mentions in the sample, first those whose other word is in `prefer`.
+
+    Each has its chain's columns, its `step`, and how many `documents` hold that step.
+    """
+    slots = [slot for step in steps for slot in step]
+    numbers = [n for n, step in enumerate(steps) for _ in step]
+    return store.rows(
+        f"""SELECT *, count(DISTINCT document_number) OVER (PARTITION BY step) AS documents
+        FROM (
+            SELECT *, (?::INT[])[list_position(?, slot)] AS step FROM (
+                SELECT story, document_number, filler, unnest(slots) AS slot,
+                    unnest(links, recursive := true)
+                FROM ({sample.query})
+            )
+        ) WHERE step IS NOT NULL
+        QUALIFY row_number() OVER (
+            PARTITION BY slot
+            ORDER BY (step = 0 AND list_contains(?::VARCHAR[], other)) IS NOT TRUE,
+                hash(document_number), quote
+        ) <= {MAX_LINKS}
+        ORDER BY hash(document_number), quote""",
+        numbers,
+        slots,
+        *sample.values,
+        list(prefer),
+    )
 
 
 def predicate_of(slot: str) -> str:

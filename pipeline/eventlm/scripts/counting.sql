@@ -74,6 +74,7 @@ WITH best AS (
 )
 SELECT * EXCLUDE (topic),
     hash(document_number, passage, participant, piece) AS chain,
+    count(*) FILTER (status = 'asserted') OVER (PARTITION BY document_number, passage, participant, piece) - 1 AS neighbours,
     -- Fifty articles on one person, or on one person's bill, are one story.
     hash(participant, CASE WHEN NOT is_named THEN coalesce(topic, document_number::VARCHAR) END) AS story,
     row_number() OVER (ORDER BY document_number, sentence, position, is_subject) AS quote,
@@ -93,24 +94,23 @@ SELECT lemma, is_passive, first(verb ORDER BY uses DESC, verb) AS past FROM (
 
 CREATE VIEW chains AS
 WITH whole AS (
-    SELECT chain, list({'slot': slot, 'quote': quote, 'verb': coalesce(past, verb), 'preposition': preposition,
+    SELECT chain, min(quote) AS number, list(slot ORDER BY quote) AS slots,
+        list({'quote': quote, 'verb': coalesce(past, verb), 'preposition': preposition,
         'passive': passive IS TRUE, 'is_subject': is_subject, 'other': other} ORDER BY quote) AS links
     FROM happened h LEFT JOIN past_forms p ON p.lemma = h.lemma AND p.is_passive = (h.passive IS TRUE)
     GROUP BY chain
 )
-SELECT slot, document_number, story, participant, filler, is_someone, links
+SELECT slot, number AS chain, document_number, story, participant, filler, is_someone, slots, links
 FROM happened JOIN whole USING (chain) ORDER BY slot, quote;
 
-CREATE VIEW slots AS
-WITH sized AS (
-    SELECT *, count(*) OVER (PARTITION BY chain) - 1 AS neighbours FROM happened
-), told AS (
-    SELECT slot, count(*) AS times, avg(neighbours) AS neighbours FROM sized GROUP BY slot, story
+CREATE TABLE slots AS
+WITH told AS (
+    SELECT slot, count(*) AS times, avg(neighbours) AS neighbours FROM happened GROUP BY slot, story
 ), weighed AS (
     SELECT slot, count(*) AS stories, round(sum((1 + ln(times)) * sqrt(neighbours)), 3) AS weight FROM told GROUP BY slot
 )
 -- In a corpus of one kind of story, its steps are everywhere, and would look like chance.
-SELECT slot, stories, least(weight / sum(weight::DECIMAL(18, 3)) OVER (), 0.01) AS share
+SELECT slot, stories, weight, least(weight / sum(weight::DECIMAL(18, 3)) OVER (), 0.01) AS share
 FROM weighed ORDER BY slot;
 
 -- For two slots of one chain: how many stories hold both, and which they put first. A cue is a
@@ -120,6 +120,8 @@ CREATE TABLE pairs AS
 WITH votes AS (
     SELECT a.slot, b.slot AS other, a.story,
         bool_or(a.status = 'asserted' AND b.status = 'asserted') AS happened,
+        (1 + ln(greatest(1, count(*) FILTER (a.status = 'asserted' AND b.status = 'asserted'))))
+            * avg(1 / sqrt(greatest(1, a.neighbours))) AS weight,
         bool_or(a.sentence = b.sentence) AS in_one_sentence,
         sign(sum(CASE
             WHEN a.sentence = b.sentence AND (a.precedes = b.verb_start OR b.follows = a.verb_start) THEN 1
@@ -131,12 +133,15 @@ WITH votes AS (
         sign(sum(sign(b.quote - a.quote))) AS text_order
     FROM links a JOIN links b ON a.chain = b.chain AND a.slot != b.slot
     GROUP BY ALL
-)
-SELECT slot, other, count(*) FILTER (happened) AS stories,
+), counted AS (
+SELECT slot, other, coalesce(sum(weight::DECIMAL(18, 6)) FILTER (happened), 0)::DOUBLE AS observed, count(*) FILTER (happened) AS stories,
     count(*) FILTER (happened AND in_one_sentence) AS in_one_sentence,
     count(*) FILTER (cue > 0) AS cued_before, count(*) FILTER (cue < 0) AS cued_after,
     count(*) FILTER (text_order > 0) AS told_before, count(*) FILTER (text_order < 0) AS told_after
-FROM votes GROUP BY ALL HAVING count(*) > 1 ORDER BY slot, other;
+FROM votes GROUP BY ALL HAVING count(*) > 1
+)
+SELECT c.*, a.weight * b.share AS expected
+FROM counted c JOIN slots a USING (slot) JOIN slots b ON b.slot = c.other ORDER BY c.slot, other;
 
 CREATE VIEW quotes AS
 SELECT quote, m.document, sentence, text, m.verb_start, m.verb_end,

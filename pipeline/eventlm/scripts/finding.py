@@ -4,6 +4,7 @@ from eventlm.scripts.association import (
     Candidate,
     Sample,
     candidates_of,
+    links_of,
     predicate_of,
     role_of,
     sample_of,
@@ -11,9 +12,9 @@ from eventlm.scripts.association import (
 from eventlm.scripts.display import documents
 from eventlm.scripts.relations import Relations, in_order, order_of
 from eventlm.scripts.seeds import Seed
-from eventlm.scripts.steps import CANDIDATES, Step, branches_of, choose_steps
+from eventlm.scripts.steps import branches_of, choose_steps
 from eventlm.scripts.store import Row, Store
-from eventlm.scripts.wording import commonest, evidence_of, frame_of, parts_of, roles_of
+from eventlm.scripts.wording import Step, commonest, evidence_of, frame_of, parts_of, roles_of
 
 THIN_DOCUMENTS = 30
 OBJECT_WEIGHT = 3  # what befalls a participant makes a tighter script than all that one does
@@ -28,7 +29,7 @@ def script_around(store: Store, seed: Seed, title: str) -> Row:
         for role, word in roles.items()
     }
     found = {
-        role: candidates_of(store, sample) for role, sample in samples.items() if sample.chains
+        role: candidates_of(store, sample) for role, sample in samples.items() if sample.documents
     }
     if not found:
         return _script(title, 0, "No document holds this event.")
@@ -40,14 +41,10 @@ def script_around(store: Store, seed: Seed, title: str) -> Row:
         ),
     )
     others = [word for other, word in roles.items() if other != role and word]
-    script = _described(store, samples[role], found[role], roles[role], next(iter(others), None))
-    seen = {
-        link["other"]
-        for chain in samples[role].chains
-        for link in chain["links"]
-        if link["slot"] in samples[role].slots
-    }
-    if absent := [w for r, w in roles.items() if w and r not in found and w not in seen]:
+    script, seen = _described(
+        store, samples[role], found[role], roles[role], next(iter(others), None)
+    )
+    if absent := [w for r, w in roles.items() if w and r not in found and not seen]:
         ignored = f'No document has "{absent[0]}" in this event, so that word is ignored.'
         script["note"] = " ".join(filter(None, (ignored, script["note"])))
     return script | {"title": title}
@@ -68,7 +65,7 @@ def recurring_scripts(store: Store) -> list[Row]:
         own = [sample.slots[0], *(each.slot for each in candidates[:5])]
         if own[0] in covered or len(covered.intersection(own)) > len(own) / 3:
             continue
-        script = _described(store, sample, candidates, word, None)
+        script, _ = _described(store, sample, candidates, word, None)
         if len(script["steps"]) >= MIN_STEPS and script["order"]:
             scripts.append(script)
             covered.update(sample.slots, own)
@@ -112,28 +109,22 @@ def _strength(candidates: list[Candidate]) -> float:
 
 def _described(
     store: Store, sample: Sample, candidates: list[Candidate], word: str | None, other: str | None
-) -> Row:
-    candidates = candidates[:CANDIDATES]
+) -> tuple[Row, bool]:
     relations = Relations(store, [*sample.slots, *(each.slot for each in candidates)])
-    own = [
-        (chain, link)
-        for chain in sample.chains
-        for link in chain["links"]
-        if link["slot"] in sample.slots
-    ]
-    present = [slot for slot in sample.slots if any(link["slot"] == slot for _, link in own)]
-    steps = choose_steps(Step(present, own), candidates, relations)
-    branches = branches_of(steps, relations)
-    apart = {(a, b) for group in branches for a in group for b in group}
-    edges = order_of(relations, [step.slots for step in steps], apart)
-
-    fillers = commonest(
-        filler
-        for _, filler in dict.fromkeys(
-            (c["story"], c["filler"]) for c in sample.chains if c["filler"]
-        )
-    )
+    chosen = choose_steps(sample.slots, candidates, relations)
     forms = [row["word"] for row in store.lookup("lemmas", "lemma", [other] if other else [])]
+    links = links_of(store, sample, chosen, forms)
+    present = {link["slot"] for link in links}
+    steps = [
+        Step([s for s in slots if s in present], [link for link in links if link["step"] == n])
+        for n, slots in enumerate(chosen)
+    ]
+    branches = branches_of(chosen, relations)
+    apart = {(a, b) for group in branches for a in group for b in group}
+    edges = order_of(relations, chosen, apart)
+
+    told = dict.fromkeys((link["story"], link["filler"]) for link in steps[0].links)
+    fillers = commonest(filler for _, filler in told if filler)
     frames = [frame_of(step, () if n else forms) for n, step in enumerate(steps)]
     known = store.lookup("lemmas", "word", [word for frame in frames for word in frame.others[:1]])
     nouns = {row["word"] for row in known if row["kind"] == "noun"}  # not "guilty"
@@ -144,24 +135,23 @@ def _described(
     described: list[Row] = []
     for n in place:
         parts, (lemma, *paraphrases) = parts_of(frames[n], roles), map(predicate_of, steps[n].slots)
-        holding = len({chain["document_number"] for chain, _ in steps[n].found})
         described.append(
             {
                 "lemma": lemma,
                 "paraphrases": paraphrases,
                 "phrase": " ".join(part["text"] for part in parts),
                 "parts": parts,
-                "documents": holding if n else sample.documents,
+                "documents": steps[n].links[0]["documents"] if n else sample.documents,
                 "is_seed": not n,
                 "evidence": evidence[n],
             }
         )
-    return _script(described[place[0]]["phrase"], sample.documents, _note(sample, len(steps))) | {
+    return _script(described[place[0]]["phrase"], sample.documents, _note(sample, steps)) | {
         "roles": roles,
         "steps": described,
         "order": [{"before": place[a], "after": place[b], "documents": n} for a, b, n in edges],
         "branches": [sorted(place[step] for step in group) for group in branches],
-    }
+    }, any(link["other"] in [other, *forms] for link in steps[0].links)
 
 
 def _script(title: str, documents: int, note: str | None) -> Row:
@@ -169,13 +159,13 @@ def _script(title: str, documents: int, note: str | None) -> Row:
     return {"title": title, "documents": documents, "note": note, **empty}
 
 
-def _note(sample: Sample, steps: int) -> str | None:
+def _note(sample: Sample, steps: list[Step]) -> str | None:
     held = f"{documents(sample.documents)} hold{'s' * (sample.documents == 1)}"
-    if steps == 1:
+    if len(steps) == 1:
         return f"{held} this event, and no other event recurs with it."
     if sample.documents < THIN_DOCUMENTS:
         return f"Only {held} this event, so the evidence is thin."
     if not sample.is_whole:
-        read = len({chain["document_number"] for chain in sample.chains})
+        read = steps[0].links[0]["documents"]
         return f"{held} this event. The other steps are counted in {read:,} of them."
     return None

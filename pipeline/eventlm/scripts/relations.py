@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from itertools import permutations
 from typing import NamedTuple
 
-from eventlm.scripts.association import predicate_of, role_of
+from eventlm.scripts.association import likelihood_ratio, predicate_of, role_of
 from eventlm.scripts.store import VOTES, Row, Store, marks
 
 SAME_VERB = 0.6  # a cosine of word vectors
@@ -46,6 +46,10 @@ class Relations:
     def votes(self, ones: Sequence[str], others: Sequence[str]) -> Row:
         rows = [self._pairs[a, b] for a in ones for b in others if (a, b) in self._pairs]
         return {key: sum(row[key] for row in rows) for key in VOTES}
+
+    def score(self, one: str, other: str) -> float:
+        row = self._pairs.get((one, other))
+        return likelihood_ratio(row["observed"], row["expected"]) if row else 0
 
     def similarity(self, one: str, other: str) -> float:
         a, b = predicate_of(one), predicate_of(other)

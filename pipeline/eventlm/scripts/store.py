@@ -15,7 +15,7 @@ VOTES = "stories in_one_sentence cued_before cued_after told_before told_after".
 _TEXT, _COUNT, _OFFSET = pa.string(), pa.int64(), pa.int32()
 _LINK = pa.struct(
     [
-        *((name, _TEXT) for name in ("slot", "verb", "preposition", "other")),
+        *((name, _TEXT) for name in ("verb", "preposition", "other")),
         *((name, pa.bool_()) for name in ("passive", "is_subject")),
         ("quote", _COUNT),
     ]
@@ -23,18 +23,22 @@ _LINK = pa.struct(
 _COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "chains": {
         "slot": _TEXT,
+        "chain": _COUNT,
         "document_number": _COUNT,
         "story": pa.uint64(),
         "participant": _TEXT,  # its name, else its noun
         "filler": _TEXT,  # the participant's common noun, if the document gives one
         "is_someone": pa.bool_(),  # it has a name, or is called he or she
-        "links": pa.list_(_LINK),  # all of that participant's slots, this one too
+        "slots": pa.list_(_TEXT),  # all of that participant's, this one too
+        "links": pa.list_(_LINK),  # the mention of each
     },
     "slots": {"slot": _TEXT, "stories": _COUNT, "share": pa.float64()},
     "pairs": {
         "slot": _TEXT,
         "other": _TEXT,
         **dict.fromkeys(VOTES, _COUNT),
+        "observed": pa.float64(),  # their stories, weighted
+        "expected": pa.float64(),  # the same by chance
     },
     "quotes": {
         "quote": _COUNT,

@@ -5,11 +5,15 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from eventlm.scripts.association import predicate_of
-from eventlm.scripts.steps import Step
 from eventlm.scripts.store import Row, Store
 
 QUOTES, FILLERS = 5, 4
 _PLURALS = frozenset({"people", "police"})  # every other lemma is singular
+
+
+class Step(NamedTuple):
+    slots: list[str]  # its own, then its paraphrases
+    links: list[Row]
 
 
 class Frame(NamedTuple):
@@ -23,19 +27,15 @@ class Frame(NamedTuple):
 
 def frame_of(step: Step, prefer: Collection[str] = ()) -> Frame:
     """`prefer` has the forms of the other participant that a seed names."""
-    links = [link for _, link in step.found if link["slot"] == step.slots[0]] or [step.found[0][1]]
+    links = [link for link in step.links if link["slot"] == step.slots[0]]
 
     def shape(link: Row) -> tuple:
         return link["is_subject"], link["passive"], link["preposition"]
 
     # By stories, or one much-told story would supply the words.
-    told = {
-        (c["story"], shape(link), link["other"])
-        for c, link in step.found
-        if link["slot"] == links[0]["slot"]
-    }
-    pairs = Counter((own, other) for _, own, other in sorted(told, key=repr) if other)
-    frequent = [key for key, n in pairs.most_common(1) if n >= max(2, 0.04 * len(step.stories))]
+    told = dict.fromkeys((link["story"], shape(link), link["other"]) for link in links)
+    pairs = Counter((own, other) for _, own, other in told if other)
+    frequent = [key for key, n in pairs.most_common(1) if n >= max(2, 0.04 * len(told))]
     preferred = [key for key, _ in pairs.most_common() if key[1] in prefer]
     usual, other = (preferred or frequent or [(commonest(map(shape, links))[0], "")])[0]
     alike = [link for link in links if shape(link) == usual]
@@ -96,19 +96,19 @@ def evidence_of(
     chosen = []
     for step, frame in zip(steps, frames, strict=True):
         ranked = sorted(
-            step.found,
-            key=lambda f: (
-                f[1]["slot"] != step.slots[0],
-                f[1]["other"] not in frame.others,
-                f[0]["filler"] not in roles[0]["fillers"],
+            step.links,
+            key=lambda link: (
+                link["slot"] != step.slots[0],
+                link["other"] not in frame.others,
+                link["filler"] not in roles[0]["fillers"],
             ),
         )
         by_story: dict[int, Row] = {}
         quoted: set[int] = set()
-        for chain, link in ranked:
-            if chain["document_number"] not in quoted:
-                by_story.setdefault(chain["story"], link)
-                quoted.add(chain["document_number"])
+        for link in ranked:
+            if link["document_number"] not in quoted:
+                by_story.setdefault(link["story"], link)
+                quoted.add(link["document_number"])
         chosen.append(list(by_story.values())[:QUOTES])
     quotes = {
         r["quote"]: r

@@ -11,7 +11,7 @@ MAX_LINKS = 150  # of one slot, which is enough to choose its wording and its qu
 CANDIDATES = 40
 MIN_STORIES = 2
 LIKE_NOUN = 0.5  # the cosine at which one noun may stand for another
-SOMEONE_SHARE = 0.1  # a noun that is this often named, or called he or she, may be any name
+NAMED_SHARE = 0.1  # a noun that is this often a person's, or a body's, matches any such name
 
 
 class Sample(NamedTuple):
@@ -28,20 +28,21 @@ class Candidate(NamedTuple):
     slot: str
     stories: int
     seed_stories: int
+    company: float
     observed: float
     expected: float
 
     @property
     def score(self) -> float:
-        return likelihood_ratio(self.observed, self.expected)
+        return surprise(self.observed, self.expected)
 
 
-def likelihood_ratio(observed: float, expected: float) -> float:
-    """A Poisson log-likelihood ratio: high for what is frequent here and rare elsewhere."""
+def surprise(observed: float, expected: float) -> float:
+    """The root of a Poisson log-likelihood ratio: high for what is frequent here and rare elsewhere."""
     expected += 0.2  # so that two stories prove little
     if observed <= expected:
         return 0
-    return round(observed * math.log(observed / expected) - observed + expected, 6)
+    return round(abs(observed * math.log(observed / expected) - observed + expected) ** 0.5, 6)
 
 
 def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample:
@@ -57,11 +58,15 @@ def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample
             word,
             *(r["other"] for r in near if r["kind"] == "noun" and r["similarity"] >= LIKE_NOUN),
         ]
-        is_someone = any(
-            r["someone_share"] >= SOMEONE_SHARE for r in store.lookup("fillers", "filler", [word])
-        )
-        where += f" AND (participant = ? OR filler IN ({marks(nouns)}) OR (? AND is_someone))"
-        values += [word, *nouns, is_someone]
+        natures = [
+            nature
+            for row in store.lookup("fillers", "filler", [word])
+            for own in ("person", "body")
+            if row[own] >= NAMED_SHARE
+            for nature in (own, "name")
+        ]
+        where += " AND (participant = ? OR list_contains(?, filler) OR list_contains(?, nature))"
+        values += [word, nouns, natures]
     [counts] = store.rows(
         f"""SELECT count(DISTINCT document_number) AS documents, count(*) AS chains
         FROM chains WHERE {where}""",
@@ -78,19 +83,23 @@ def candidates_of(store: Store, sample: Sample) -> list[Candidate]:
     own = sorted({predicate_of(slot) for slot in sample.slots})
     rows = store.rows(
         f"""WITH sampled AS (
-            SELECT story, document_number, count(*) OVER (PARTITION BY story) AS times,
+            SELECT story, document_number, nature, count(*) OVER (PARTITION BY story) AS times,
                 list_filter(slots, lambda s: NOT list_contains(?, split_part(s, '/', 1))) AS others,
                 count(DISTINCT story) OVER () AS seed_stories
             FROM ({sample.query})
         ), counted AS (
             SELECT slot, count(DISTINCT story) AS stories, seed_stories,
                 count(DISTINCT document_number) AS documents,
-                sum(((1 + ln(times)) / times / sqrt(len(others)))::DECIMAL(18, 6)) AS weight,
-                sum(weight) OVER () AS total
-            FROM (SELECT *, unnest(others) AS slot FROM sampled) GROUP BY slot, seed_stories
+                sum(weight) AS observed, sum(observed) OVER () AS company,
+                sum(sum(weight * (nature = 'person')::INT)) OVER () AS of_people
+            FROM (
+                SELECT *, unnest(others) AS slot,
+                    ((1 + ln(times)) / times / sqrt(greatest(1, len(others))))::DECIMAL(18, 6) AS weight
+                FROM sampled
+            ) GROUP BY slot, seed_stories
         )
-        SELECT slot, c.stories, seed_stories, c.weight::DOUBLE AS observed,
-            total * s.share AS expected
+        SELECT slot, c.stories, seed_stories, company::DOUBLE AS company, observed::DOUBLE AS observed,
+            of_people * person_share + (company - of_people) * other_share AS expected
         FROM counted c JOIN slots s USING (slot)
         -- Among many stories, two agree by chance.
         WHERE least(c.stories, documents) >= {MIN_STORIES} + (seed_stories >= 50)::INT""",

@@ -8,28 +8,21 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from eventlm.extraction.arguments import AUXILIARIES
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
 from eventlm.prepare.vectors import read_vectors
 from eventlm.scripts.store import SCHEMAS, connect, view
+from eventlm.scripts.verbs import EMPTY_VERBS
 from eventlm.tables import open_table, table_writer
 
 SQL = Path(__file__).with_suffix(".sql")
 MEMORY_LIMIT, MAX_THREADS = "1GB", 4
 ROW_GROUP = {"quotes": 2048, "chains": 4096}  # small, since a query wants a few rows of each
-# They report or relate, and would be a step of every script.
-EMPTY_VERBS = """be have do get go come make take give put let use keep receive provide
-    say tell call ask add note state write speak talk describe explain suggest argue claim insist
-    point stress indicate cite quote urge warn mention acknowledge declare assert maintain accord
-    think know believe want need like see look feel hear learn realize understand consider expect
-    hope plan decide agree refuse threaten try attempt manage fail force help allow cause continue
-    begin start seem appear become remain mean include contain involve base show lead follow happen
-    """
 VARIABLES = {
-    "empty_verbs": sorted({*EMPTY_VERBS.split(), *AUXILIARIES}),
+    "empty_verbs": sorted(EMPTY_VERBS),
     "min_repeated_characters": 60,  # a shorter sentence can recur by chance
     "passage_sentences": 100,  # a novel is not one situation
     "max_chain": 20,
+    "near_sentences": 3,  # further apart, the order of a news text is no better than chance
 }
 MAX_WORDS, NEIGHBOURS, MIN_SIMILARITY = 8000, 25, 0.35
 

@@ -26,7 +26,7 @@ SELECT * FROM (
     SELECT document_number, sentence, position, true AS is_subject,
         predicate || CASE WHEN passive THEN '/object' ELSE '/subject' END AS slot,
         coalesce(subject_head_lemma, subject_lemma, subject) AS participant,
-        subject_kind AS kind, subject_referent AS referent, subject AS word,
+        subject_kind AS kind, subject_referent AS referent, subject AS word, subject_start AS start,
         CASE WHEN subject_entity IS NULL THEN coalesce(subject_lemma, subject) ELSE subject_noun END AS noun,
         CASE WHEN coalesce(object_kind, 'noun') IN ('noun', 'other') THEN object
              WHEN object_kind IN ('name', 'pronoun') THEN object_noun END AS other,
@@ -37,7 +37,7 @@ SELECT * FROM (
         predicate || '/' || CASE WHEN passive AND preposition = 'by' THEN 'subject'
                                  ELSE coalesce(preposition, 'object') END,
         coalesce(object_head_lemma, object_lemma, object),
-        object_kind, object_referent, object,
+        object_kind, object_referent, object, object_start,
         CASE WHEN object_entity IS NULL THEN coalesce(object_lemma, object) ELSE object_noun END,
         CASE WHEN coalesce(subject_kind, 'noun') = 'noun' THEN subject ELSE subject_noun END,
         verb, lemma, preposition, passive, status, tense, verb_start, precedes, follows
@@ -56,6 +56,12 @@ SELECT document_number,
     first(participant ORDER BY round(uses * ln(1 + (SELECT count(DISTINCT document_number) FROM parts) / documents), 6) DESC, participant) AS topic
 FROM spread GROUP BY ALL;
 
+-- A name is a person's if the corpus calls it he or she, and a body's if it is common and never so.
+CREATE TABLE natures AS
+SELECT participant, CASE WHEN avg((word IN ('he', 'she', 'him', 'her'))::INT) >= 0.04 THEN 'person'
+    WHEN count(*) >= 10 THEN 'body' ELSE 'name' END AS nature
+FROM parts GROUP BY participant;
+
 -- One row for each slot of a participant in a passage: the mention that says the most.
 CREATE TABLE links AS
 WITH best AS (
@@ -68,19 +74,21 @@ WITH best AS (
     SELECT *,
         (row_number() OVER (own ORDER BY sentence, position, slot) - 1) // getvariable('max_chain') AS piece,
         bool_or(kind = 'name') OVER own AS is_named,
-        bool_or(kind = 'name' OR word IN ('he', 'she', 'him', 'her')) OVER own AS is_someone,
+        bool_or(word IN ('he', 'she', 'him', 'her')) OVER own AS is_person,
         min(noun) OVER own AS filler
     FROM best WINDOW own AS (PARTITION BY document_number, passage, participant)
 )
-SELECT * EXCLUDE (topic),
+SELECT * EXCLUDE (topic, nature),
+    CASE WHEN is_person THEN 'person' WHEN is_named THEN nature ELSE 'noun' END AS nature,
     hash(document_number, passage, participant, piece) AS chain,
     count(*) FILTER (status = 'asserted') OVER (PARTITION BY document_number, passage, participant, piece) - 1 AS neighbours,
     -- Fifty articles on one person, or on one person's bill, are one story.
     hash(participant, CASE WHEN NOT is_named THEN coalesce(topic, document_number::VARCHAR) END) AS story,
     row_number() OVER (ORDER BY document_number, sentence, position, is_subject) AS quote,
-    CASE WHEN status = 'unrealised' OR tense = 'future' THEN 3 WHEN tense = 'present' THEN 2
-         WHEN tense = 'past_perfect' THEN 0 WHEN tense IS NOT NULL THEN 1 END AS time
-FROM placed LEFT JOIN topics USING (document_number);
+    -- The present tense is that of headlines and habits, and says nothing of order.
+    CASE WHEN status = 'unrealised' OR tense = 'future' THEN 2 WHEN tense = 'past_perfect' THEN 0
+         WHEN tense != 'present' THEN 1 END AS time
+FROM placed JOIN natures USING (participant) LEFT JOIN topics USING (document_number);
 
 CREATE VIEW happened AS FROM links WHERE status = 'asserted';
 
@@ -100,47 +108,83 @@ WITH whole AS (
     FROM happened h LEFT JOIN past_forms p ON p.lemma = h.lemma AND p.is_passive = (h.passive IS TRUE)
     GROUP BY chain
 )
-SELECT slot, number AS chain, document_number, story, participant, filler, is_someone, slots, links
+SELECT slot, number AS chain, document_number, story, participant, filler, nature, slots, links
 FROM happened JOIN whole USING (chain) ORDER BY slot, quote;
 
+-- A slot's share of the company that slots keep, among people's chains and among the others.
+-- Against one share for both, whatever people do would seem to go with whatever else they do.
 CREATE TABLE slots AS
 WITH told AS (
-    SELECT slot, count(*) AS times, avg(neighbours) AS neighbours FROM happened GROUP BY slot, story
+    SELECT slot, (1 + ln(count(*))) * sqrt(avg(neighbours)) AS weight,
+        avg((nature = 'person')::INT) AS person
+    FROM happened GROUP BY slot, story
 ), weighed AS (
-    SELECT slot, count(*) AS stories, round(sum((1 + ln(times)) * sqrt(neighbours)), 3) AS weight FROM told GROUP BY slot
+    SELECT slot, count(*) AS stories, sum((weight * person)::DECIMAL(18, 6)) AS person_weight,
+        sum((weight * (1 - person))::DECIMAL(18, 6)) AS other_weight
+    FROM told GROUP BY slot
 )
 -- In a corpus of one kind of story, its steps are everywhere, and would look like chance.
-SELECT slot, stories, weight, least(weight / sum(weight::DECIMAL(18, 3)) OVER (), 0.01) AS share
+SELECT *, least(person_weight / (1 + sum(person_weight) OVER ()), 0.01) AS person_share,
+    least(other_weight / (1 + sum(other_weight) OVER ()), 0.01) AS other_share,
+    (person_weight + other_weight)::DOUBLE AS weight
 FROM weighed ORDER BY slot;
 
--- For two slots of one chain: how many stories hold both, and which they put first. A cue is a
--- word such as "after", a difference of tense, or "arrested and charged". What was only planned
+-- When a slot was filled, if the text gives a year. A weekday is later than any year that it gives.
+CREATE TABLE dates AS
+WITH dated AS (
+    SELECT document_number, sentence, verb_start,
+        CASE WHEN regexp_full_match(object, '(1\d|20)\d\d') THEN object::INT
+             WHEN regexp_full_match(object, '\w+day') THEN 9999 END AS year
+    FROM mentions WHERE object_kind = 'time' AND preposition IN ('in', 'on') AND year IS NOT NULL
+)
+SELECT document_number, sentence // getvariable('passage_sentences') AS passage, participant, slot,
+    min(year) AS year
+FROM parts JOIN dated USING (document_number, sentence, verb_start) GROUP BY ALL;
+
+-- What any one sentence says of the order of two slots: "after", or "arrested and charged".
+CREATE TABLE stated AS
+SELECT document_number, sentence // getvariable('passage_sentences') AS passage, participant,
+    a.slot, b.slot AS other,
+    sign(sum(CASE
+        WHEN a.precedes = b.verb_start OR b.follows = a.verb_start THEN 1
+        WHEN b.precedes = a.verb_start OR a.follows = b.verb_start THEN -1
+        WHEN a.tense = b.tense AND a.status = b.status AND a.is_subject = b.is_subject
+            AND a.start = b.start AND a.passive = b.passive THEN sign(b.verb_start - a.verb_start)
+    END)) AS cue
+FROM parts a JOIN parts b USING (document_number, sentence, participant)
+WHERE a.slot != b.slot GROUP BY ALL;
+
+-- For two slots of one chain: how many stories hold both, and which they put first. Each story
+-- votes by its words and dates, by its tenses, and by what it tells first. What was only planned
 -- still tells of order.
 CREATE TABLE pairs AS
-WITH votes AS (
-    SELECT a.slot, b.slot AS other, a.story,
-        bool_or(a.status = 'asserted' AND b.status = 'asserted') AS happened,
-        (1 + ln(greatest(1, count(*) FILTER (a.status = 'asserted' AND b.status = 'asserted'))))
-            * avg(1 / sqrt(greatest(1, a.neighbours))) AS weight,
-        bool_or(a.sentence = b.sentence) AS in_one_sentence,
-        sign(sum(CASE
-            WHEN a.sentence = b.sentence AND (a.precedes = b.verb_start OR b.follows = a.verb_start) THEN 1
-            WHEN a.sentence = b.sentence AND (b.precedes = a.verb_start OR a.follows = b.verb_start) THEN -1
-            WHEN a.time != b.time THEN sign(b.time - a.time)
-            WHEN a.sentence = b.sentence AND a.time = b.time AND a.is_subject = b.is_subject
-                AND a.word = b.word AND a.passive = b.passive THEN sign(b.verb_start - a.verb_start)
-        END)) AS cue,
-        sign(sum(sign(b.quote - a.quote))) AS text_order
-    FROM links a JOIN links b ON a.chain = b.chain AND a.slot != b.slot
-    GROUP BY ALL
+WITH dated AS (
+    SELECT chain, story, document_number, passage, participant, slot, sentence, quote, time, year,
+        neighbours, status = 'asserted' AS happened
+    FROM links LEFT JOIN dates USING (document_number, passage, participant, slot)
+), votes AS (
+    SELECT a.slot, b.slot AS other, count(*) FILTER (a.happened AND b.happened) AS times,
+        avg(1 / sqrt(greatest(1, a.neighbours))) AS weight,
+        bool_or(s.slot IS NOT NULL) AS in_one_sentence,
+        sign(sum(coalesce(s.cue, sign(b.year - a.year)))) AS cued,
+        sign(sum(sign(b.time - a.time))) AS tensed,
+        sign(sum(sign(b.quote - a.quote)) FILTER (
+            abs(a.sentence - b.sentence) <= getvariable('near_sentences')
+        )) AS told
+    FROM dated a JOIN dated b ON a.chain = b.chain AND a.slot != b.slot
+    LEFT JOIN stated s ON s.document_number = a.document_number AND s.passage = a.passage
+        AND s.participant = a.participant AND s.slot = a.slot AND s.other = b.slot
+    GROUP BY a.slot, b.slot, a.story
 ), counted AS (
-SELECT slot, other, coalesce(sum(weight::DECIMAL(18, 6)) FILTER (happened), 0)::DOUBLE AS observed, count(*) FILTER (happened) AS stories,
-    count(*) FILTER (happened AND in_one_sentence) AS in_one_sentence,
-    count(*) FILTER (cue > 0) AS cued_before, count(*) FILTER (cue < 0) AS cued_after,
-    count(*) FILTER (text_order > 0) AS told_before, count(*) FILTER (text_order < 0) AS told_after
-FROM votes GROUP BY ALL HAVING count(*) > 1
+    SELECT slot, other, count(*) FILTER (times > 0) AS stories,
+        sum(CASE WHEN times > 0 THEN (1 + ln(times)) * weight ELSE 0 END::DECIMAL(18, 6))::DOUBLE AS observed,
+        count(*) FILTER (times > 0 AND in_one_sentence) AS in_one_sentence,
+        count(*) FILTER (cued > 0) AS cued_before, count(*) FILTER (cued < 0) AS cued_after,
+        count(*) FILTER (tensed > 0) AS tensed_before, count(*) FILTER (tensed < 0) AS tensed_after,
+        count(*) FILTER (told > 0) AS told_before, count(*) FILTER (told < 0) AS told_after
+    FROM votes GROUP BY ALL HAVING count(*) > 1
 )
-SELECT c.*, a.weight * b.share AS expected
+SELECT c.*, a.person_weight * b.person_share + a.other_weight * b.other_share AS expected
 FROM counted c JOIN slots a USING (slot) JOIN slots b ON b.slot = c.other ORDER BY c.slot, other;
 
 CREATE VIEW quotes AS
@@ -173,6 +217,17 @@ WITH forms AS (
 SELECT kind, word, first(lemma ORDER BY uses DESC, lemma) AS lemma, sum(uses)::BIGINT AS uses
 FROM counted GROUP BY ALL ORDER BY kind, word;
 
+-- Verbs that the text joins by "or" far more often than by "and": "approve or reject".
+CREATE TABLE alternatives AS
+WITH joined AS (
+    SELECT split(unnest(regexp_extract_all(lower(text), '[a-z]+ (or|and) [a-z]+')), ' ') AS words
+    FROM sentences ANTI JOIN repeated USING (document_number, sentence)
+), verbs AS (FROM lemmas WHERE kind = 'verb')
+SELECT least(a.lemma, b.lemma) AS verb, greatest(a.lemma, b.lemma) AS other
+FROM joined JOIN verbs a ON a.word = words[1] JOIN verbs b ON b.word = words[3]
+GROUP BY ALL HAVING count(*) FILTER (words[2] = 'or') > 1 + 2 * count(*) FILTER (words[2] = 'and')
+ORDER BY ALL;
+
 CREATE TABLE fillers AS
-SELECT filler, count(*) AS uses, avg(is_someone::INT) AS someone_share
+SELECT filler, avg((nature = 'person')::INT) AS person, avg((nature = 'body')::INT) AS body
 FROM links WHERE filler IS NOT NULL GROUP BY ALL ORDER BY filler;

@@ -1,4 +1,4 @@
-"""The script around an event, and the scripts that recur in a corpus."""
+"""The script around an event."""
 
 from eventlm.scripts.association import (
     Candidate,
@@ -14,18 +14,20 @@ from eventlm.scripts.relations import Relations, in_order, order_of
 from eventlm.scripts.seeds import Seed
 from eventlm.scripts.steps import branches_of, choose_steps
 from eventlm.scripts.store import Row, Store
+from eventlm.scripts.verbs import EMPTY_VERBS
 from eventlm.scripts.wording import Step, commonest, evidence_of, frame_of, parts_of, roles_of
 
 THIN_DOCUMENTS = 30
 OBJECT_WEIGHT = 3  # what befalls a participant makes a tighter script than all that one does
-SEEDS_TRIED, RECURRING, MIN_STEPS = 250, 40, 3
 
 
 def script_around(store: Store, seed: Seed, title: str) -> Row:
     """Its protagonist is the participant whose other events are the most telling."""
+    if seed.predicate in EMPTY_VERBS:
+        return _script(title, 0, f'Scripts leave out "{seed.predicate}", which would be in all.')
     roles = seed.words if any(seed.words.values()) else {"object": None, "subject": None}
     samples = {
-        role: sample_of(store, _synonyms(store, seed.slot(role)), word)
+        role: sample_of(store, with_synonyms(store, seed.slot(role)), word)
         for role, word in roles.items()
     }
     found = {
@@ -41,7 +43,7 @@ def script_around(store: Store, seed: Seed, title: str) -> Row:
         ),
     )
     others = [word for other, word in roles.items() if other != role and word]
-    script, seen = _described(
+    script, seen = described(
         store, samples[role], found[role], roles[role], next(iter(others), None)
     )
     if absent := [w for r, w in roles.items() if w and r not in found and not seen]:
@@ -50,50 +52,7 @@ def script_around(store: Store, seed: Seed, title: str) -> Row:
     return script | {"title": title}
 
 
-def recurring_scripts(store: Store) -> list[Row]:
-    """The best-attested first. Each has mostly steps that no earlier one has."""
-    scored = []
-    for slot, word in map(dict.values, _likely_seeds(store)):
-        sample = sample_of(store, _synonyms(store, slot), word)
-        candidates = candidates_of(store, sample)
-        scored.append(
-            (_strength(candidates) / (sample.documents + 30) ** 0.4, sample, candidates, word)
-        )
-    scripts: list[Row] = []
-    covered: set[str] = set()
-    for _, sample, candidates, word in sorted(scored, key=lambda each: -each[0]):
-        own = [sample.slots[0], *(each.slot for each in candidates[:5])]
-        if own[0] in covered or len(covered.intersection(own)) > len(own) / 3:
-            continue
-        script, _ = _described(store, sample, candidates, word, None)
-        if len(script["steps"]) >= MIN_STEPS and script["order"]:
-            scripts.append(script)
-            covered.update(sample.slots, own)
-        if len(scripts) == RECURRING:
-            break
-    return scripts
-
-
-def _likely_seeds(store: Store) -> list[Row]:
-    """Slots that share stories with a few others beyond chance, each with its usual filler."""
-    return store.rows(
-        f"""WITH surprise AS (
-            SELECT p.slot, p.stories, sum(p.stories) OVER (PARTITION BY p.slot) * s.share AS chance
-            FROM pairs p JOIN slots s ON s.slot = p.other
-            WHERE p.stories > 1 AND regexp_matches(p.slot, '/(subject|object)$')
-        ), best AS (
-            SELECT slot, round(list_sum(max(stories * ln(stories / chance), 4)), 3) AS strength
-            FROM surprise GROUP BY slot ORDER BY strength DESC, slot LIMIT {SEEDS_TRIED}
-        ), filled AS (
-            SELECT slot, strength, filler, count(DISTINCT story) AS stories
-            FROM best JOIN chains USING (slot) WHERE filler IS NOT NULL GROUP BY ALL
-        )
-        SELECT slot, first(filler ORDER BY stories DESC, filler) AS word
-        FROM filled GROUP BY slot, strength ORDER BY strength DESC, slot"""
-    )
-
-
-def _synonyms(store: Store, slot: str) -> list[str]:
+def with_synonyms(store: Store, slot: str) -> list[str]:
     """The slot, then its near synonym if it has one."""
     near = [
         r for r in store.lookup("neighbours", "word", [predicate_of(slot)]) if r["kind"] == "verb"
@@ -104,14 +63,14 @@ def _synonyms(store: Store, slot: str) -> list[str]:
 
 
 def _strength(candidates: list[Candidate]) -> float:
-    return sum(each.score**0.5 for each in candidates[:5])
+    return sum(each.score for each in candidates[:5])
 
 
-def _described(
+def described(
     store: Store, sample: Sample, candidates: list[Candidate], word: str | None, other: str | None
 ) -> tuple[Row, bool]:
     relations = Relations(store, [*sample.slots, *(each.slot for each in candidates)])
-    chosen = choose_steps(sample.slots, candidates, relations)
+    chosen = [step.slots for step in choose_steps(sample.slots, candidates, relations)]
     forms = [row["word"] for row in store.lookup("lemmas", "lemma", [other] if other else [])]
     links = links_of(store, sample, chosen, forms)
     present = {link["slot"] for link in links}
@@ -119,7 +78,7 @@ def _described(
         Step([s for s in slots if s in present], [link for link in links if link["step"] == n])
         for n, slots in enumerate(chosen)
     ]
-    branches = branches_of(chosen, relations)
+    branches = branches_of(chosen, candidates, relations)
     apart = {(a, b) for group in branches for a in group for b in group}
     edges = order_of(relations, chosen, apart)
 
@@ -132,10 +91,10 @@ def _described(
     roles = roles_of(protagonist, frames, nouns)
     evidence = evidence_of(store, steps, frames, roles)
     place = {step: n for n, step in enumerate(in_order(len(steps), edges))}
-    described: list[Row] = []
+    shown: list[Row] = []
     for n in place:
         parts, (lemma, *paraphrases) = parts_of(frames[n], roles), map(predicate_of, steps[n].slots)
-        described.append(
+        shown.append(
             {
                 "lemma": lemma,
                 "paraphrases": paraphrases,
@@ -146,9 +105,9 @@ def _described(
                 "evidence": evidence[n],
             }
         )
-    return _script(described[place[0]]["phrase"], sample.documents, _note(sample, steps)) | {
+    return _script(shown[place[0]]["phrase"], sample.documents, _note(sample, steps)) | {
         "roles": roles,
-        "steps": described,
+        "steps": shown,
         "order": [{"before": place[a], "after": place[b], "documents": n} for a, b, n in edges],
         "branches": [sorted(place[step] for step in group) for group in branches],
     }, any(link["other"] in [other, *forms] for link in steps[0].links)

@@ -2,19 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import permutations
 from typing import NamedTuple
 
-from eventlm.scripts.association import likelihood_ratio, predicate_of, role_of
+from eventlm.scripts.association import predicate_of, role_of, surprise
 from eventlm.scripts.store import VOTES, Row, Store, marks
 
 SAME_VERB = 0.6  # a cosine of word vectors
 MAX_IN_ONE_SENTENCE = 0.4  # "killed and wounded" are two things
-TELLING_WEIGHT = 0.3  # of the text's own order against a cue: news often tells the end first
-MIN_CUES, MIN_TELLINGS, TELLING_SHARE = 2, 4, 0.8
+# What a story's vote counts for. Tense and the text's order are right about twice in three.
+WEIGHTS = {"cued": 1.0, "tensed": 0.5, "told": 0.3}
 SETTLED, LEANING = 1.4, 0.7  # in standard errors
-SELDOM = 0.03
 MAX_OBJECT_GAP = 0.4  # "bear" takes an object, and "die" does not
 _ROLES = ("subject", "object")
 
@@ -32,16 +32,27 @@ class Relations:
         among = f"slot IN ({marks(slots)}) AND other IN ({marks(slots)})"
         pairs = store.rows(f"FROM pairs WHERE {among}", *slots, *slots)
         self._pairs = {(row["slot"], row["other"]): row for row in pairs}
-        verbs = sorted(set(map(predicate_of, slots)))
-        used = store.lookup(
-            "slots", "slot", [f"{verb}/{role}" for verb in verbs for role in _ROLES]
-        )
-        self._stories = Counter({row["slot"]: row["stories"] for row in used})
-        self._near: dict[str, dict[str, float]] = defaultdict(dict)
-        rows = store.lookup("neighbours", "word", verbs)
+        self._store, self._verbs = store, sorted(set(map(predicate_of, slots)))
+
+    @cached_property
+    def _stories(self) -> Counter[str]:
+        slots = [f"{verb}/{role}" for verb in self._verbs for role in _ROLES]
+        return Counter({r["slot"]: r["stories"] for r in self._store.lookup("slots", "slot", slots)})
+
+    @cached_property
+    def _near(self) -> dict[str, dict[str, float]]:
+        """Each verb's neighbours, the nearest first."""
+        near: dict[str, dict[str, float]] = defaultdict(dict)
+        rows = self._store.lookup("neighbours", "word", self._verbs)
         for row in sorted(rows, key=lambda row: (-row["similarity"], row["other"])):
             if row["kind"] == "verb":
-                self._near[row["word"]][row["other"]] = row["similarity"]
+                near[row["word"]][row["other"]] = row["similarity"]
+        return near
+
+    @cached_property
+    def _alternatives(self) -> set[frozenset[str]]:
+        rows = self._store.lookup("alternatives", "verb", self._verbs)
+        return {frozenset(row.values()) for row in rows}
 
     def votes(self, ones: Sequence[str], others: Sequence[str]) -> Row:
         rows = [self._pairs[a, b] for a in ones for b in others if (a, b) in self._pairs]
@@ -49,7 +60,7 @@ class Relations:
 
     def score(self, one: str, other: str) -> float:
         row = self._pairs.get((one, other))
-        return likelihood_ratio(row["observed"], row["expected"]) if row else 0
+        return surprise(row["observed"], row["expected"]) if row else 0
 
     def similarity(self, one: str, other: str) -> float:
         a, b = predicate_of(one), predicate_of(other)
@@ -65,36 +76,36 @@ class Relations:
         a, b = predicate_of(one), predicate_of(other)
         votes = self.votes([one], [other])
         return (
-            self.similarity(one, other) >= SAME_VERB
+            votes["stories"] > 0  # opposites exclude each other, but a story rewords itself
+            and self.similarity(one, other) >= SAME_VERB
             and [*self._near[a]][:1] + [*self._near[b]][:1] == [b, a]
             and abs(self._object_share(a) - self._object_share(b)) <= MAX_OBJECT_GAP
-            and votes["stories"] > 0  # opposites exclude each other, but a story rewords itself
             and votes["in_one_sentence"] <= MAX_IN_ONE_SENTENCE * votes["stories"]
             and not self.are_ordered([one], [other])
+            and not self.are_alternatives(one, other)
         )
 
-    def seldom_meet(self, one: str, other: str) -> bool:
-        """In the whole corpus, since among one seed's few stories any two may fail to."""
-        fewer = min(self._stories[one], self._stories[other])
-        return self.votes([one], [other])["stories"] <= SELDOM * fewer
+    def are_alternatives(self, one: str, other: str) -> bool:
+        """The text joins them by "or"."""
+        verbs = frozenset(map(predicate_of, (one, other)))
+        return role_of(one) == role_of(other) and verbs in self._alternatives
 
     def lean(self, ones: Sequence[str], others: Sequence[str]) -> float:
         """How far stories put the first before the second: a weighted sign test's z."""
         votes = self.votes(ones, others)
-        cued, told = ((votes[f"{v}_before"], votes[f"{v}_after"]) for v in ("cued", "told"))
-        margin = cued[0] - cued[1] + TELLING_WEIGHT * (told[0] - told[1])
-        return margin / (sum(cued) + TELLING_WEIGHT**2 * sum(told) or 1) ** 0.5
+        margin = variance = 0.0
+        for kind, weight in WEIGHTS.items():
+            before, after = votes[f"{kind}_before"], votes[f"{kind}_after"]
+            margin += weight * (before - after)
+            variance += weight**2 * (before + after)
+        return margin / (variance or 1) ** 0.5
 
     def lead(self, ones: Sequence[str], others: Sequence[str]) -> int:
         """The stories that put the first before the second, or zero if that is not settled."""
-        votes = self.votes(ones, others)
         if self.lean(ones, others) < SETTLED:
             return 0
-        if votes["cued_before"] >= max(MIN_CUES, votes["cued_after"] + 1):
-            return votes["cued_before"]
-        tellings = votes["told_before"] + votes["told_after"]
-        is_settled = votes["told_before"] >= max(MIN_TELLINGS, TELLING_SHARE * tellings)
-        return votes["told_before"] if is_settled and not votes["cued_after"] else 0
+        votes = self.votes(ones, others)
+        return max(votes[f"{kind}_before"] for kind in WEIGHTS)
 
     def are_ordered(self, ones: Sequence[str], others: Sequence[str]) -> bool:
         return bool(self.lead(ones, others) or self.lead(others, ones))

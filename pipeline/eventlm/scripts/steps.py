@@ -1,54 +1,73 @@
 """Choosing a script's steps among the candidates, and finding which are alternatives."""
 
-import math
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from eventlm.scripts.association import Candidate, predicate_of
 from eventlm.scripts.relations import Relations
 
 MAX_STEPS = 9
-MIN_SCORE, MIN_SHARE_OF_BEST = 1.5, 0.04
+MIN_FIT, MIN_SHARE_OF_BEST = 1.2, 0.2
 ALTERNATIVE = 0.5  # the cosine of verbs that may be two outcomes of one thing
-MIN_BRANCH_STORIES = 4
-GROW = 1.0
+MIN_CHANCE_MEETINGS = 3
+
+
+class Choice(NamedTuple):
+    slots: list[str]  # its own, then its paraphrases
+    fit: float
 
 
 def choose_steps(
     seed: list[str], candidates: Sequence[Candidate], relations: Relations
-) -> list[list[str]]:
-    """Each step's slot and then its paraphrases, the seed first. A verb is used once."""
-    steps = [seed]
-    floor = max(MIN_SCORE, MIN_SHARE_OF_BEST * candidates[0].score) if candidates else 0
-    rest = [each for each in candidates if each.score >= floor]
+) -> list[Choice]:
+    """The seed, then each time what goes best with it and with the steps so far.
+
+    A verb is used once, in the role that fits best.
+    """
+    steps, rest = [Choice(seed, 0)], list(candidates)
+    floor = max(MIN_FIT, MIN_SHARE_OF_BEST * rest[0].score) if rest else 0
 
     def fit(each: Candidate) -> float:
-        others = [relations.score(step[0], each.slot) ** 0.5 for step in steps[1:]]
-        return each.score**0.5 + GROW * sum(others) / max(1, len(others))
+        ties = [relations.score(step.slots[0], each.slot) for step in steps[1:]]
+        # Capped, or the script would drift from the seed to what the corpus tells most.
+        return each.score + min(sum(ties) / max(2, len(ties)), 2 * each.score)
 
-    while rest:
-        best = max(rest, key=fit).slot
-        rest = [each for each in rest if predicate_of(each.slot) != predicate_of(best)]
-        if same := next((s for s in steps[1:] if relations.are_synonyms(s[0], best)), None):
-            same.append(best)
+    while rest and fit(best := max(rest, key=fit)) >= floor:
+        rest = [each for each in rest if predicate_of(each.slot) != predicate_of(best.slot)]
+        if same := [s for s in steps[1:] if relations.are_synonyms(s.slots[0], best.slot)]:
+            same[0].slots.append(best.slot)
         elif len(steps) < MAX_STEPS:
-            steps.append([best])
+            steps.append(Choice([best.slot], fit(best)))
     return steps
 
 
-def branches_of(steps: Sequence[Sequence[str]], relations: Relations) -> list[list[int]]:
-    """Pairs of like steps, on one side of the seed, that a story seldom has together."""
-    seed = steps[0]
-    sides = [(relations.lead(seed, s) > 0) - (relations.lead(s, seed) > 0) for s in steps]
+def branches_of(
+    steps: Sequence[Sequence[str]], candidates: Sequence[Candidate], relations: Relations
+) -> list[list[int]]:
+    """Pairs of steps in no order that the text joins by "or", or that exclude each other."""
+    by_slot = {each.slot: each for each in candidates}
+    sides = [(relations.lead(steps[0], s) > 0) - (relations.lead(s, steps[0]) > 0) for s in steps]
     groups: list[list[int]] = []
     for a, b in combinations(range(1, len(steps)), 2):
-        one, other = steps[a], steps[b]
+        one, other = by_slot[steps[a][0]], by_slot[steps[b][0]]
         if (
-            sides[a] == sides[b] != 0
+            sides[a] * sides[b] >= 0
             and not any({a, b} & set(group) for group in groups)
-            and relations.similarity(one[0], other[0]) >= ALTERNATIVE
-            and not relations.are_ordered(one, other)
-            and relations.seldom_meet(one[0], other[0])
+            and not relations.are_ordered(steps[a], steps[b])
+            and (
+                relations.are_alternatives(one.slot, other.slot) or _exclude(one, other, relations)
+            )
         ):
             groups.append([a, b])
     return groups
+
+
+def _exclude(one: Candidate, other: Candidate, relations: Relations) -> bool:
+    """Like verbs that are common enough to meet by chance, and seldom do."""
+    by_chance = one.stories * other.stories / one.seed_stories
+    met = relations.votes([one.slot], [other.slot])["stories"]
+    return (
+        by_chance >= MIN_CHANCE_MEETINGS * (1 + met)
+        and relations.similarity(one.slot, other.slot) >= ALTERNATIVE
+    )

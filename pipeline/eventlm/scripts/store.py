@@ -11,7 +11,11 @@ import pyarrow as pa
 
 from eventlm.tables import SLOTS, open_table, table_schema
 
-VOTES = "stories in_one_sentence cued_before cued_after told_before told_after".split()
+VOTES = [
+    "stories",
+    "in_one_sentence",
+    *(f"{kind}_{side}" for kind in ("cued", "tensed", "told") for side in ("before", "after")),
+]
 _TEXT, _COUNT, _OFFSET = pa.string(), pa.int64(), pa.int32()
 _LINK = pa.struct(
     [
@@ -28,11 +32,11 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "story": pa.uint64(),
         "participant": _TEXT,  # its name, else its noun
         "filler": _TEXT,  # the participant's common noun, if the document gives one
-        "is_someone": pa.bool_(),  # it has a name, or is called he or she
+        "nature": _TEXT,  # person, body (named, as a firm is), name (either), or noun
         "slots": pa.list_(_TEXT),  # all of that participant's, this one too
         "links": pa.list_(_LINK),  # the mention of each
     },
-    "slots": {"slot": _TEXT, "stories": _COUNT, "share": pa.float64()},
+    "slots": {"slot": _TEXT, "stories": _COUNT, **dict.fromkeys(("weight", "person_share", "other_share"), pa.float64())},
     "pairs": {
         "slot": _TEXT,
         "other": _TEXT,
@@ -49,7 +53,8 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
     },
     "attested": {**dict.fromkeys(SLOTS, _TEXT), "document_number": _COUNT},
     "lemmas": {"kind": _TEXT, "word": _TEXT, "lemma": _TEXT, "uses": _COUNT},
-    "fillers": {"filler": _TEXT, "uses": _COUNT, "someone_share": pa.float64()},
+    "fillers": {"filler": _TEXT, "person": pa.float64(), "body": pa.float64()},  # shares
+    "alternatives": {"verb": _TEXT, "other": _TEXT},
     "neighbours": {"kind": _TEXT, "word": _TEXT, "other": _TEXT, "similarity": pa.float32()},
 }
 SCHEMAS = {name: table_schema(f"script {name}", [*c.items()]) for name, c in _COLUMNS.items()}

@@ -7,7 +7,7 @@ from eventlm.files import atomic_folder, write_json
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.scripts.counting import SQL, write_store
-from eventlm.scripts.finding import recurring_scripts
+from eventlm.scripts.recurring import recurring_scripts
 from eventlm.scripts.store import RECURRING, Store
 
 

@@ -1,8 +1,10 @@
 import pandas as pd
 
+from eventlm.report.exports import csv, guarded_csv, markdown
+from eventlm.report.latex import latex
 from eventlm.report.runs import Run, systems_of
 from eventlm.report.summary import comparison_table
-from eventlm.report.tables import Table, latex, markdown, write_csv
+from eventlm.report.tables import Table
 
 
 def run(model, kind, seed, credit, **varied):
@@ -29,10 +31,12 @@ def test_dropouts_control_serves_masking_and_not_permutation():
     }
 
 
-def test_a_label_stays_text_in_every_export(tmp_path):
+def test_a_label_stays_text_in_every_export():
     cells = pd.DataFrame({"system": [r"=a|b_c <i> \x 5%"]})
     table = Table("name", "Title", "Note", cells)
     assert r"| =a\|b_c \<i> \\x 5% |" in markdown(table)
     assert r"b\_c \textless{}i\textgreater{} \textbackslash{}x 5\%" in latex(table)
-    write_csv(tmp_path / "t.csv", cells.assign(gap=-1.5))
-    assert (tmp_path / "t.csv").read_text().splitlines()[1] == r"'=a|b_c <i> \x 5%,-1.5"
+    assert guarded_csv(cells.assign(gap=-1.5)).splitlines()[1] == r"'=a|b_c <i> \x 5%,-1.5"
+    assert csv(Table("name", "Title", "Note", cells.rename(columns={"system": "@x"}))) == (
+        "'@x\n'=a|b_c <i> \\x 5%\n"
+    )

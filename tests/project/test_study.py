@@ -44,6 +44,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
     after = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
     assert after == before
 
+    assert "## What each perturbation changes" in result.stdout
     names = re.findall(r"done +(\S+)", result.stdout)
     listing = run(project, "dvc", "exp", "show", "--csv").stdout
     assert len(names) == 3 and all(name in listing for name in names)
@@ -139,11 +140,26 @@ def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkey
     monkeypatch.chdir(project)
     items = project / "data" / "evaluation" / "dev.txt"
     items.write_text("</script><i>x</i> " + items.read_text().split(" ", 1)[1])
+    stage(project, "tasks", "dev")
     cli("report")
     page = project / "reports" / "current" / "report.html"
+    assert r"\u003c/script\u003e\u003ci\u003ex" in page.read_text()
     assert "<i>" not in page.read_text() and not re.search(
         '(src|href)="(?!data:|#|scripts.html)', page.read_text()
     )
     assert r"inc\_pmi" in page.with_name("tables.tex").read_text()
     assert "From 150 documents" in page.with_name("scripts.html").read_text()
     assert "| overlap |" in page.with_name("tables.md").read_text()
+
+
+def test_the_report_prints_its_verdicts_and_describes_the_run(cli, project, monkeypatch):
+    monkeypatch.chdir(project)
+    printed, folder = " ".join(cli("report").split()), project / "reports" / "current"
+    assert re.search(r"Inverse Narrative Cloze: .*best baseline.* (beyond|within) noise", printed)
+    assert "One seed cannot show the luck of training." in printed
+    page, params = (folder / "report.html").read_text(), read_yaml(project / "params.yaml")
+    for fact in ("news.jsonl: 150 documents", "the hierarchical quantised", "20 seed pairs"):
+        assert fact in page
+    size = params["model"]["haqae"]["codes"]
+    assert f">codebook size: {size}<" in (folder / "code_usage.svg").read_text()
+    assert (folder / "tables.md").read_text().startswith((folder / "overview.md").read_text())

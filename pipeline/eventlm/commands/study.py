@@ -51,10 +51,10 @@ def study(
 
 
 def report() -> None:
-    """Write the current run's HTML report, and the explorer of the corpus's scripts."""
+    """Print the current run's verdicts, and write its HTML report and the script explorer."""
     from eventlm.project.params import load_params
     from eventlm.project.runs import files_of, read_reference, read_run
-    from eventlm.report.page import write_report
+    from eventlm.report.folder import write_report
     from eventlm.report.runs import CONTROL, KIND
 
     params, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
@@ -69,10 +69,9 @@ def report() -> None:
     varied = {KIND: params.perturb.kind, CONTROL: params.train.originals_only}
     with files_of(None) as read:
         runs = [read_run(read, params, model, varied) for model in params.models]
-        write_report(
-            folder, "The current run", "", runs, read_reference(read, params), {}, has_scripts
-        )
-    print(f"Wrote {folder / 'report.html'}.")
+        reference = read_reference(read, params)
+    summary = write_report(folder, "The current run", "", runs, reference, {}, has_scripts)
+    print(f"\n{summary.verdicts}\n\nWrote {folder / 'report.html'}.")
 
 
 def _explorer(page: Path, seeds: list[str]) -> None:
@@ -133,8 +132,7 @@ def _gpus() -> list[str]:
 
 def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> None:
     from eventlm.project.runs import files_of, read_reference, read_run
-    from eventlm.report.page import write_report
-    from eventlm.report.tables import markdown
+    from eventlm.report.folder import write_report
     from eventlm.study.experiments import finished_experiments
 
     done, runs, reference, failed = finished_experiments(Path.cwd()), [], None, {}
@@ -147,7 +145,8 @@ def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> N
             runs.append(read_run(read, params, cell.model, cell.varied))
             reference = reference or read_reference(read, params)
     if reference:
-        print(f"\n{markdown(write_report(folder, name, about, runs, reference, failed)[0])}")
+        summary = write_report(folder, name, about, runs, reference, failed)
+        print(f"\n{summary.verdicts}\n\n{summary.table}")
         print(f"Wrote {folder / 'report.html'}.")
     if failed:
         raise UserError(

@@ -94,11 +94,13 @@ def none(rows: int, n: int, recipe: Recipe, rng: np.random.Generator) -> np.ndar
 
 @perturbation("permute", in_bulk=True, share=lambda recipe: recipe.permute_share)
 def permute(rows: int, n: int, recipe: Recipe, rng: np.random.Generator) -> np.ndarray:
+    """Adds copies of sequences with their events in other orders."""
     return np.broadcast_to(np.array(permutations(range(n)), np.int8), (rows, 3, n))
 
 
 @perturbation("dropout", in_bulk=True)
 def dropout(rows: int, n: int, recipe: Recipe, rng: np.random.Generator) -> np.ndarray:
+    """Adds copies of sequences with some events left out."""
     gone = int(n / recipe.events_divisor)
     patterns = _ways_to_keep(n, n - gone)
     count = min(int(n / recipe.copies_divisor), len(patterns)) if gone else 0
@@ -107,6 +109,7 @@ def dropout(rows: int, n: int, recipe: Recipe, rng: np.random.Generator) -> np.n
 
 @perturbation("mask", in_bulk=True, control="dropout")
 def mask(rows: int, n: int, recipe: Recipe, rng: np.random.Generator) -> np.ndarray:
+    """Adds copies of sequences with some events replaced by a mask."""
     kept = dropout(rows, n, recipe, rng)
     positions = np.full((*kept.shape[:2], n), MASKED, np.int8)
     np.put_along_axis(positions, kept, kept, axis=2)

@@ -1,123 +1,163 @@
-"""The report's plots, as SVG."""
+"""The report's plots, each with a note on just what it shows."""
 
-import io
+import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-import matplotlib
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from eventlm.report.colours import colours_of
+from eventlm.report.definitions import ACCURACY
+from eventlm.report.panels import Panel, Plot, panel
+from eventlm.report.results import Results
 from eventlm.report.runs import CONTROL, SIZE, System, label
-from eventlm.report.summary import POOLED
-from eventlm.report.tables import title_of
+from eventlm.report.tasks import Task, is_pmi
+from eventlm.report.wording import sentences
 
-STYLE = {
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlesize": 9,
-    "figure.constrained_layout.use": True,
-    "legend.frameon": False,
-    "svg.hashsalt": "eventlm",  # the same figures give the same file
-    "text.parse_math": False,  # a label is the user's text
-}
+LINES_IN_A_PANEL = 6  # with more, each model gets its own
+CURVE_HEIGHT = 2.4
 
 
-def plots_of(systems: Sequence[System], accuracy: pd.DataFrame) -> dict[str, str]:
-    coded = [system for system in systems if "codes_in_use" in system.runs[0].curve]
-    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
-        figures = {"accuracy": _accuracy(systems, accuracy)}
-        if len({system.settings.get(SIZE) for system in systems}) > 1:
-            figures["training_size"] = _training_size(systems)
-        figures["learning_curves"] = _curves(systems, "dev_nll", "dev nats a token")
-        if coded:
-            figures["code_usage"] = _curves(coded, "codes_in_use", "codes in use on dev")
-        return {name: _svg(figure) for name, figure in figures.items()}
+def plots_of(results: Results) -> Iterator[Plot]:
+    systems, colours = results.systems, colours_of(results)
+    yield Plot(
+        "accuracy",
+        "Accuracy on each task",
+        sentences(
+            f"Accuracy is {ACCURACY}.",
+            results.has_many_seeds and "A mark is the mean over seeds.",
+            "A bar is a 95% interval over items, and the dotted line is chance.",
+            "Grey squares are baselines.",
+            any(len(task.rules) > 1 for task in results.tasks)
+            and "A model chooses by likelihood, except where its row says PMI.",
+            results.has_controls and "Controls are hollow.",
+        ),
+        [_accuracy(results, task, colours) for task in results.tasks],
+    )
+    if len({system.settings.get(SIZE) for system in systems}) > 1:
+        note = sentences("Perplexity on test; lower is better.", _about_lines(systems))
+        panels = _panels(systems, partial(_training_size, colours), by_size=False)
+        yield Plot("training_size", "Perplexity by training size", note, panels)
+
+    note = sentences(
+        "Perplexity on dev during training; lower is better.",
+        any("reconstruction_perplexity" in system.runs[0].metrics["dev"] for system in systems)
+        and "An autoencoder pays for its latents, as it does in the table.",
+        "A model keeps the weights of its lowest point. The curve reads up to train.dev_sequences "
+        "sequences, so it can differ a little from the table.",
+        _about_lines(systems),
+    )
+    draw = partial(_curves, colours, "dev_perplexity", "dev perplexity")
+    yield Plot("learning_curves", "Learning curves", note, _panels(systems, draw))
+
+    if coded := [system for system in systems if "codes_in_use" in system.runs[0].curve]:
+        note = sentences(
+            "Each latent of a quantised autoencoder picks one code from its codebook. This is how "
+            "many different codes it picks on dev, as the mean over the latents.",
+            _about_lines(coded),
+        )
+        yield Plot("code_usage", "Code usage", note, _panels(coded, partial(_code_usage, colours)))
 
 
-def _accuracy(systems: Sequence[System], table: pd.DataFrame) -> Figure:
-    table = table[(table["set"] == POOLED) & (table["items"] == "all")]
-    names, models = list(table["system"].unique()), list(_by_model(systems))
-    colours = {system.name: f"C{models.index(system.model)}" for system in systems}
-    controls = {system.name for system in systems if system.settings.get(CONTROL)}
-    rules = list(table["rule"].unique())
-    rows, columns = -(-len(rules) // 3), min(len(rules), 3)
-    figure = Figure((10, rows * (0.9 + 0.24 * len(names))))
-    panels = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
-    for spare in panels[len(rules) :]:
-        spare.remove()
-    for axes, rule in zip(panels, rules, strict=False):
-        for row in table[table["rule"] == rule].itertuples():
-            colour, place = colours.get(row.system, "0.4"), names.index(row.system)
-            axes.plot([row.low, row.high], [place, place], color=colour)
-            axes.plot(
-                row.accuracy,
-                place,
-                "o",
-                ms=4,
-                color=colour,
-                mfc="white" if row.system in controls else colour,
-            )
-        axes.axvline(table["chance"][table["rule"] == rule].mean(), color="0.6", linestyle=":")
-        axes.set(title=title_of(rule), xlabel="accuracy, %", ylim=(len(names) - 0.4, -0.6))
-        axes.set_yticks(range(len(names)), names)
-        axes.grid(color="0.93")
-    return figure
+def _about_lines(systems: Sequence[System]) -> str:
+    return sentences(
+        any(len(system.runs) > 1 for system in systems)
+        and "Bars are one standard deviation over seeds.",
+        any(system.settings.get(CONTROL) for system in systems) and "Controls are dashed.",
+    )
 
 
-def _training_size(systems: Sequence[System]) -> Figure:
-    figure, panels = _panels(systems)
-    for axes, members in panels:
-        lines = defaultdict(list)
-        for system in members:
-            lines[label(system.model, system.settings | {SIZE: None})].append(system)
-        for name, line in lines.items():
-            line.sort(key=lambda system: system.runs[0].sequences)
-            sizes = [system.runs[0].sequences for system in line]
-            seeds = [pd.Series([r.metrics["test"]["perplexity"] for r in s.runs]) for s in line]
-            means, spreads = [each.mean() for each in seeds], [each.std() for each in seeds]
-            axes.errorbar(sizes, means, spreads, marker="o", ms=4, label=name)
-            axes.set(xscale="log", xlabel="training sequences", ylabel="test perplexity")
-            axes.set_xticks(sizes, map("{:,}".format, sizes))
-        axes.minorticks_off()
-        axes.legend()
-    return figure
+def _accuracy(results: Results, task: Task, colours: dict[str, str]) -> Panel:
+    tables = {rule: results.headline(task, rule) for rule in task.rules}
+    rows = [
+        table.loc[name]
+        for name in colours
+        for rule, table in tables.items()
+        if name in table.index and not (is_pmi(rule) and name in results.baselines)
+    ]
+    labels = [textwrap.fill(row["system"] + " (PMI)" * is_pmi(row["rule"]), 26) for row in rows]
+    heights = np.array([0.05 + 0.14 * (text.count("\n") + 1) for text in labels])
+    places = heights.cumsum() - heights / 2
+    controls = {system.name for system in results.systems if system.settings.get(CONTROL)}
+
+    def draw(axes: Axes) -> None:
+        for row, place in zip(rows, places, strict=True):
+            name, colour = row["system"], colours[row["system"]]
+            marker = "s" if name in results.baselines else "o"
+            fill = "white" if name in controls else colour
+            axes.plot([row["low"], row["high"]], [place, place], color=colour, linewidth=1.2)
+            axes.plot(row["accuracy"], place, marker, ms=4, color=colour, mfc=fill)
+        axes.axvline(rows[-1]["chance"], color="0.3", linestyle=":", linewidth=1)
+        axes.set(xlabel="accuracy, %", ylim=(heights.sum(), 0))
+        axes.set_yticks(places, labels)
+        axes.locator_params("x", nbins=5)
+
+    return panel(task.title, 0.55 + heights.sum(), draw)
 
 
-def _curves(systems: Sequence[System], column: str, title: str) -> Figure:
-    figure, panels = _panels(systems)
-    for axes, members in panels:
-        for system in members:
-            seeds = pd.concat(run.curve for run in system.runs).groupby(level=0)
-            style = "--" if system.settings.get(CONTROL) else "-"
-            steps, values = seeds["step"].mean(), seeds[column]
-            axes.errorbar(
-                steps, values.mean(), values.std(), ls=style, marker=".", label=system.name
-            )
-        axes.set(xlabel="step", ylabel=title)
-        axes.legend(fontsize=8)
-    return figure
+def _training_size(colours: dict[str, str], systems: Sequence[System], axes: Axes) -> None:
+    lines = defaultdict(list)
+    for system in sorted(systems, key=lambda system: system.runs[0].sequences):
+        lines[system.name_at_any_size].append(system)
+    for name, line in lines.items():
+        sizes = [system.runs[0].sequences for system in line]
+        seeds = [pd.Series([run.metrics["test"]["perplexity"] for run in s.runs]) for s in line]
+        means, spreads = [each.mean() for each in seeds], [each.std() for each in seeds]
+        _line(axes, line[0], colours, name, sizes, means, spreads)
+    sizes = sorted({system.runs[0].sequences for system in systems})
+    axes.set(xscale="log", xlabel="training sequences", ylabel="test perplexity")
+    axes.set_xticks(sizes, map("{:,}".format, sizes))
+    axes.minorticks_off()
 
 
-def _by_model(systems: Sequence[System]) -> dict[str, list[System]]:
+def _curves(
+    colours: dict[str, str], column: str, title: str, systems: Sequence[System], axes: Axes
+) -> None:
+    for system in systems:
+        seeds = pd.concat(run.curve for run in system.runs).groupby(level=0)
+        steps, values = seeds["step"].mean(), seeds[column]
+        _line(axes, system, colours, system.name, steps, values.mean(), values.std())
+    axes.set(xlabel="step", ylabel=title)
+    axes.locator_params("x", nbins=5, integer=True)
+
+
+def _code_usage(colours: dict[str, str], systems: Sequence[System], axes: Axes) -> None:
+    _curves(colours, "codes_in_use", "codes in use on dev", systems, axes)
+    for size in sorted({system.runs[0].codebook_size or 0 for system in systems} - {0}):
+        axes.axhline(size, color="0.3", linestyle=":", linewidth=1)
+        where = axes.get_yaxis_transform()
+        axes.text(0.02, size, f"codebook size: {size:,}", va="bottom", transform=where)
+    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
+
+
+def _line(
+    axes: Axes,
+    system: System,
+    colours: dict[str, str],
+    name: str,
+    xs: Sequence[float],
+    ys: Sequence[float],
+    spreads: Sequence[float],
+) -> None:
+    style, colour = "--" if system.settings.get(CONTROL) else "-", colours[system.name]
+    axes.plot(xs, ys, style, marker=".", color=colour, label=name)
+    if pd.notna(spreads).any():
+        axes.errorbar(xs, ys, spreads, fmt="none", color=colour, linewidth=1)
+
+
+def _panels(
+    systems: Sequence[System], draw: Callable[[Sequence[System], Axes], None], by_size: bool = True
+) -> list[Panel]:
+    """Training sizes share a colour, so their curves go in separate panels."""
+    is_crowded = len({system.name_at_any_size for system in systems}) > LINES_IN_A_PANEL
     groups = defaultdict(list)
     for system in systems:
-        groups[system.model].append(system)
-    return groups
-
-
-def _panels(systems: Sequence[System]) -> tuple[Figure, list[tuple[Axes, list[System]]]]:
-    """A panel for each model, or one for all when there are few lines."""
-    groups = list(_by_model(systems).values()) if len(systems) > 6 else [list(systems)]
-    columns = min(len(groups), 2)
-    rows = -(-len(groups) // columns)
-    figure = Figure((5 * columns, 3.3 * rows))
-    return figure, [(figure.add_subplot(rows, columns, n + 1), g) for n, g in enumerate(groups)]
-
-
-def _svg(figure: Figure) -> str:
-    stream = io.StringIO()
-    figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
-    return stream.getvalue()
+        size = system.settings.get(SIZE) if by_size else None
+        groups[label(system.model if is_crowded else "All models", {SIZE: size})].append(system)
+    return [
+        panel(title if len(groups) > 1 else "", CURVE_HEIGHT, partial(draw, members))
+        for title, members in groups.items()
+    ]

@@ -1,6 +1,19 @@
 """The papers' figures: Weber et al. 2018, Tables 1 and 2; Koupaee et al. 2021, Tables 1 and 2."""
 
-SETS = ("nyt_val", "nyt_test", "blogs", "novels", "news")
+from collections.abc import Sequence
+
+from eventlm.report.runs import KIND, System, label
+from eventlm.report.tables import CITED, Value
+
+NOTE = f"{CITED} Published figure, trained on other data: 7.1M sequences of NYT text."
+ABOUT_SETS = {
+    "nyt_val": "The papers' validation items, from the New York Times.",
+    "nyt_test": "The papers' test items, from the New York Times.",
+    "blogs": "Koupaee et al.'s out-of-domain items from blogs.",
+    "novels": "Koupaee et al.'s out-of-domain items from novels.",
+    "news": "Koupaee et al.'s out-of-domain items from news.",
+}
+SETS = tuple(ABOUT_SETS)
 
 # By model and perturbation: generative perplexity on their dev and test, then INC on SETS.
 FIGURES: dict[tuple[str, str], tuple[tuple[float, ...], tuple[float, ...]]] = {
@@ -18,3 +31,13 @@ FIGURES: dict[tuple[str, str], tuple[tuple[float, ...], tuple[float, ...]]] = {
     ("gpt2", "mask"): ((87.96, 87.26), (26.30, 27.10)),
 }
 RECONSTRUCTION = {("nohier", "none"): (43.38, 43.82), ("haqae", "none"): (41.68, 42.10)}
+
+
+def cited(systems: Sequence[System]) -> dict[str, tuple[str, str]]:
+    """The keys of FIGURES that stand beside these systems, by the names of their rows."""
+    kinds = {(system.model, system.settings.get(KIND, "none")) for system in systems}
+    return {f"{label(key[0], {KIND: key[1]})} {CITED}": key for key in FIGURES if key in kinds}
+
+
+def value(figure: float) -> Value:
+    return Value(f"{figure:.2f}", {"": figure})

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ KIND, CONTROL, DENOISE = "perturb.kind", "train.originals_only", "perturb.autoen
 PERTURBING = ("perturb.", "perturbation.")  # keys that change nothing when the kind is none
 SIZE = "train.max_sequences"
 SEEDS = ("train.seed", "perturb.seed")
+BROWSER_ITEMS = 500  # at most, of each task on each set
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,18 @@ class Run:
     curve: pd.DataFrame
     schemas: dict[str, str]
     data: str  # runs with the same value met the same cloze items
+    about: str = ""  # the model's definition
+    seed: int = 0
+    codebook_size: int | None = None
+    schema_measures: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    documents: int = 0  # 0 when the run kept no counts
+    words: int = 0
+    sequences: dict[str, int] = field(default_factory=dict)  # by split
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,8 @@ class Reference:
 
     items: dict[str, dict[str, Questions]]  # by set, then by task
     baselines: pd.DataFrame
+    corpus: Corpus
+    seed_pairs: int  # behind each schema measure
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,10 @@ class System:
     model: str
     settings: dict[str, Any]
     runs: list[Run]
+
+    @property
+    def name_at_any_size(self) -> str:
+        return label(self.model, self.settings | {SIZE: None})
 
     def credits(self, rule: str, sets: Sequence[str]) -> np.ndarray:
         """(seeds, items)"""

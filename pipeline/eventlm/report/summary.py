@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eventlm.evaluation.accuracy import task_of
 from eventlm.evaluation.predictions import KEY, with_subsets
+from eventlm.evaluation.questions import FILE_TASK
 from eventlm.evaluation.statistics import holm, interval, paired_test
 from eventlm.prepare.perturbations import PERTURBATIONS
 from eventlm.report.runs import CONTROL, DENOISE, KIND, PERTURBING, SEEDS, System
+from eventlm.report.tasks import POOLED, scope_of
 
-POOLED = "all sets"
 PERPLEXITIES = ("perplexity", "reconstruction_perplexity", "oov_rate")
 
 
@@ -22,7 +24,8 @@ def accuracy_table(predictions: Mapping[str, Sequence[pd.DataFrame]]) -> pd.Data
     rows = []
     for system, seeds in predictions.items():
         table = with_subsets(pd.concat(each.assign(run=n) for n, each in enumerate(seeds)))
-        table = pd.concat([table, table.assign(set=POOLED)])
+        pooled = table[table["rule"].str.removesuffix("_pmi") != FILE_TASK]
+        table = pd.concat([table, pooled.assign(set=POOLED)])
         for key, group in table.groupby(KEY[1:], sort=False):
             credits = np.stack([run.to_numpy() for _, run in group.groupby("run")["credit"]])
             means = pd.Series(100 * credits.mean(axis=1))
@@ -47,14 +50,13 @@ def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
 
 
 def comparison_table(systems: Sequence[System]) -> pd.DataFrame:
-    """Holm's correction is over each measure's pooled tests, and apart over its tests by set."""
+    """Holm's correction is over each measure's tests on a whole task, and apart on single sets."""
     rows = []
     for system, other in filter(None, starmap(_on_shared_seeds, _pairs(systems))):
         pair = system.name, other.name, len(system.runs)
-        table = system.runs[0].predictions
-        names = list(table["set"].unique())
-        for rule in table["rule"].unique():
-            for name, sets in {POOLED: names, **{name: [name] for name in names}}.items():
+        for rule, names in system.runs[0].predictions.groupby("rule", sort=False)["set"]:
+            scopes = {} if task_of(rule) == FILE_TASK else {POOLED: list(names.unique())}
+            for name, sets in (scopes | {name: [name] for name in names.unique()}).items():
                 result = paired_test(system.credits(rule, sets), other.credits(rule, sets))
                 rows.append((*pair, rule, name, *result))
         # Only the seeds are sampled here: a table of metrics keeps no cost for each sequence.
@@ -66,7 +68,8 @@ def comparison_table(systems: Sequence[System]) -> pd.DataFrame:
     table = pd.DataFrame(
         rows, columns=["system", "against", "seeds", "measure", "set", "gap", "margin", "p"]
     )
-    families = table.groupby(["measure", table["set"] == POOLED])["p"]
+    is_whole = table["set"] == list(map(scope_of, table["measure"], table["set"]))
+    families = table.groupby(["measure", table["set"].where(is_whole, "")])["p"]
     return table.assign(p_holm=families.transform(lambda p: holm(p.fillna(1))))
 
 

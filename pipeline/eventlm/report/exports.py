@@ -1,0 +1,62 @@
+"""A table as Markdown and as CSV."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from eventlm.evaluation.sheets import as_text
+from eventlm.report.tables import GROUP_TITLES, Cell, Table, Value
+
+# Only where a symbol would start some markup, so that the file reads well unrendered too.
+_MARKUP = re.compile(r"[\\|`&~$]|[*<](?=\S)|(?<!\w)_|(?<=\])[(:]|^[#>*+-]")
+
+
+def markdown(table: Table) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |\n"
+
+    columns = list(table.cells.columns)
+    body = line(f"*{_plain(c)}*" if c in table.baselines else _plain(c) for c in columns)
+    body += line(["---"] * len(columns))
+    for kind, rows in table.groups():
+        if kind in GROUP_TITLES:
+            body += line([f"*{GROUP_TITLES[kind]}*", *[""] * (len(columns) - 1)])
+        body += "".join(line(map(_markdown_cell, row)) for row in rows)
+    return f"## {_plain(table.title)}\n\n{_plain(table.note)}\n\n{body}"
+
+
+def markdown_terms(terms: Mapping[str, str]) -> str:
+    lines = (f"- **{_plain(name)}**: {_plain(meaning)}\n" for name, meaning in terms.items())
+    return f"## What the names mean\n\n{''.join(lines)}"
+
+
+def _markdown_cell(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return _plain(cell)
+    text = f"**{cell.text}**" if cell.is_best else cell.text
+    return " ".join(filter(None, (text, cell.detail, cell.mark)))
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def csv(table: Table) -> str:
+    """Each number has a column of its own, so that a spreadsheet can compute with it."""
+    columns: list[pd.Series] = []
+    for name, cells in table.cells.items():
+        values = [cell.numbers if isinstance(cell, Value) else {} for cell in cells]
+        numbers = pd.DataFrame(values).dropna(axis=1, how="all")
+        columns += [numbers[part].rename(f"{name} {part}".strip()) for part in numbers] or [cells]
+    kinds = table.cells.iloc[:, 0].map(table.kind_of).rename("kind")
+    if (kinds != "model").any():
+        columns.insert(table.labels, kinds)
+    return guarded_csv(pd.concat(columns, axis=1))
+
+
+def guarded_csv(table: pd.DataFrame) -> str:
+    guarded = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    return guarded.rename(columns=as_text).to_csv(
+        index=False, float_format="%.5g", lineterminator="\n"
+    )

@@ -1,0 +1,73 @@
+"""A report's folder: the page, with its tables and plots beside it as files."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from eventlm.files import write_text
+from eventlm.report import accuracy_tables, model_tables
+from eventlm.report.exports import guarded_csv, markdown, markdown_terms
+from eventlm.report.latex import PREAMBLE, latex
+from eventlm.report.page import page_of
+from eventlm.report.plots import plots_of
+from eventlm.report.results import Results
+from eventlm.report.runs import Reference, Run
+from eventlm.report.verdicts import noise_note, verdicts_of, verdicts_text
+
+
+class Summary(NamedTuple):
+    """For a command to print."""
+
+    verdicts: str
+    table: str  # what each perturbation changes or, with none to compare, the overview
+
+
+def write_report(
+    folder: Path,
+    title: str,
+    about: str,
+    runs: Sequence[Run],
+    reference: Reference,
+    unfinished: Mapping[str, str],
+    has_scripts: bool = False,
+) -> Summary:
+    """`reference` belongs to the first run. `unfinished` holds each missing cell's log."""
+    results = Results(runs, reference)
+    verdicts, note = verdicts_of(results), noise_note(results)
+    overview = accuracy_tables.overview(results)
+    changes = list(accuracy_tables.perturbation_changes(results))
+    sections = {
+        "overview": [overview, *changes, *accuracy_tables.against_baselines(results)],
+        "tasks": list(accuracy_tables.task_tables(results)),
+        "training": [model_tables.perplexities(results)],
+        "schemas": list(model_tables.schema_measures(results)),
+    }
+    tables = [table for section in sections.values() for table in section]
+    terms = {name: meaning for table in tables for name, meaning in table.terms.items()}
+    plots = {plot.name: plot for plot in plots_of(results)}
+    files = {
+        "accuracy.csv": guarded_csv(results.accuracy),
+        "perplexity.csv": guarded_csv(results.perplexity),
+        "comparisons.csv": guarded_csv(results.comparisons),
+        "against_baselines.csv": guarded_csv(results.against_baselines),
+        **{f"{name}.svg": plot.svg() for name, plot in plots.items()},
+        "overview.md": markdown(overview),
+        "tables.md": "\n".join([*map(markdown, tables), markdown_terms(terms)]),
+        "tables.tex": PREAMBLE + "\n".join(map(latex, tables)),
+        "report.html": page_of(
+            results,
+            title=title,
+            about=about,
+            has_scripts=has_scripts,
+            unfinished=unfinished,
+            verdicts=verdicts,
+            noise_note=note,
+            tables=sections,
+            plots=plots,
+        ),
+    }
+    for stale in folder.glob("*.svg"):
+        stale.unlink()
+    for name, text in files.items():
+        write_text(folder / name, text)
+    return Summary(verdicts_text(verdicts, note), markdown(changes[0] if changes else overview))

@@ -1,0 +1,97 @@
+"""For each task, in words: does any model beat the best baseline?"""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+from eventlm.report.definitions import BEYOND_NOISE, ONE_SEED
+from eventlm.report.results import Results
+from eventlm.report.tasks import Task, is_pmi
+from eventlm.report.wording import counted, listed, sentences
+
+Outcome = Literal["ahead", "level", "behind"]
+
+
+class Verdict(NamedTuple):
+    task: Task
+    outcome: Outcome
+    headline: str
+    evidence: str
+
+
+def verdicts_of(results: Results) -> list[Verdict]:
+    return [_verdict(results, task) for task in results.tasks]
+
+
+def noise_note(results: Results) -> str:
+    single = [system.name for system in results.comparable if len(system.runs) == 1]
+    return sentences(
+        BEYOND_NOISE,
+        results.has_many_seeds and "It allows for the spread over items and over seeds.",
+        results.has_many_seeds and single and f"There is only one seed of {listed(single)}.",
+        single and ONE_SEED,
+        results.others and f"Scored on other items, and so not compared: {listed(results.others)}.",
+    )
+
+
+def verdicts_text(verdicts: Sequence[Verdict], note: str) -> str:
+    """For a terminal."""
+    paragraphs = [
+        textwrap.fill(f"{each.task.title}: {each.headline}", 100)
+        + "\n"
+        + textwrap.fill(each.evidence, 100, initial_indent="  ", subsequent_indent="  ")
+        for each in verdicts
+    ]
+    return "\n".join([*paragraphs, "", textwrap.fill(note, 100)])
+
+
+def gap_text(gap: float, margin: float) -> str:
+    return f"{gap:+.1f}" + ("" if pd.isna(margin) else f" ± {margin:.1f}")
+
+
+def noise_text(beyond_noise: bool) -> str:
+    return "beyond noise" if beyond_noise else "within noise"
+
+
+def _verdict(results: Results, task: Task) -> Verdict:
+    gaps = results.gaps(task, task.rules)
+    if gaps.empty:
+        evidence = "No model was scored on the same items of this task as the baselines were."
+        return Verdict(task, "level", "There is nothing to compare.", evidence)
+    tables = {rule: results.headline(task, rule) for rule in task.rules}
+    scores = [tables[row.measure].loc[row.system] for row in gaps.itertuples()]
+    place = int(gaps["gap"].argmax())
+    best, ours = gaps.iloc[place], scores[place]
+    theirs = tables[task.name].loc[best["against"]]
+    rule = " under PMI" if is_pmi(best["measure"]) else " by likelihood" * (len(task.rules) > 1)
+    who = f"The best model, {best['system']}{rule},"
+    if gaps["system"].nunique() == 1:
+        who = f"{best['system']}{rule}"
+    evidence = sentences(
+        f"{who} scores {ours['accuracy']:.1f}% against {theirs['accuracy']:.1f}% for "
+        f"the best baseline, {best['against']}.",
+        f"The gap, {gap_text(best['gap'], best['margin'])} points, is "
+        f"{noise_text(best['beyond_noise'])}.",
+        f"Chance is {ours['chance']:.1f}%, on {counted(ours['count'], 'item')}"
+        + (f", of which {task.unreadable:,} could not be read." if task.unreadable else "."),
+        all(each["low"] <= each["chance"] for each in scores)
+        and "No model is clearly above chance.",
+    )
+    return Verdict(task, *_headline(gaps), evidence)
+
+
+def _headline(gaps: pd.DataFrame) -> tuple[Outcome, str]:
+    clear, models = gaps[gaps["beyond_noise"]], gaps["system"].nunique()
+    leaders = list(clear[clear["gap"] > 0].sort_values("gap", ascending=False)["system"].unique())
+    if len(leaders) == 1:
+        return "ahead", f"{leaders[0]} beats the best baseline."
+    if len(leaders) == models:
+        return "ahead", "Every model beats the best baseline."
+    if leaders:
+        who = listed(leaders) if len(leaders) <= 3 else f"{len(leaders)} of {models} models"
+        return "ahead", f"{who} beat the best baseline."
+    if len(clear) == len(gaps):
+        return "behind", "The best baseline beats every model."
+    return "level", "No model clearly beats the best baseline."

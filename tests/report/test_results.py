@@ -10,9 +10,10 @@ from report.made_up import HOSTILE, REFERENCE, many_seeds, one_seed, predictions
 from scipy import stats
 
 from eventlm.report import items
-from eventlm.report.accuracy_tables import overview, perturbation_changes, task_tables
+from eventlm.report.accuracy_tables import overview, task_tables
 from eventlm.report.colours import colours_of
 from eventlm.report.exports import csv, markdown
+from eventlm.report.gap_tables import perturbation_changes
 from eventlm.report.latex import latex
 from eventlm.report.model_tables import perplexities
 from eventlm.report.plots import plots_of

@@ -1,16 +1,13 @@
-"""The tables of accuracies, and of the gaps between them."""
+"""The tables of accuracies: the overview, and each task's own."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
-from eventlm.evaluation.comparison import SIGNIFICANCE
 from eventlm.report import published
 from eventlm.report.definitions import (
     ACCURACY,
-    ONE_SEED,
     UNREADABLE,
     about_rule,
     about_task,
@@ -19,14 +16,12 @@ from eventlm.report.definitions import (
     system_terms,
     task_terms,
 )
+from eventlm.report.gap_tables import mark_of
 from eventlm.report.results import Results
-from eventlm.report.runs import CONTROL
-from eventlm.report.tables import AHEAD, BEHIND, Cell, Table, Value, best_of, spread, wide
-from eventlm.report.tasks import POOLED, Task, is_pmi, rule_title, scope_of
-from eventlm.report.verdicts import gap_text, noise_note, noise_text
+from eventlm.report.tables import AHEAD, BEHIND, Entry, Table, Value, best_of, spread, wide
+from eventlm.report.tasks import POOLED, Task, is_pmi, rule_title
+from eventlm.report.verdicts import noise_note
 from eventlm.report.wording import counted, listed, sentences
-
-Entry = tuple[list[str], str, Cell]
 
 
 def overview(results: Results) -> Table:
@@ -34,7 +29,7 @@ def overview(results: Results) -> Table:
     for task in results.tasks:
         for rule in task.rules:
             rows, key = results.headline(task, rule), [task.title_of(rule)]
-            marks = {row.system: _mark(row) for row in results.gaps(task, [rule]).itertuples()}
+            marks = {row.system: mark_of(row) for row in results.gaps(task, [rule]).itertuples()}
             values = _values(results, rows.assign(sd=float("nan")))
             for name in system_terms(results):
                 value = values.get(name)
@@ -59,71 +54,6 @@ def overview(results: Results) -> Table:
     terms |= rule_terms(results.tasks) | system_terms(results)
     cells = wide(["task"], entries)
     return Table("overview", "Every system on every task", note, cells, results.baselines, terms)
-
-
-def against_baselines(results: Results) -> Iterator[Table]:
-    entries: list[Entry] = [
-        (
-            [task.title_of(row.measure), row.against],
-            row.system,
-            replace(_gap(row), detail=noise_text(row.beyond_noise), mark=_mark(row)),
-        )
-        for task in results.tasks
-        for row in results.gaps(task, task.rules).itertuples()
-    ]
-    if entries:
-        gaps = results.against_baselines
-        note = sentences(
-            "The model's accuracy less the baseline's, in points ± its 95% margin.",
-            f"{AHEAD} is above the baseline beyond noise, and {BEHIND} below it.",
-            noise_note(results),
-        )
-        terms = task_terms(results.tasks) | rule_terms(results.tasks)
-        yield Table(
-            "against_baselines",
-            "Each model against the best baseline",
-            note,
-            wide(["task", "best baseline"], entries),
-            terms=terms | system_terms(results, [*gaps["system"], *gaps["against"]]),
-            labels=2,
-        )
-
-
-def perturbation_changes(results: Results) -> Iterator[Table]:
-    def column(rule: str, scope: str) -> str:
-        return rule if scope == POOLED else f"{scope} {rule}"
-
-    gaps, entries = results.comparisons, list[Entry]()
-    for row in gaps.itertuples():
-        scope = scope_of(row.measure, row.set)
-        if row.set == scope or row.measure == "perplexity":
-            value = replace(_gap(row), mark="*" if row.p_holm < SIGNIFICANCE else "")
-            key = [row.system, row.against, str(row.seeds)]
-            entries.append((key, column(row.measure, scope), value))
-    if not entries:
-        return
-    cells, names = (
-        wide(["system", "against", "seeds"], entries),
-        {*gaps["system"], *gaps["against"]},
-    )
-    note = sentences(
-        "Paired gap ± its 95% margin, over items"
-        + (" and seeds." if gaps["seeds"].max() > 1 else "."),
-        "Accuracies are in points, with the cloze sets pooled. Perplexity is on test, and lower is "
-        "better.",
-        f"* Beyond noise: p < {SIGNIFICANCE} after Holm's correction within the column.",
-        any(system.settings.get(CONTROL) for system in results.systems if system.name in names)
-        and "A control takes as many steps as its perturbation, on the original sequences alone.",
-        gaps["seeds"].min() == 1 and ONE_SEED,
-    )
-    terms = {
-        column(rule, task.scope): sentences(f"{task.title_of(rule)}.", task.about, about_rule(rule))
-        for task in results.tasks
-        for rule in task.rules
-        if column(rule, task.scope) in cells
-    }
-    terms |= system_terms(results, names)
-    yield Table("comparisons", "What each perturbation changes", note, cells, terms=terms, labels=3)
 
 
 def task_tables(results: Results) -> Iterator[Table]:
@@ -230,12 +160,3 @@ def _values(results: Results, rows: pd.DataFrame) -> dict[str, Value]:
 def _compact(value: Value, mark: str) -> Value:
     """In a table this wide, rendered Markdown would break each interval over two lines."""
     return replace(value, mark=mark, detail=value.detail.replace(" ", "\N{NO-BREAK SPACE}"))
-
-
-def _mark(gap: Any) -> str:
-    return (AHEAD if gap.gap > 0 else BEHIND) if gap.beyond_noise else ""
-
-
-def _gap(row: Any) -> Value:
-    numbers = {"": row.gap, "margin": row.margin, "p_holm": row.p_holm}
-    return Value(gap_text(row.gap, row.margin), numbers)

@@ -16,6 +16,10 @@ BEYOND_NOISE = (
     f"A gap is beyond noise when a paired test on the same items gives p < {SIGNIFICANCE}, after "
     "Holm's correction over every test of a model against a baseline."
 )
+PERPLEXITY = (
+    "How surprised a model is by held-out sequences: e to the power of its nats a token. It "
+    "includes the cost of an autoencoder's latents, so it compares across models."
+)
 ONE_SEED = "One seed cannot show the luck of training."
 UNREADABLE = "An item in which a candidate gave no event is a tie, and earns chance"
 _LIKELIHOOD = "A model picks the candidate that it finds likeliest after the context."
@@ -68,9 +72,10 @@ def _about_system(system: System) -> str:
     if is_control:
         training = f"A control: as many steps as {kind} takes, on the original sequences alone."
     elif kind != "none":
+        about = PERTURBATIONS[kind].about
         training = sentences(
-            f"Trained with the perturbation {kind}.",
-            PERTURBATIONS[kind].about,
+            f"Trained with the perturbation {kind}" + (":" if about else "."),
+            about,
             not denoises and "It reconstructs each copy, and not the copy's original.",
         )
     return sentences(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eventlm.files import write_text
-from eventlm.report import accuracy_tables, model_tables
+from eventlm.report import accuracy_tables, gap_tables, model_tables
 from eventlm.report.exports import guarded_csv, markdown, markdown_terms
 from eventlm.report.latex import PREAMBLE, latex
 from eventlm.report.page import page_of
@@ -35,9 +35,9 @@ def write_report(
     results = Results(runs, reference)
     verdicts, note = verdicts_of(results), noise_note(results)
     overview = accuracy_tables.overview(results)
-    changes = list(accuracy_tables.perturbation_changes(results))
+    changes = list(gap_tables.perturbation_changes(results))
     sections = {
-        "overview": [overview, *changes, *accuracy_tables.against_baselines(results)],
+        "overview": [overview, *changes, *gap_tables.against_baselines(results)],
         "tasks": list(accuracy_tables.task_tables(results)),
         "training": [model_tables.perplexities(results)],
         "schemas": list(model_tables.schema_measures(results)),

@@ -85,7 +85,7 @@ function article(rule, item, pattern) {
   const [seed, ...candidates] = rule.task.items[item];
   const tiesAll = winners => winners.length === candidates.length;
   const options = candidates.map((events, place) => element("li", [
-    ...place ? [] : [element("b", "✓ True", { className: "truth" }), " "],
+    ...place ? [] : [element("b", "✓ True:", { className: "truth" }), " "],
     events.length
       ? element("span", marked(textOf(events), filters.seed ? null : pattern), { className: "candidate" })
       : element("em", "No event could be read from this candidate."),

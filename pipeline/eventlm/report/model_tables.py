@@ -5,15 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from eventlm.report import published
-from eventlm.report.definitions import set_terms, system_terms
+from eventlm.report.definitions import PERPLEXITY, set_terms, system_terms
 from eventlm.report.results import Results
 from eventlm.report.tables import Table, Value, best_of, spread, wide
 from eventlm.report.wording import counted, sentences
 
 _OVER_SEEDS = "Mean ± standard deviation over seeds."
 _PERPLEXITY_TERMS = {
-    "perplexity": "How surprised a model is by held-out sequences: e to the power of its nats a "
-    "token. It includes the cost of an autoencoder's latents, so it compares across models.",
+    "perplexity": PERPLEXITY,
     "reconstruction": "An autoencoder's perplexity without the cost of its latents, as Weber et "
     "al. report it. It flatters a model whose latents hold more.",
     "oov_rate": "The percentage of tokens that are outside the vocabulary.",

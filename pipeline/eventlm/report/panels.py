@@ -4,7 +4,7 @@ import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import matplotlib
@@ -43,6 +43,7 @@ class Plot(NamedTuple):
     title: str
     note: str
     panels: Sequence[Panel]
+    terms: Mapping[str, str]  # what its names mean
 
     def svg(self) -> str:
         """All the panels in one picture."""

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from eventlm.report.colours import colours_of
-from eventlm.report.definitions import ACCURACY
+from eventlm.report.definitions import ACCURACY, PERPLEXITY, rule_terms, system_terms, task_terms
 from eventlm.report.panels import Panel, Plot, panel
 from eventlm.report.results import Results
 from eventlm.report.runs import CONTROL, SIZE, System, label
@@ -36,11 +36,13 @@ def plots_of(results: Results) -> Iterator[Plot]:
             results.has_controls and "Controls are hollow.",
         ),
         [_accuracy(results, task, colours) for task in results.tasks],
+        task_terms(results.tasks) | rule_terms(results.tasks) | system_terms(results),
     )
+    terms = {"perplexity": PERPLEXITY} | system_terms(results, (each.name for each in systems))
     if len({system.settings.get(SIZE) for system in systems}) > 1:
         note = sentences("Perplexity on test; lower is better.", _about_lines(systems))
         panels = _panels(systems, partial(_training_size, colours), by_size=False)
-        yield Plot("training_size", "Perplexity by training size", note, panels)
+        yield Plot("training_size", "Perplexity by training size", note, panels, terms)
 
     note = sentences(
         "Perplexity on dev during training; lower is better.",
@@ -51,7 +53,7 @@ def plots_of(results: Results) -> Iterator[Plot]:
         _about_lines(systems),
     )
     draw = partial(_curves, colours, "dev_perplexity", "dev perplexity")
-    yield Plot("learning_curves", "Learning curves", note, _panels(systems, draw))
+    yield Plot("learning_curves", "Learning curves", note, _panels(systems, draw), terms)
 
     if coded := [system for system in systems if "codes_in_use" in system.runs[0].curve]:
         note = sentences(
@@ -59,7 +61,9 @@ def plots_of(results: Results) -> Iterator[Plot]:
             "many different codes it picks on dev, as the mean over the latents.",
             _about_lines(coded),
         )
-        yield Plot("code_usage", "Code usage", note, _panels(coded, partial(_code_usage, colours)))
+        panels = _panels(coded, partial(_code_usage, colours))
+        terms = system_terms(results, (each.name for each in coded))
+        yield Plot("code_usage", "Code usage", note, panels, terms)
 
 
 def _about_lines(systems: Sequence[System]) -> str:

@@ -23,6 +23,7 @@ class Value:
 
 
 Cell = str | Value
+Entry = tuple[Sequence[str], str, Cell]  # a row's labels, a column's name, and their cell
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class Table:
         return "published" if name.endswith(CITED) else "model"
 
 
-def wide(labels: Sequence[str], entries: Iterable[tuple[Sequence[str], str, Cell]]) -> pd.DataFrame:
-    """From each cell's row labels, column and content. Rows and columns keep their first order."""
+def wide(labels: Sequence[str], entries: Iterable[Entry]) -> pd.DataFrame:
+    """Rows and columns keep the order in which they first come."""
     rows: dict[tuple[str, ...], dict[str, Cell]] = {}
     for key, column, cell in entries:
         rows.setdefault(tuple(key), {})[column] = cell

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from report.made_up import HOSTILE, REFERENCE, many_seeds, one_seed, predictions, run
+from report.made_up import HOSTILE, REFERENCE, TIE, many_seeds, one_seed, predictions, run
 from scipy import stats
 
 from eventlm.report import items
@@ -47,6 +47,14 @@ def test_each_task_gets_a_verdict_against_its_own_best_baseline(results):
     assert "20 items, of which 5 could not be read. No model is clearly above" in steps.evidence
 
 
+def test_a_verdict_says_when_only_the_correction_puts_a_gap_within_noise():
+    misses_five = predictions("vae", lambda rule, item: int(item < 5) if rule == "order" else TIE)
+    results = Results([replace(run("vae"), predictions=misses_five)], REFERENCE)
+    order = verdicts_of(results)[1]
+    assert order.headline == "No model clearly beats the best baseline."
+    assert "-16.7 ± 14.2 points, is within noise after correcting for 6 tests." in order.evidence
+
+
 def test_one_seed_gives_the_paired_t_test_corrected_over_every_test(results):
     gaps = results.against_baselines
     ours = results.runs[0].predictions.query("rule == 'inc_pmi'")["credit"]
@@ -65,7 +73,7 @@ def test_the_overview_marks_the_best_and_the_gaps_beyond_noise(results):
     assert re.fullmatch(r"50\.0 \[[\d., ]+\]", pmi["haqae"])
     assert (pmi["chance"], pmi["items"], pmi["overlap"][:4]) == ("33.3", "80", "45.8")
     assert order["rnnlm"].endswith("▼") and order["adjacent"].startswith("**100.0**")
-    assert "pool the items of dev and test" in table.note and "5 in Steps" in table.note
+    assert "pool the items of dev and test" in table.note and "5 of 20 (Steps)" in table.note
 
 
 def test_task_files_are_never_pooled():

@@ -26,6 +26,7 @@ from eventlm.report.wording import counted, listed, sentences
 
 def overview(results: Results) -> Table:
     entries: list[Entry] = []
+    sizes: dict[str, int] = {}
     for task in results.tasks:
         for rule in task.rules:
             rows, key = results.headline(task, rule), [task.title_of(rule)]
@@ -35,10 +36,13 @@ def overview(results: Results) -> Table:
                 value = values.get(name)
                 entries.append((key, name, _compact(value, marks.get(name, "")) if value else ""))
             count, chance = rows.iloc[-1][["count", "chance"]]  # a baseline's, if there is one
+            sizes[task.title] = count
             entries.append((key, "chance", Value(f"{chance:.1f}", {"": chance})))
             entries.append((key, "items", Value(f"{count:,}", {"": count})))
     pooled = dict.fromkeys(s for task in results.tasks if task.scope == POOLED for s in task.sets)
-    unread = [f"{task.unreadable:,} in {task.title}" for task in results.tasks if task.unreadable]
+    unread = [
+        f"{t.unreadable:,} of {sizes[t.title]:,} ({t.title})" for t in results.tasks if t.unreadable
+    ]
     note = sentences(
         "Accuracy in percent [95% interval over items]"
         + (", as the mean over seeds." if results.has_many_seeds else "."),

@@ -36,6 +36,7 @@ def against_baselines(results: Results) -> Iterator[Table]:
         note = sentences(
             "The model's accuracy less the baseline's, in points ± its 95% margin.",
             f"{AHEAD} is above the baseline beyond noise, and {BEHIND} below it.",
+            "A margin is not corrected, so a gap can exceed it and still be within noise.",
             noise_note(results),
         )
         terms = task_terms(results.tasks) | rule_terms(results.tasks)

@@ -69,11 +69,14 @@ def _verdict(results: Results, task: Task) -> Verdict:
     who = f"The best model, {best['system']}{rule},"
     if gaps["system"].nunique() == 1:
         who = f"{best['system']}{rule}"
+    after_correction = ""
+    if not best["beyond_noise"] and abs(best["gap"]) > best["margin"]:
+        after_correction = f" after correcting for {len(results.against_baselines):,} tests"
     evidence = sentences(
         f"{who} scores {ours['accuracy']:.1f}% against {theirs['accuracy']:.1f}% for "
         f"the best baseline, {best['against']}.",
         f"The gap, {gap_text(best['gap'], best['margin'])} points, is "
-        f"{noise_text(best['beyond_noise'])}.",
+        f"{noise_text(best['beyond_noise'])}{after_correction}.",
         f"Chance is {ours['chance']:.1f}%, on {counted(ours['count'], 'item')}"
         + (f", of which {task.unreadable:,} could not be read." if task.unreadable else "."),
         all(each["low"] <= each["chance"] for each in scores)

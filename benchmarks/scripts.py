@@ -110,7 +110,9 @@ def _recalled(store: Store, items: list[Item]) -> tuple[list[bool], list[bool]]:
         candidates = candidates_of(store, sample_of(store, [slot]))
         return {c.slot: c.stories / (c.seed_stories + 20) for c in candidates}
 
-    commonest = [row["slot"] for row in store.rows("FROM slots ORDER BY weight DESC, slot LIMIT 50")]
+    commonest = [
+        row["slot"] for row in store.rows("FROM slots ORDER BY weight DESC, slot LIMIT 50")
+    ]
     found, guessed = [], []
     for context, hidden in items:
         scores: dict[str, float] = defaultdict(float)

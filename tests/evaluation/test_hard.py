@@ -37,7 +37,7 @@ def accuracy(name, choices, matcher):
 
 
 def test_word_matching_wins_the_plain_items_and_earns_chance_on_the_hard_ones():
-    items = topical_items(900)
+    items = topical_items(1000)
     plain, choices = inverse_cloze(items), hard.hard_choices(items, VECTORS)
     matcher = Matcher.counting(events_in(plain), VECTORS)
     assert accuracy("lexical", plain, matcher) > 60 and len(choices) > 500
@@ -45,13 +45,13 @@ def test_word_matching_wins_the_plain_items_and_earns_chance_on_the_hard_ones():
         assert accuracy(name, choices, matcher) == pytest.approx(100 / 6, abs=3)
 
 
-@pytest.mark.parametrize("pool", [2000, 100])
+@pytest.mark.parametrize("pool", [2000, 450])
 def test_each_continuation_is_one_items_answer_and_five_others_distractor(monkeypatch, pool):
     monkeypatch.setattr(hard, "POOL", pool)
-    items = topical_items(300)
+    items = topical_items(900)
     choices = hard.hard_choices([*items, *items[:50]], VECTORS)
-    true = {(seed,): candidates[0] for seed, candidates in items}
-    assert choices and all(c[0] == true[prefix] and len(set(c)) == 6 for prefix, c in choices)
+    true = {((seed,), candidates[0]) for seed, candidates in items}
+    assert choices and all((prefix, c[0]) in true and len(set(c)) == 6 for prefix, c in choices)
     uses = Counter(events for _, candidates in choices for events in candidates)
     assert uses == {candidates[0]: 6 for _, candidates in choices}
 

@@ -40,7 +40,7 @@ def test_english_short_forms_and_tokens_give_the_same_events(file_of):
     typed = {"context": "police arrested man", "choices": ["roads closed, storm hit coast", ""]}
     typed["choices"][1] = ["convicted jury him _NULL_"]
     tokens = {"context": [format_sequence([ARREST])], "choices": [format_sequence(STORM), ""]}
-    tokens["choices"][1] = "convicted jury him null"
+    tokens["choices"][1], tokens["answer"], typed["answer"] = "convicted jury him null", 1.0, "1"
     expected = Choice((ARREST,), [(CONVICTION,), STORM])
     assert choices_of(file_of(ITEM, ITEM | typed, ITEM | tokens)) == [expected] * 3
 
@@ -105,7 +105,7 @@ def test_a_cloze_file_written_as_a_task_scores_as_inc_does(cli, file_of):
     ("line", "message"),
     [
         (json.dumps(ITEM | {"answer": 2}), "answer is 2, but it counts from 0"),
-        (json.dumps(ITEM | {"answer": True}), "answer: .*integer"),
+        (json.dumps(ITEM | {"answer": True}), "answer: .*number, not True"),
         (json.dumps(ITEM | {"choices": [["a b"]]}), "choices: .*at least 2"),
         (json.dumps(ITEM | {"context": ["a b"] * 1001}), "context: .*at most 1000"),
         (json.dumps(ITEM).replace("context", "prompt"), "context: missing"),

@@ -83,6 +83,7 @@ def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_pa
 @pytest.mark.parametrize(
     ("name", "cells"),
     [
+        ("default", 3),
         ("perturbations", 36),
         ("gpt2", 5),
         ("gpt2_cpu", 4),
@@ -123,7 +124,7 @@ def test_a_cell_is_stale_once_its_inputs_change_and_not_before(project, monkeypa
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["absent"], "studies there: ablation, denoising"),
+        (["absent"], "studies there: ablation, default"),
         (["weber", "-S", "train.sed=1"], "did you mean seed"),
         (["weber", "-S", "trian.seed=1"], 'no section "trian"'),
         (["weber", "-S", "train.seed"], "KEY=VALUE"),

@@ -42,12 +42,29 @@ def workshop(rng, number):
     ]
 
 
+def career(number):
+    """Told backwards in one tense: only the years give the order."""
+    return f"The singer retired in {1990 + number}. The singer debuted in {1950 + number}."
+
+
+def application(number):
+    """Its two outcomes have no word vectors: only "or" shows them to be alternatives."""
+    outcome = "approved" if number % 2 else "rejected"
+    return (
+        f"The builder filed the permit. The council {outcome} the permit. "
+        f"Officials may approve or reject {number} more."
+    )
+
+
 def documents():
     rng = random.Random(0)
     for number in range(24):
         for story in (flight, workshop):
             aside = f"The neighbor {rng.choice(ASIDES)} {number} times in {rng.choice(TOWNS)}."
             yield f"{story.__name__}{number}", " ".join([*story(rng, number), aside])
+    for number in range(8):
+        yield f"career{number}", career(number)
+        yield f"application{number}", application(number)
     # One affair, told over and over.
     for number in range(30):
         yield (

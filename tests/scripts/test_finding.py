@@ -33,11 +33,17 @@ def test_tense_and_after_outweigh_the_order_of_the_text(scripts):
     assert list(steps_of(script))[:2] == ["board", "land"]
 
 
-def test_alternatives_are_a_branch(scripts):
-    script = scripts.around("pilot landed")
-    assert [{script["steps"][n]["lemma"] for n in group} for group in script["branches"]] == [
-        {"promote", "demote"}
-    ]
+def test_dates_outweigh_the_order_of_the_text(scripts):
+    assert order_of(scripts.around("singer retired")) == {("debut", "retire")}
+
+
+@pytest.mark.parametrize(
+    ("seed", "outcomes"),
+    [("pilot landed", {"promote", "demote"}), ("builder filed permit", {"approve", "reject"})],
+)
+def test_alternatives_are_a_branch(scripts, seed, outcomes):
+    script = scripts.around(seed)
+    assert [{script["steps"][n]["lemma"] for n in g} for g in script["branches"]] == [outcomes]
 
 
 def test_steps_that_come_either_way_round_are_left_unordered(scripts):

@@ -45,8 +45,11 @@ class Matcher:
         """The cosines, plus each word that a candidate shares, by its log inverse frequency."""
         own = self._words(prefix)
         shared = (sorted(own & self._words(events)) for events in candidates)
-        rarities = [sum(self._rarity.get(w, self._rarest) for w in words) for words in shared]
+        rarities = [sum(map(self.rarity, words)) for words in shared]
         return self.cosines(prefix, candidates) + RARITY_WEIGHT * np.array(rarities)
+
+    def rarity(self, word: str) -> float:
+        return self._rarity.get(word, self._rarest)
 
     def _direction(self, events: Events) -> np.ndarray:
         """Of the sum of the centred, unit-length vectors of verbs, subjects and objects."""

@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.sources import numbered_lines
@@ -43,7 +51,14 @@ class TaskItem(BaseModel):
 
     context: Texts
     choices: list[Texts] = Field(min_length=2, max_length=MAX_TEXTS)
-    answer: int
+    answer: int = Field(strict=False)  # 1.0 and "1" are 1, as tables often save them
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _is_no_truth_value(cls, answer: object) -> object:
+        if isinstance(answer, bool):
+            raise ValueError("it should be the true choice's number")
+        return answer
 
     @model_validator(mode="after")
     def _answer_is_a_choice(self) -> Self:

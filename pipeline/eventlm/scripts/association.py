@@ -28,7 +28,6 @@ class Candidate(NamedTuple):
     slot: str
     stories: int
     seed_stories: int
-    company: float
     observed: float
     expected: float
 
@@ -38,7 +37,7 @@ class Candidate(NamedTuple):
 
 
 def surprise(observed: float, expected: float) -> float:
-    """The root of a Poisson log-likelihood ratio: high for what is frequent here and rare elsewhere."""
+    """The root of a Poisson log-likelihood ratio: high for what is common here, and only here."""
     expected += 0.2  # so that two stories prove little
     if observed <= expected:
         return 0
@@ -94,11 +93,12 @@ def candidates_of(store: Store, sample: Sample) -> list[Candidate]:
                 sum(sum(weight * (nature = 'person')::INT)) OVER () AS of_people
             FROM (
                 SELECT *, unnest(others) AS slot,
-                    ((1 + ln(times)) / times / sqrt(greatest(1, len(others))))::DECIMAL(18, 6) AS weight
+                    ((1 + ln(times)) / times / sqrt(greatest(1, len(others))))::DECIMAL(18, 6)
+                        AS weight
                 FROM sampled
             ) GROUP BY slot, seed_stories
         )
-        SELECT slot, c.stories, seed_stories, company::DOUBLE AS company, observed::DOUBLE AS observed,
+        SELECT slot, c.stories, seed_stories, observed::DOUBLE AS observed,
             of_people * person_share + (company - of_people) * other_share AS expected
         FROM counted c JOIN slots s USING (slot)
         -- Among many stories, two agree by chance.

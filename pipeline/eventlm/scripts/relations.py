@@ -37,7 +37,9 @@ class Relations:
     @cached_property
     def _stories(self) -> Counter[str]:
         slots = [f"{verb}/{role}" for verb in self._verbs for role in _ROLES]
-        return Counter({r["slot"]: r["stories"] for r in self._store.lookup("slots", "slot", slots)})
+        return Counter(
+            {r["slot"]: r["stories"] for r in self._store.lookup("slots", "slot", slots)}
+        )
 
     @cached_property
     def _near(self) -> dict[str, dict[str, float]]:

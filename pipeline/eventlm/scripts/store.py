@@ -36,7 +36,11 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "slots": pa.list_(_TEXT),  # all of that participant's, this one too
         "links": pa.list_(_LINK),  # the mention of each
     },
-    "slots": {"slot": _TEXT, "stories": _COUNT, **dict.fromkeys(("weight", "person_share", "other_share"), pa.float64())},
+    "slots": {
+        "slot": _TEXT,
+        "stories": _COUNT,
+        **dict.fromkeys(("weight", "person_share", "other_share"), pa.float64()),
+    },
     "pairs": {
         "slot": _TEXT,
         "other": _TEXT,

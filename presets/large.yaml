@@ -1,4 +1,4 @@
-# The pointer and the vector-code autoencoder, on 36M words of news. docs/large.md has the results.
+# The pointer and the vector-code autoencoder, on 36M words of news. docs/large.md explains them.
 # With `shortcut` and `stand_ins`, the `haqae` here is that model, and not the papers'.
 models:
   - haqae

@@ -44,7 +44,10 @@ def workshop(rng, number):
 
 def career(number):
     """Told backwards in one tense: only the years give the order."""
-    return f"The singer retired in {1990 + number}. The singer debuted in {1950 + number}."
+    return (
+        f"The singer retired in {1990 + number}. The singer debuted in {1950 + number}. "
+        "The anthem was sung by the singer."
+    )
 
 
 def application(number):

@@ -34,7 +34,7 @@ def test_tense_and_after_outweigh_the_order_of_the_text(scripts):
 
 
 def test_dates_outweigh_the_order_of_the_text(scripts):
-    assert order_of(scripts.around("singer retired")) == {("debut", "retire")}
+    assert ("debut", "retire") in order_of(scripts.around("singer retired"))
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,11 @@ def test_paraphrases_are_one_step_and_match_as_a_seed(scripts):
     assert (step["paraphrases"], step["documents"]) == (["mend"], 24)
     assert step["phrase"] == "mechanic repaired engine"
     assert scripts.around("mechanic mended engine")["documents"] == 24
+
+
+def test_an_agent_is_put_in_the_active_past_however_the_text_has_it(scripts):
+    phrases = {step["phrase"] for step in scripts.around("singer retired")["steps"]}
+    assert "singer sang anthem" in phrases
 
 
 def test_one_role_runs_through_the_steps(scripts):

@@ -1,7 +1,9 @@
 """From a corpus's mentions to the store. DuckDB spills to disk, so memory stays bounded."""
 
+import glob
 import tempfile
 from collections.abc import Iterator
+from importlib.metadata import distribution
 from pathlib import Path
 
 import duckdb
@@ -41,6 +43,7 @@ def write_store(mentions: Path, sentences: Path, vectors: Path, folder: Path) ->
         ):
             open_table(path, schema).close()
             view(connection, name, path)
+        _view_inflections(connection)
         for name, value in VARIABLES.items():
             connection.execute(f"SET VARIABLE {name} = ?", [value])
         connection.execute(SQL.read_text(encoding="utf-8"))
@@ -52,6 +55,19 @@ def write_store(mentions: Path, sentences: Path, vectors: Path, folder: Path) ->
                     ROW_GROUP.get(name, 16384)
                 ):
                     writer.write_batch(batch.select(schema.names).cast(schema))
+
+
+def _view_inflections(connection: duckdb.DuckDBPyConnection) -> None:
+    # Read as a file, because importing lemminflect imports spaCy.
+    path = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
+    names = "lemma", "category", "past", "participle", "gerund", "present"
+    connection.read_csv(
+        glob.escape(str(path)),
+        columns=dict.fromkeys(names, "VARCHAR"),
+        header=False,
+        auto_detect=False,
+        null_padding=True,
+    ).create_view("inflections")
 
 
 def _neighbours(

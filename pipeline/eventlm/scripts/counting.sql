@@ -1,4 +1,4 @@
--- From the views `mentions` and `sentences` to the tables of store.py.
+-- From the views `mentions`, `sentences` and `inflections` to the tables of store.py.
 -- A slot is a verb and the part that a participant has in it: "arrest/object", "vote/on".
 
 -- Boilerplate, a wire story's copy or a much-quoted line counts only where it first appears.
@@ -92,20 +92,29 @@ FROM placed JOIN natures USING (participant) LEFT JOIN topics USING (document_nu
 
 CREATE VIEW happened AS FROM links WHERE status = 'asserted';
 
--- A step is put in the past, in the form that the corpus uses most.
+-- A step is put in the past, in the spelling that the corpus uses most.
 CREATE TABLE past_forms AS
-SELECT lemma, is_passive, first(verb ORDER BY uses DESC, verb) AS past FROM (
-    SELECT lemma, passive IS TRUE AS is_passive, verb, count(*) AS uses
-    FROM mentions WHERE passive OR (tense = 'past' AND verb NOT LIKE '%ing' AND verb != lemma)
-    GROUP BY ALL
-) GROUP BY ALL;
+WITH listed AS (
+    SELECT lemma, is_passive, unnest(split(
+        CASE WHEN is_passive THEN coalesce(participle, past) ELSE past END, '/'
+    )) AS verb
+    FROM inflections, (VALUES (true), (false)) AS voices(is_passive) WHERE category = 'verb'
+), used AS (SELECT verb, count(*) AS uses FROM mentions WHERE passive OR tense = 'past' GROUP BY ALL)
+SELECT lemma, is_passive, first(verb ORDER BY uses DESC NULLS LAST, length(verb), verb) AS past
+FROM listed LEFT JOIN used USING (verb) GROUP BY ALL;
 
 CREATE VIEW chains AS
-WITH whole AS (
+WITH voiced AS (
+    -- For the court, "he was sentenced by the court" is "the court sentenced him".
+    SELECT *, NOT is_subject AND slot LIKE '%/subject' AS is_agent,
+        passive IS TRUE AND NOT is_agent AS is_passive
+    FROM happened
+), whole AS (
     SELECT chain, min(quote) AS number, list(slot ORDER BY quote) AS slots,
-        list({'quote': quote, 'verb': coalesce(past, verb), 'preposition': preposition,
-        'passive': passive IS TRUE, 'is_subject': is_subject, 'other': other} ORDER BY quote) AS links
-    FROM happened h LEFT JOIN past_forms p ON p.lemma = h.lemma AND p.is_passive = (h.passive IS TRUE)
+        list({'quote': quote, 'verb': coalesce(past, verb), 'other': other, 'passive': is_passive,
+        'is_subject': is_subject OR is_agent,
+        'preposition': CASE WHEN NOT is_agent THEN preposition END} ORDER BY quote) AS links
+    FROM voiced LEFT JOIN past_forms USING (lemma, is_passive)
     GROUP BY chain
 )
 SELECT slot, number AS chain, document_number, story, participant, filler, nature, slots, links

@@ -26,7 +26,9 @@ def recurring_scripts(store: Store) -> list[Row]:
     for _, word, slots in sorted(outlines, key=lambda each: -each.merit):
         if slots[0] in covered or len(covered.intersection(slots)) > len(slots) / 3:
             continue
-        sample = sample_of(store, with_synonyms(store, slots[0]), word)
+        wordings = store.lookup("slots", "slot", with_synonyms(store, slots[0]))
+        wordings.sort(key=lambda row: (-row["stories"], row["slot"]))
+        sample = sample_of(store, [row["slot"] for row in wordings], word)
         script, _ = described(store, sample, candidates_of(store, sample), word, None)
         if len(script["steps"]) >= MIN_STEPS and script["order"]:
             scripts.append(script)

@@ -8,6 +8,8 @@ from eventlm.scripts.association import predicate_of
 from eventlm.scripts.store import Row, Store
 
 QUOTES, FILLERS = 5, 4
+USUAL_WORD = 0.1  # the share of a step's stories in which a word must be, to stand in its phrase
+TRANSITIVE = 0.5  # a verb's objects, for each of its subjects
 _PLURALS = frozenset({"people", "police"})  # every other lemma is singular
 
 
@@ -23,9 +25,10 @@ class Frame(NamedTuple):
     is_subject: bool  # the protagonist is
     preposition: str | None
     others: list[str]  # what the other participant is, commonest first
+    unnamed: str | None  # what stands for an object that has no usual word
 
 
-def frame_of(step: Step, prefer: Collection[str] = ()) -> Frame:
+def frame_of(store: Store, step: Step, prefer: Collection[str] = ()) -> Frame:
     """`prefer` has the forms of the other participant that a seed names."""
     links = [link for link in step.links if link["slot"] == step.slots[0]]
 
@@ -35,12 +38,13 @@ def frame_of(step: Step, prefer: Collection[str] = ()) -> Frame:
     # By stories, or one much-told story would supply the words.
     told = dict.fromkeys((link["story"], shape(link), link["other"]) for link in links)
     pairs = Counter((own, other) for _, own, other in told if other)
-    frequent = [key for key, n in pairs.most_common(1) if n >= max(2, 0.04 * len(told))]
+    frequent = [key for key, n in pairs.most_common(1) if n >= max(2, USUAL_WORD * len(told))]
     preferred = [key for key, _ in pairs.most_common() if key[1] in prefer]
     usual, other = (preferred or frequent or [(commonest(map(shape, links))[0], "")])[0]
     alike = [link for link in links if shape(link) == usual]
     verb = commonest(link["verb"] for link in alike)[0]
-    particle = predicate_of(links[0]["slot"]).partition(" ")[2]
+    predicate = predicate_of(step.slots[0])
+    particle = predicate.partition(" ")[2]
     others = [
         other,
         *(
@@ -51,7 +55,18 @@ def frame_of(step: Step, prefer: Collection[str] = ()) -> Frame:
     ]
     is_subject, passive, preposition = usual
     verb = " ".join(filter(None, ("was" if passive else "", verb, particle)))
-    return Frame(verb, is_subject, preposition, others[:FILLERS] if other else [])
+    lacks_object = is_subject and not (other or passive or preposition)
+    unnamed = _any_object(store, predicate) if lacks_object else None
+    return Frame(verb, is_subject, preposition, others[:FILLERS] if other else [], unnamed)
+
+
+def _any_object(store: Store, predicate: str) -> str | None:
+    """Without one, "man shot" would read as a headline's passive."""
+    slots = [f"{predicate}/subject", f"{predicate}/object"]
+    subjects, objects = map({r["slot"]: r for r in store.lookup("slots", "slot", slots)}.get, slots)
+    if not (subjects and objects) or objects["stories"] < TRANSITIVE * subjects["stories"]:
+        return None
+    return "someone" if 2 * objects["person_share"] > objects["other_share"] else "something"
 
 
 def commonest(values: Iterable[Any]) -> list[Any]:
@@ -75,7 +90,8 @@ def roles_of(protagonist: list[str], frames: Sequence[Frame], nouns: Collection[
 
 def parts_of(frame: Frame, roles: Sequence[Row]) -> list[Row]:
     own = {"text": roles[0]["name"], "role": 0}
-    other = {"text": frame.others[0], "role": _role_of(frame, roles)} if frame.others else None
+    word = next(iter(frame.others), frame.unnamed)
+    other = {"text": word, "role": _role_of(frame, roles)} if word else None
     has_object = other or not frame.is_subject
     verb: Row = {
         "text": " ".join(filter(None, (frame.verb, frame.preposition if has_object else None))),

@@ -1,6 +1,6 @@
 """HAQAE with a shortcut, stand-in words and frozen embeddings.
 
-It matches topics well and is a poor language model; docs/large.md has both figures.
+It matches topics well and is a poor language model; docs/large.md says why.
 """
 
 from pathlib import Path

@@ -128,7 +128,7 @@ def test_a_sentence_that_the_parser_misses_is_refused_and_not_read_in_pieces():
 
 def test_a_short_form_needs_no_parser(monkeypatch):
     def absent():
-        raise UserError("Reading English needs spaCy.")
+        raise english.NoParser("Reading English needs spaCy.")
 
     monkeypatch.setattr(english, "named_parser", absent)
     assert eventlm.load(RNNLM).read("police arrested man") == [Event("arrested", "police", "man")]

@@ -4,8 +4,9 @@ import json
 import shutil
 
 import pytest
-from support import metrics, reran, run, set_params, stage, write_news
+from support import made_up_sequences, metrics, reran, run, set_params, stage, write_news
 
+from eventlm.prepare.cloze import ClozeItem, write_items
 from eventlm.provenance import PACKAGE
 
 
@@ -16,7 +17,7 @@ def stages_of(*models):
 
 
 def test_the_metric_keys(reproduced):
-    keys = {"perplexity", "oov_rate", "inc", "inc_pmi", "hard", "hard_pmi", "roles"}
+    keys = {"perplexity", "oov_rate", "inc", "inc_pmi", "roles"}  # too few items for `hard`
     for split in ("dev", "test"):
         assert set(metrics(reproduced, "rnnlm")[split]) == keys
         assert set(metrics(reproduced, "haqae")[split]) == {*keys, "reconstruction_perplexity"}
@@ -103,6 +104,15 @@ def test_new_evaluation_sets_score_only_themselves(project):
     }
     figures = metrics(project, "haqae")
     assert figures["mine"]["inc"] == figures["dev"]["inc"] and figures["other"]["perplexity"] > 1
+
+
+def test_a_set_with_enough_items_has_a_hard_form(project):
+    runs = [tuple(events[:6]) for events in made_up_sequences(1000) if len(events) >= 6]
+    items = [ClozeItem(runs[n][0], [each[1:] for each in runs[n : n + 6]]) for n in range(200)]
+    write_items(project / "many.txt", items)
+    set_params(project, {"evaluate.cloze_files": {"many": "many.txt"}})
+    run(project, "dvc", "repro", "evaluate@rnnlm")
+    assert set(metrics(project, "rnnlm")["many"]) == {"inc", "inc_pmi", "hard", "hard_pmi", "roles"}
 
 
 def test_a_published_set_from_a_mirror(project, third_party):

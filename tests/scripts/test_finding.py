@@ -8,7 +8,7 @@ from support import run
 
 import eventlm
 from eventlm.project.params import load_params
-from eventlm.scripts import association
+from eventlm.scripts import association, counting
 from eventlm.stages import scripts as stage
 
 
@@ -154,10 +154,11 @@ def test_a_short_seed_needs_neither_spacy_nor_torch(storied):
     assert not {"spacy", "torch"} & set(run(storied, sys.executable, "-c", code).stdout.split())
 
 
-def test_a_second_run_writes_the_same_bytes(scripts):
+def test_a_second_run_writes_the_same_bytes_in_batches_of_any_size(scripts, monkeypatch):
     def contents():
         return {file.name: file.read_bytes() for file in Path("data/scripts").iterdir()}
 
     before = contents()
+    monkeypatch.setattr(counting, "CHAIN_BATCH", 50)
     stage.run(load_params(Path("params.yaml")))
     assert contents() == before

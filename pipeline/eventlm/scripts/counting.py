@@ -18,6 +18,7 @@ from eventlm.tables import open_table, table_writer
 
 SQL = Path(__file__).with_suffix(".sql")
 MEMORY_LIMIT, MAX_THREADS = "1GB", 4
+CHAIN_BATCH = 100_000  # links
 ROW_GROUP = {"quotes": 2048, "chains": 4096}  # small, since a query wants a few rows of each
 VARIABLES = {
     "empty_verbs": sorted(EMPTY_VERBS),
@@ -47,6 +48,10 @@ def write_store(mentions: Path, sentences: Path, vectors: Path, folder: Path) ->
         for name, value in VARIABLES.items():
             connection.execute(f"SET VARIABLE {name} = ?", [value])
         connection.execute(SQL.read_text(encoding="utf-8"))
+        [(links,)] = connection.sql("SELECT count(*) FROM links").fetchall()
+        for low in range(0, links + 1, CHAIN_BATCH):
+            span = [low, low + CHAIN_BATCH]
+            connection.execute("INSERT INTO gathered FROM chains_numbered(?, ?)", span)
         columns = list(zip(*_neighbours(connection, vectors), strict=True)) or [()] * 4
         connection.register("neighbours", pa.table(columns, schema=SCHEMAS["neighbours"]))
         for name, schema in SCHEMAS.items():

@@ -103,22 +103,29 @@ WITH listed AS (
 SELECT lemma, is_passive, first(verb ORDER BY uses DESC NULLS LAST, length(verb), verb) AS past
 FROM listed LEFT JOIN used USING (verb) GROUP BY ALL;
 
-CREATE VIEW chains AS
+-- For the court, "he was sentenced by the court" is "the court sentenced him".
+CREATE TABLE worded AS
 WITH voiced AS (
-    -- For the court, "he was sentenced by the court" is "the court sentenced him".
     SELECT *, NOT is_subject AND slot LIKE '%/subject' AS is_agent,
         passive IS TRUE AND NOT is_agent AS is_passive
     FROM happened
-), whole AS (
-    SELECT chain, min(quote) AS number, list(slot ORDER BY quote) AS slots,
-        list({'quote': quote, 'verb': coalesce(past, verb), 'other': other, 'passive': is_passive,
-        'is_subject': is_subject OR is_agent,
-        'preposition': CASE WHEN NOT is_agent THEN preposition END} ORDER BY quote) AS links
-    FROM voiced LEFT JOIN past_forms USING (lemma, is_passive)
-    GROUP BY chain
 )
-SELECT slot, number AS chain, document_number, story, participant, filler, nature, slots, links
-FROM happened JOIN whole USING (chain) ORDER BY slot, quote;
+SELECT min(quote) OVER (PARTITION BY chain) AS number, slot, document_number, story, participant,
+    filler, nature,
+    {'quote': quote, 'verb': coalesce(past, verb), 'other': other, 'passive': is_passive,
+    'is_subject': is_subject OR is_agent,
+    'preposition': CASE WHEN NOT is_agent THEN preposition END} AS link
+FROM voiced LEFT JOIN past_forms USING (lemma, is_passive) ORDER BY number;
+
+-- DuckDB cannot spill the lists that it gathers, so counting.py adds the chains a batch at a time.
+CREATE MACRO chains_numbered(low, high) AS TABLE
+SELECT unnest(slots) AS slot, * FROM (
+    SELECT number AS chain, document_number, story, participant, filler, nature,
+        list(slot ORDER BY link.quote) AS slots, list(link ORDER BY link.quote) AS links
+    FROM worded WHERE number >= low AND number < high GROUP BY ALL
+);
+CREATE TABLE gathered AS FROM chains_numbered(0, 0);
+CREATE VIEW chains AS FROM gathered ORDER BY slot, chain;
 
 -- A slot's share of the company that slots keep, among people's chains and among the others.
 -- Against one share for both, whatever people do would seem to go with whatever else they do.

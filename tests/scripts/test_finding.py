@@ -1,6 +1,7 @@
 import json
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,9 @@ from support import run
 
 import eventlm
 from eventlm.project.params import load_params
-from eventlm.scripts import association, counting
+from eventlm.scripts import association, counting, steps
+from eventlm.scripts.relations import Relations
+from eventlm.scripts.store import VOTES
 from eventlm.stages import scripts as stage
 
 
@@ -44,6 +47,18 @@ def test_dates_outweigh_the_order_of_the_text(scripts):
 def test_alternatives_are_a_branch(scripts, seed, outcomes):
     script = scripts.around(seed)
     assert [{script["steps"][n]["lemma"] for n in g} for g in script["branches"]] == [outcomes]
+
+
+def test_the_rarer_side_of_a_branch_is_added_to_a_full_script(scripts, monkeypatch):
+    monkeypatch.setattr(steps, "MAX_STEPS", 2)
+    assert set(steps_of(scripts.around("builder filed permit"))) == {"file", "approve", "reject"}
+
+
+@pytest.mark.parametrize(("before", "after", "lead"), [(600, 400, 0), (700, 300, 700), (1, 0, 0)])
+def test_an_order_needs_a_clear_majority_as_well_as_significance(before, after, lead):
+    votes = dict.fromkeys(VOTES, 0) | {"told_before": before, "told_after": after}
+    store = SimpleNamespace(rows=lambda *_: [{"slot": "a/x", "other": "b/x", **votes}])
+    assert Relations(store, ["a/x", "b/x"]).lead(["a/x"], ["b/x"]) == lead
 
 
 def test_steps_that_come_either_way_round_are_left_unordered(scripts):

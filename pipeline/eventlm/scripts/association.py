@@ -1,7 +1,7 @@
 """What else happens to the participants of an event (after Chambers and Jurafsky 2008)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from eventlm.scripts.store import Row, Store, marks
@@ -11,7 +11,8 @@ MAX_LINKS = 150  # of one slot, which is enough to choose its wording and its qu
 CANDIDATES = 40
 MIN_STORIES = 2
 LIKE_NOUN = 0.5  # the cosine at which one noun may stand for another
-NAMED_SHARE = 0.1  # a noun that is this often a person's, or a body's, matches any such name
+ENOUGH_DOCUMENTS = 300  # to do without like nouns, which blur a script: an election is no vote
+NAMED_SHARE = 0.1  # a noun that is this often a person's matches any person's name
 
 
 class Sample(NamedTuple):
@@ -51,30 +52,33 @@ def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample
     if len(slots) > 1:  # a chain that holds two of them is taken once
         where += " AND slot = list_filter(slots, lambda each: list_contains(?, each))[1]"
         values.append(slots)
-    if word:
-        near = store.lookup("neighbours", "word", [word])
-        nouns = [
-            word,
-            *(r["other"] for r in near if r["kind"] == "noun" and r["similarity"] >= LIKE_NOUN),
-        ]
-        natures = [
-            nature
-            for row in store.lookup("fillers", "filler", [word])
-            for own in ("person", "body")
-            if row[own] >= NAMED_SHARE
-            for nature in (own, "name")
-        ]
-        where += " AND (participant = ? OR list_contains(?, filler) OR list_contains(?, nature))"
-        values += [word, nouns, natures]
-    [counts] = store.rows(
-        f"""SELECT count(DISTINCT document_number) AS documents, count(*) AS chains
-        FROM chains WHERE {where}""",
-        *values,
-    )
-    query = f"FROM chains WHERE {where}"
+    for condition, given in _conditions(store, word):
+        own, own_values = f"{where} AND {condition}", [*values, *given]
+        [counts] = store.rows(
+            f"""SELECT count(DISTINCT document_number) AS documents, count(*) AS chains
+            FROM chains WHERE {own}""",
+            *own_values,
+        )
+        if counts["documents"] >= ENOUGH_DOCUMENTS:
+            break
+    query = f"FROM chains WHERE {own}"
     if not (is_whole := counts["chains"] <= MAX_CHAINS):
         query += f" ORDER BY hash(document_number), chain LIMIT {MAX_CHAINS}"
-    return Sample(slots, counts["documents"], is_whole, query, values)
+    return Sample(slots, counts["documents"], is_whole, query, own_values)
+
+
+def _conditions(store: Store, word: str | None) -> Iterator[tuple[str, list[Any]]]:
+    """Which participants may stand for the word: the strict choice, and then a looser one."""
+    if not word:
+        yield "true", []
+        return
+    fillers = store.lookup("fillers", "filler", [word])
+    natures = ["person", "name"] if any(row["person"] >= NAMED_SHARE for row in fillers) else []
+    condition = "(participant = ? OR list_contains(?, filler) OR list_contains(?, nature))"
+    yield condition, [word, [word], natures]
+    near = store.lookup("neighbours", "word", [word])
+    if alike := [r["other"] for r in near if r["kind"] == "noun" and r["similarity"] >= LIKE_NOUN]:
+        yield condition, [word, [word, *alike], natures]
 
 
 def candidates_of(store: Store, sample: Sample) -> list[Candidate]:

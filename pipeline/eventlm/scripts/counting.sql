@@ -241,9 +241,10 @@ WITH joined AS (
 ), verbs AS (FROM lemmas WHERE kind = 'verb')
 SELECT least(a.lemma, b.lemma) AS verb, greatest(a.lemma, b.lemma) AS other
 FROM joined JOIN verbs a ON a.word = words[1] JOIN verbs b ON b.word = words[3]
-GROUP BY ALL HAVING count(*) FILTER (words[2] = 'or') > 1 + 2 * count(*) FILTER (words[2] = 'and')
+WHERE a.lemma != b.lemma
+GROUP BY ALL HAVING count(*) FILTER (words[2] = 'or') > 2 + 2 * count(*) FILTER (words[2] = 'and')
 ORDER BY ALL;
 
 CREATE TABLE fillers AS
-SELECT filler, avg((nature = 'person')::INT) AS person, avg((nature = 'body')::INT) AS body
+SELECT filler, avg((nature = 'person')::INT) AS person
 FROM links WHERE filler IS NOT NULL GROUP BY ALL ORDER BY filler;

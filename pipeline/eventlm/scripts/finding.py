@@ -18,7 +18,7 @@ from eventlm.scripts.verbs import EMPTY_VERBS
 from eventlm.scripts.wording import Step, commonest, evidence_of, frame_of, parts_of, roles_of
 
 THIN_DOCUMENTS = 30
-OBJECT_WEIGHT = 3  # what befalls a participant makes a tighter script than all that one does
+OBJECT_WEIGHT = 2  # what befalls a participant makes a tighter script than all that one does
 
 
 def script_around(store: Store, seed: Seed, title: str) -> Row:

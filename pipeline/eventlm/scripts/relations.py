@@ -15,6 +15,7 @@ MAX_IN_ONE_SENTENCE = 0.4  # "killed and wounded" are two things
 # What a story's vote counts for. Tense and the text's order are right about twice in three.
 WEIGHTS = {"cued": 1.0, "tensed": 0.5, "told": 0.3}
 SETTLED, LEANING = 1.4, 0.7  # in standard errors
+MAJORITY = 2  # votes for an order to each against. In a large corpus, any split is significant.
 MAX_OBJECT_GAP = 0.4  # "bear" takes an object, and "die" does not
 _ROLES = ("subject", "object")
 
@@ -89,8 +90,7 @@ class Relations:
 
     def are_alternatives(self, one: str, other: str) -> bool:
         """The text joins them by "or"."""
-        verbs = frozenset(map(predicate_of, (one, other)))
-        return role_of(one) == role_of(other) and verbs in self._alternatives
+        return frozenset(map(predicate_of, (one, other))) in self._alternatives
 
     def lean(self, ones: Sequence[str], others: Sequence[str]) -> float:
         """How far stories put the first before the second: a weighted sign test's z."""
@@ -104,9 +104,13 @@ class Relations:
 
     def lead(self, ones: Sequence[str], others: Sequence[str]) -> int:
         """The stories that put the first before the second, or zero if that is not settled."""
-        if self.lean(ones, others) < SETTLED:
-            return 0
         votes = self.votes(ones, others)
+        before, after = (
+            sum(weight * votes[f"{kind}_{side}"] for kind, weight in WEIGHTS.items())
+            for side in ("before", "after")
+        )
+        if self.lean(ones, others) < SETTLED or before < MAJORITY * after:
+            return 0
         return max(votes[f"{kind}_before"] for kind in WEIGHTS)
 
     def are_ordered(self, ones: Sequence[str], others: Sequence[str]) -> bool:

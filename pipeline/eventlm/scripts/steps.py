@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from eventlm.scripts.association import Candidate, predicate_of
+from eventlm.scripts.association import Candidate, predicate_of, role_of
 from eventlm.scripts.relations import Relations
 
-MAX_STEPS = 9
+MAX_STEPS, MAX_OTHER_OUTCOMES = 9, 2
 MIN_FIT, MIN_SHARE_OF_BEST = 1.2, 0.2
 ALTERNATIVE = 0.5  # the cosine of verbs that may be two outcomes of one thing
 MIN_CHANCE_MEETINGS = 3
@@ -39,7 +39,28 @@ def choose_steps(
             same[0].slots.append(best.slot)
         elif len(steps) < MAX_STEPS:
             steps.append(Choice([best.slot], fit(best)))
-    return steps
+    return steps + _other_outcomes(steps, candidates, relations)[:MAX_OTHER_OUTCOMES]
+
+
+def _other_outcomes(
+    steps: Sequence[Choice], candidates: Sequence[Candidate], relations: Relations
+) -> list[Choice]:
+    """The rarer side of a branch, which would not be chosen for itself."""
+    used = {predicate_of(slot) for step in steps for slot in step.slots}
+    found = []
+    for own, *_ in (step.slots for step in steps[1:]):
+        for each in candidates:
+            if (
+                predicate_of(each.slot) not in used
+                and role_of(each.slot) == role_of(own)
+                and each.score >= MIN_FIT
+                and relations.are_alternatives(own, each.slot)
+                and not relations.are_ordered([own], [each.slot])
+            ):
+                found.append(Choice([each.slot], each.score))
+                used.add(predicate_of(each.slot))
+                break
+    return found
 
 
 def branches_of(

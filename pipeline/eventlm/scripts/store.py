@@ -57,7 +57,7 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
     },
     "attested": {**dict.fromkeys(SLOTS, _TEXT), "document_number": _COUNT},
     "lemmas": {"kind": _TEXT, "word": _TEXT, "lemma": _TEXT, "uses": _COUNT},
-    "fillers": {"filler": _TEXT, "person": pa.float64(), "body": pa.float64()},  # shares
+    "fillers": {"filler": _TEXT, "person": pa.float64()},  # the share that are people
     "alternatives": {"verb": _TEXT, "other": _TEXT},
     "neighbours": {"kind": _TEXT, "word": _TEXT, "other": _TEXT, "similarity": pa.float32()},
 }

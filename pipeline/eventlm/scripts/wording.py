@@ -25,7 +25,6 @@ class Frame(NamedTuple):
     is_subject: bool  # the protagonist is
     preposition: str | None
     others: list[str]  # what the other participant is, commonest first
-    unnamed: str | None  # what stands for an object that has no usual word
 
 
 def frame_of(store: Store, step: Step, prefer: Collection[str] = ()) -> Frame:
@@ -55,18 +54,15 @@ def frame_of(store: Store, step: Step, prefer: Collection[str] = ()) -> Frame:
     ]
     is_subject, passive, preposition = usual
     verb = " ".join(filter(None, ("was" if passive else "", verb, particle)))
-    lacks_object = is_subject and not (other or passive or preposition)
-    unnamed = _any_object(store, predicate) if lacks_object else None
-    return Frame(verb, is_subject, preposition, others[:FILLERS] if other else [], unnamed)
+    if is_subject and not (other or passive or preposition) and _is_transitive(store, predicate):
+        verb += " ..."  # or "man shot" would read as a headline's passive
+    return Frame(verb, is_subject, preposition, others[:FILLERS] if other else [])
 
 
-def _any_object(store: Store, predicate: str) -> str | None:
-    """Without one, "man shot" would read as a headline's passive."""
-    slots = [f"{predicate}/subject", f"{predicate}/object"]
-    subjects, objects = map({r["slot"]: r for r in store.lookup("slots", "slot", slots)}.get, slots)
-    if not (subjects and objects) or objects["stories"] < TRANSITIVE * subjects["stories"]:
-        return None
-    return "someone" if 2 * objects["person_share"] > objects["other_share"] else "something"
+def _is_transitive(store: Store, predicate: str) -> bool:
+    subjects, objects = slots = f"{predicate}/subject", f"{predicate}/object"
+    stories = {row["slot"]: row["stories"] for row in store.lookup("slots", "slot", slots)}
+    return stories.get(objects, 0) >= TRANSITIVE * stories[subjects]
 
 
 def commonest(values: Iterable[Any]) -> list[Any]:
@@ -90,8 +86,7 @@ def roles_of(protagonist: list[str], frames: Sequence[Frame], nouns: Collection[
 
 def parts_of(frame: Frame, roles: Sequence[Row]) -> list[Row]:
     own = {"text": roles[0]["name"], "role": 0}
-    word = next(iter(frame.others), frame.unnamed)
-    other = {"text": word, "role": _role_of(frame, roles)} if word else None
+    other = {"text": frame.others[0], "role": _role_of(frame, roles)} if frame.others else None
     has_object = other or not frame.is_subject
     verb: Row = {
         "text": " ".join(filter(None, (frame.verb, frame.preposition if has_object else None))),

@@ -9,8 +9,9 @@ from support import run
 
 import eventlm
 from eventlm.project.params import load_params
-from eventlm.scripts import association, counting, steps
+from eventlm.scripts import association, counting, finding, steps
 from eventlm.scripts.relations import Relations
+from eventlm.scripts.seeds import Seed
 from eventlm.scripts.store import VOTES
 from eventlm.stages import scripts as stage
 
@@ -129,6 +130,15 @@ def test_thin_or_absent_evidence_is_said_and_never_filled_in(scripts):
     assert (absent["documents"], absent["steps"]) == (0, []) and "No document" in absent["note"]
     assert scripts.around("violence erupted")["documents"] == 0
     assert '"zebra"' in scripts.around("zebra delivered engine")["note"]
+
+
+def test_an_object_narrows_its_subjects_event_if_enough_documents_have_it(scripts, monkeypatch):
+    store, seed = scripts._store, Seed("land", {"subject": None, "object": "plane"})
+    assert finding._sample(store, seed, "subject").documents == 54
+    rare = Seed("land", {"subject": None, "object": "engine"})
+    assert finding._sample(store, rare, "subject").documents == 54
+    monkeypatch.setattr(finding, "THIN_DOCUMENTS", 0)
+    assert finding._sample(store, rare, "subject").documents == 0
 
 
 def test_a_sample_says_that_it_is_one(scripts, monkeypatch):

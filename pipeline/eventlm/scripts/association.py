@@ -45,13 +45,21 @@ def surprise(observed: float, expected: float) -> float:
     return round(abs(observed * math.log(observed / expected) - observed + expected) ** 0.5, 6)
 
 
-def sample_of(store: Store, slots: list[str], word: str | None = None) -> Sample:
-    """With `word`, only chains whose participant is that, or something like it."""
+def sample_of(
+    store: Store, slots: list[str], word: str | None = None, others: Sequence[str] = ()
+) -> Sample:
+    """With `word`, only chains whose participant is that, or something like it.
+
+    With `others`, only those where the event's other participant is one of these words.
+    """
     where = f"slot IN ({marks(slots)})"
     values: list[Any] = [*slots]
     if len(slots) > 1:  # a chain that holds two of them is taken once
         where += " AND slot = list_filter(slots, lambda each: list_contains(?, each))[1]"
         values.append(slots)
+    if others:
+        where += " AND list_contains(?, links[list_position(slots, slot)].other)"
+        values.append(list(others))
     for condition, given in _conditions(store, word):
         own, own_values = f"{where} AND {condition}", [*values, *given]
         [counts] = store.rows(

@@ -26,10 +26,7 @@ def script_around(store: Store, seed: Seed, title: str) -> Row:
     if seed.predicate in EMPTY_VERBS:
         return _script(title, 0, f'Scripts leave out "{seed.predicate}", which would be in all.')
     roles = seed.words if any(seed.words.values()) else {"object": None, "subject": None}
-    samples = {
-        role: sample_of(store, with_synonyms(store, seed.slot(role)), word)
-        for role, word in roles.items()
-    }
+    samples = {role: _sample(store, seed, role) for role in roles}
     found = {
         role: candidates_of(store, sample) for role, sample in samples.items() if sample.documents
     }
@@ -52,6 +49,20 @@ def script_around(store: Store, seed: Seed, title: str) -> Row:
     return script | {"title": title}
 
 
+def _sample(store: Store, seed: Seed, role: str) -> Sample:
+    """An object narrows its subject's event: to open fire is not to open a shop."""
+    slots, word = with_synonyms(store, seed.slot(role)), seed.words.get(role)
+    if role == "subject" and (forms := _forms(store, seed.words.get("object"))):
+        narrow = sample_of(store, slots, word, forms)
+        if narrow.documents >= THIN_DOCUMENTS:
+            return narrow
+    return sample_of(store, slots, word)
+
+
+def _forms(store: Store, lemma: str | None) -> list[str]:
+    return [row["word"] for row in store.lookup("lemmas", "lemma", [lemma] if lemma else [])]
+
+
 def with_synonyms(store: Store, slot: str) -> list[str]:
     """The slot, then its near synonym if it has one."""
     near = [
@@ -71,7 +82,7 @@ def described(
 ) -> tuple[Row, bool]:
     relations = Relations(store, [*sample.slots, *(each.slot for each in candidates)])
     chosen = [step.slots for step in choose_steps(sample.slots, candidates, relations)]
-    forms = [row["word"] for row in store.lookup("lemmas", "lemma", [other] if other else [])]
+    forms = _forms(store, other)
     links = links_of(store, sample, chosen, forms)
     present = {link["slot"] for link in links}
     steps = [

@@ -1,7 +1,7 @@
 """How two slots stand to each other: the same step, alternatives, or one after the other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import permutations
@@ -105,11 +105,9 @@ class Relations:
     def lead(self, ones: Sequence[str], others: Sequence[str]) -> int:
         """The stories that put the first before the second, or zero if that is not settled."""
         votes = self.votes(ones, others)
-        before, after = (
-            sum(weight * votes[f"{kind}_{side}"] for kind, weight in WEIGHTS.items())
-            for side in ("before", "after")
-        )
-        if self.lean(ones, others) < SETTLED or before < MAJORITY * after:
+        # The cues' majority is enough, where the text's own order runs against them.
+        is_clear = _is_majority(votes, WEIGHTS) or _is_majority(votes, ("cued", "tensed"))
+        if not is_clear or self.lean(ones, others) < SETTLED:
             return 0
         return max(votes[f"{kind}_before"] for kind in WEIGHTS)
 
@@ -119,6 +117,14 @@ class Relations:
     def _object_share(self, verb: str) -> float:
         subjects, objects = (self._stories[f"{verb}/{role}"] for role in _ROLES)
         return objects / max(subjects + objects, 1)
+
+
+def _is_majority(votes: Row, kinds: Collection[str]) -> bool:
+    before, after = (
+        sum(WEIGHTS[kind] * votes[f"{kind}_{side}"] for kind in kinds)
+        for side in ("before", "after")
+    )
+    return before > MAJORITY * after
 
 
 def order_of(

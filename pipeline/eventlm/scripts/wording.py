@@ -1,5 +1,6 @@
 """A script in words: each step's phrase, the roles that run through them, and the quotes."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from eventlm.scripts.store import Row, Store
 QUOTES, FILLERS = 5, 4
 USUAL_WORD = 0.1  # the share of a step's stories in which a word must be, to stand in its phrase
 TRANSITIVE = 0.5  # a verb's objects, for each of its subjects
-_PLURALS = frozenset({"people", "police"})  # every other lemma is singular
+_PLURAL = re.compile("people|police|children|(wo)?men|.*[^isu]s")
 
 
 class Step(NamedTuple):
@@ -95,7 +96,7 @@ def parts_of(frame: Frame, roles: Sequence[Row]) -> list[Row]:
     subject, obj = (
         (own, other) if frame.is_subject else (other or {"text": "someone", "role": None}, own)
     )
-    if subject["text"] in _PLURALS and frame.verb.startswith("was "):
+    if _PLURAL.fullmatch(subject["text"]) and frame.verb.startswith("was "):
         verb["text"] = verb["text"].replace("was", "were", 1)
     return [subject, verb, *filter(None, [obj])]
 

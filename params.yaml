@@ -3,7 +3,6 @@
 models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2, vector_codes, or a plugin's
   - rnnlm
   - haqae
-  - pointer
 
 corpus:
   path: data/downloads/corpus  # the download named below, or the path of your own file or folder

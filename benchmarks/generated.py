@@ -58,8 +58,9 @@ def write_events(path: Path, sequences: int) -> None:
 
 def prepare(folder: Path, params: Params, kind: str) -> None:
     """What the segment, vocab and perturb stages do, on `folder`/events.parquet."""
-    # Generated segments are four sentences by number, some of which have no event.
-    settings = params.segment.model_copy(update={"count_empty_sentences": True})
+    # Generated segments are four sentences by number, some of which have no event, and
+    # no mentions lie behind them.
+    settings = params.segment.model_copy(update={"count_empty_sentences": True, "referents": False})
     write_splits(folder / "events.parquet", folder, settings)
     lexicon = write_tokens(folder / "train.parquet", folder)
     choose_vocabulary(lexicon, params.vocabulary).save(folder / "words.parquet")

@@ -1,17 +1,19 @@
-"""What the private oneDNN call is worth on this processor, against `torch.mm`."""
+"""What each of our kernels is worth on this processor, against PyTorch's own."""
 
 import tempfile
 import time
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from pathlib import Path
-from statistics import median
 from unittest.mock import patch
 
+import numpy as np
 import torch
 import typer
 
 from benchmarks.generated import ROOT, prepare, write_events
 from benchmarks.measure import show
+from eventlm.nn import layers
 from eventlm.nn.devices import keep_freed_memory
 from eventlm.nn.kernels import products
 from eventlm.prepare.tokens import Tokens
@@ -28,16 +30,22 @@ CASES = [
     ("params.yaml", "haqae", 6),
     ("presets/paper.yaml", "haqae", 1),
 ]
+# What turns each one off.
+WITHOUT = {
+    "oneDNN": patch.object(products, "_USES_ONEDNN", False),
+    "GRU": patch.object(layers, "run_gru", torch.nn.GRU.forward),
+    "dropout": patch.object(layers.Dropout, "forward", torch.nn.Dropout.forward),
+}
 
 
 def main(rounds: int = 7) -> None:
     keep_freed_memory()
-    rows = [(f"{name}, {file}", _gain(file, name, steps, rounds)) for file, name, steps in CASES]
+    rows = [(f"{name}, {file}", *_gains(file, name, steps, rounds)) for file, name, steps in CASES]
     title = f"oneDNN is {'on' if products._USES_ONEDNN else 'off'} here by default"
-    show(title, ("model", "training speed with it, to without"), rows)
+    show(title, ("training speed with, to without", *WITHOUT), rows)
 
 
-def _gain(file: str, name: str, steps: int, rounds: int) -> str:
+def _gains(file: str, name: str, steps: int, rounds: int) -> list[str]:
     params = load_params(ROOT / file)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -49,16 +57,17 @@ def _gain(file: str, name: str, steps: int, rounds: int) -> str:
         stepper = Stepper(model, examples, params.train, params.runtime, Rank(torch.device("cpu")))
         batches = list(islice(examples.plan(settings.batch_size, 0), steps))
 
-        def seconds(uses_onednn: bool) -> float:
-            with patch.object(products, "_USES_ONEDNN", uses_onednn):
+        def seconds(without: AbstractContextManager) -> float:
+            with patch.object(products, "_USES_ONEDNN", True), without:
                 start = time.perf_counter()
                 for step, rows in enumerate(batches):
                     stepper(step, rows, settings.learning_rate)
                 return time.perf_counter() - start
 
-        # Both take the same batches in turn, so a slow moment falls on them alike.
-        _warm_up, *ratios = (seconds(False) / seconds(True) for _ in range(rounds + 1))
-    return f"{median(ratios):.2f}"
+        # All take the same batches in turn, so a slow moment falls on them alike.
+        cases = nullcontext(), *WITHOUT.values()
+        times = np.array([list(map(seconds, cases)) for _ in range(rounds + 1)])[1:]
+    return [f"{ratio:.2f}" for ratio in np.median(times[:, 1:] / times[:, :1], axis=0)]
 
 
 if __name__ == "__main__":

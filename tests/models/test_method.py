@@ -14,7 +14,7 @@ from eventlm.evaluation.perplexity import perplexity
 from eventlm.events import Event
 from eventlm.nn import output
 from eventlm.nn.kernels import cross_entropy, products
-from eventlm.nn.layers import Dropout
+from eventlm.nn.layers import Dropout, Gru
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
 
@@ -64,6 +64,24 @@ def test_cloze_scores_are_the_plain_baselines(vocabulary):
     candidates = list(model.tokens(batch.target)[0, :, 1:-1])
     plain = plain_cloze_scores(model, model.tokens(batch.source)[0, 1:], candidates)
     np.testing.assert_allclose(continuation_scores(model, [seed], [SEQUENCES])[0], plain, atol=1e-3)
+
+
+@pytest.mark.parametrize(("layers", "bidirectional"), [(1, True), (2, False)])
+@pytest.mark.usefixtures("each_kernel")
+def test_our_gru_is_pytorchs(layers, bidirectional):
+    torch.manual_seed(0)
+    gru = Gru(5, 7, layers, bidirectional)
+    inputs, start = (
+        torch.randn(3, 6, 5, requires_grad=True),
+        torch.randn(2, 3, 7, requires_grad=True),
+    )
+
+    def results(forward):
+        outputs, end = forward(gru, inputs, start)
+        loss = outputs.sin().sum() + end.cos().sum()
+        return outputs, end, torch.autograd.grad(loss, [inputs, start, *gru.parameters()])
+
+    torch.testing.assert_close(results(Gru.forward), results(nn.GRU.forward), atol=1e-5, rtol=1e-4)
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():

@@ -96,7 +96,7 @@ def parts_of(frame: Frame, roles: Sequence[Row]) -> list[Row]:
     subject, obj = (
         (own, other) if frame.is_subject else (other or {"text": "someone", "role": None}, own)
     )
-    if _PLURAL.fullmatch(subject["text"]) and frame.verb.startswith("was "):
+    if _PLURAL.fullmatch(str(subject["text"])) and frame.verb.startswith("was "):
         verb["text"] = verb["text"].replace("was", "were", 1)
     return [subject, verb, *filter(None, [obj])]
 

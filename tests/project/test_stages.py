@@ -60,4 +60,4 @@ def test_no_word_vectors_means_no_warnings(tmp_path, monkeypatch):
     for name in ("rnnlm", "pointer"):
         train.run(params, name)
         evaluate.run(params, name)
-    assert list(metrics(Path(), "baselines")) == ["overlap"]
+    assert list(metrics(Path(), "baselines")) == ["overlap", "blind", "adjacent"]

@@ -136,6 +136,8 @@ def test_a_project_of_1406eb4_keeps_working_and_is_converted(tmp_path):
     run(project, "eventlm", "refresh")
     assert not (project / "pipeline" / "eventlm").exists()
     (project / "params.yaml").write_text(params)  # the new pipeline runs without the new keys
-    assert {"check", "train@rnnlm", "mine"} <= reran(project, "repro")
+    (project / "m").unlink()  # the user's own stage must bring it back
+    assert {"check", "train@rnnlm"} <= reran(project, "repro")
+    assert (project / "m").read_text() == (project / "metrics" / "rnnlm.json").read_text()
     assert metrics(project, "baselines").keys() == {*before, "blind", "adjacent"}
     assert "up to date" in run(project, "dvc", "status").stdout

@@ -47,7 +47,8 @@ def test_a_model_folder_and_its_tables_give_their_metrics(old, name):
 
 def test_the_baselines_give_their_predictions(old):
     stage("baselines")
-    assert metrics(old, "baselines") == metrics(RELEASED, "baselines")
+    now, released = metrics(old, "baselines"), metrics(RELEASED, "baselines")
+    assert {name: now[name] for name in now.keys() - {"blind", "adjacent"}} == released
     now, then = (
         pd.read_csv(folder / "data/predictions/baselines.csv", index_col=[0, 1, 2, 3]).sort_index()
         for folder in (old, RELEASED)

@@ -37,7 +37,10 @@ def files_of(commit: str | None) -> Iterator[Read]:
     except FileNotFoundError as error:
         advice = "Run `dvc repro` first."
         if commit:
-            advice = f"Experiment {commit[:7]} has left DVC's cache: `dvc exp remove` it and rerun."
+            advice = (
+                f"The results of {commit[:7]} are not in DVC's cache. Fetch them or run it again; "
+                "if it is an experiment, `dvc exp remove` it first."
+            )
         raise UserError(f"A result is missing ({error}). {advice}") from error
 
 

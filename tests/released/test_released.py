@@ -53,7 +53,7 @@ def test_the_baselines_give_their_predictions(old):
         pd.read_csv(folder / "data/predictions/baselines.csv", index_col=[0, 1, 2, 3]).sort_index()
         for folder in (old, RELEASED)
     )
-    pd.testing.assert_frame_equal(now, then)
+    pd.testing.assert_frame_equal(now.drop(["blind", "adjacent"], level=0), then)
 
 
 def test_its_events_give_its_sequences_examples_and_cloze_items(old):

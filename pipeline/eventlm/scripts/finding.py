@@ -95,7 +95,7 @@ def described(
 
     told = dict.fromkeys((link["story"], link["filler"]) for link in steps[0].links)
     fillers = commonest(filler for _, filler in told if filler)
-    frames = [frame_of(store, step, () if n else forms) for n, step in enumerate(steps)]
+    frames = [frame_of(relations, step, () if n else forms) for n, step in enumerate(steps)]
     known = store.lookup("lemmas", "word", [word for frame in frames for word in frame.others[:1]])
     nouns = {row["word"] for row in known if row["kind"] == "noun"}  # not "guilty"
     protagonist = list(dict.fromkeys([*filter(None, [word]), *fillers])) or ["someone"]

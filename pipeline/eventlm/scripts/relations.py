@@ -82,7 +82,7 @@ class Relations:
             votes["stories"] > 0  # opposites exclude each other, but a story rewords itself
             and self.similarity(one, other) >= SAME_VERB
             and [*self._near[a]][:1] + [*self._near[b]][:1] == [b, a]
-            and abs(self._object_share(a) - self._object_share(b)) <= MAX_OBJECT_GAP
+            and abs(self.object_share(a) - self.object_share(b)) <= MAX_OBJECT_GAP
             and votes["in_one_sentence"] <= MAX_IN_ONE_SENTENCE * votes["stories"]
             and not self.are_ordered([one], [other])
             and not self.are_alternatives(one, other)
@@ -114,7 +114,7 @@ class Relations:
     def are_ordered(self, ones: Sequence[str], others: Sequence[str]) -> bool:
         return bool(self.lead(ones, others) or self.lead(others, ones))
 
-    def _object_share(self, verb: str) -> float:
+    def object_share(self, verb: str) -> float:
         subjects, objects = (self._stories[f"{verb}/{role}"] for role in _ROLES)
         return objects / max(subjects + objects, 1)
 

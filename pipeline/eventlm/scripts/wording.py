@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from eventlm.scripts.association import predicate_of
+from eventlm.scripts.relations import Relations
 from eventlm.scripts.store import Row, Store
 
 QUOTES, FILLERS = 5, 4
 USUAL_WORD = 0.1  # the share of a step's stories in which a word must be, to stand in its phrase
-TRANSITIVE = 0.5  # a verb's objects, for each of its subjects
+TRANSITIVE = 1 / 3  # the share of a verb's subjects and objects that are objects
 _PLURAL = re.compile("people|police|children|(wo)?men|.*[^isu]s")
 
 
@@ -28,7 +29,7 @@ class Frame(NamedTuple):
     others: list[str]  # what the other participant is, commonest first
 
 
-def frame_of(store: Store, step: Step, prefer: Collection[str] = ()) -> Frame:
+def frame_of(relations: Relations, step: Step, prefer: Collection[str] = ()) -> Frame:
     """`prefer` has the forms of the other participant that a seed names."""
     links = [link for link in step.links if link["slot"] == step.slots[0]]
 
@@ -55,15 +56,10 @@ def frame_of(store: Store, step: Step, prefer: Collection[str] = ()) -> Frame:
     ]
     is_subject, passive, preposition = usual
     verb = " ".join(filter(None, ("was" if passive else "", verb, particle)))
-    if is_subject and not (other or passive or preposition) and _is_transitive(store, predicate):
+    is_bare = is_subject and not (other or passive or preposition)
+    if is_bare and relations.object_share(predicate) >= TRANSITIVE:
         verb += " ..."  # or "man shot" would read as a headline's passive
     return Frame(verb, is_subject, preposition, others[:FILLERS] if other else [])
-
-
-def _is_transitive(store: Store, predicate: str) -> bool:
-    subjects, objects = slots = f"{predicate}/subject", f"{predicate}/object"
-    stories = {row["slot"]: row["stories"] for row in store.lookup("slots", "slot", slots)}
-    return stories.get(objects, 0) >= TRANSITIVE * stories[subjects]
 
 
 def commonest(values: Iterable[Any]) -> list[Any]:

@@ -77,7 +77,7 @@ def _by_set(results: Results, task: Task, rule: str) -> Table:
         ([name], set_name, published.value(figure))
         for name, key in published.cited(results.systems).items()
         for set_name, figure in published.inc_by_set(key).items()
-        if rule == "inc" and set_name in task.sets
+        if rule == published.RULE and set_name in task.sets
     ]
     chance = results.headline(task, rule)["chance"].iloc[-1]
     about = sentences(about_task(task), about_rule(rule), f"Chance is {chance:.3g}.")

@@ -6,6 +6,7 @@ from eventlm.report.runs import KIND, System, label
 from eventlm.report.tables import CITED, Value
 
 SEQUENCES = 7_100_000
+RULE = "inc"  # the only one that they report
 NOTE = f"{CITED} Published figure, trained on other data: {SEQUENCES / 1e6}M sequences of NYT text."
 ABOUT_SETS = {
     "nyt_val": "The papers' validation items, from the New York Times.",
@@ -34,9 +35,13 @@ FIGURES: dict[tuple[str, str], tuple[tuple[float, ...], tuple[float, ...]]] = {
 RECONSTRUCTION = {("nohier", "none"): (43.38, 43.82), ("haqae", "none"): (41.68, 42.10)}
 
 
+def key_of(system: System) -> tuple[str, str]:
+    return system.model, system.settings.get(KIND, "none")
+
+
 def cited(systems: Sequence[System]) -> dict[str, tuple[str, str]]:
     """The keys of FIGURES that stand beside these systems, by the names of their rows."""
-    kinds = {(system.model, system.settings.get(KIND, "none")) for system in systems}
+    kinds = set(map(key_of, systems))
     return {f"{label(key[0], {KIND: key[1]})} {CITED}": key for key in FIGURES if key in kinds}
 
 

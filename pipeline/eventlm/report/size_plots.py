@@ -13,11 +13,10 @@ from eventlm.report.definitions import ACCURACY, rule_terms, system_terms, task_
 from eventlm.report.lines import CURVE_HEIGHT, about_lines, draw_line, line_panels
 from eventlm.report.panels import Panel, Plot, panel
 from eventlm.report.results import Results
-from eventlm.report.runs import CONTROL, KIND, System
+from eventlm.report.runs import CONTROL, System
 from eventlm.report.tables import CITED
 from eventlm.report.wording import sentences
 
-PUBLISHED_RULE = "inc"
 _short = EngFormatter(sep="")  # 20k, 1M
 
 
@@ -42,11 +41,11 @@ def perplexity_by_size(
 def accuracy_by_size(results: Results, colours: dict[str, str]) -> Plot:
     """First the sets that have published figures, then each whole task."""
     table, tasks = results.accuracy, results.tasks
-    by_set = table[(table["rule"] == PUBLISHED_RULE) & (table["items"] == "all")]
+    by_set = table[(table["rule"] == published.RULE) & (table["items"] == "all")]
     cited = [
-        _accuracy(results, colours, f"{task.title_of(PUBLISHED_RULE)}: {name}", rows, figures)
+        _accuracy(results, colours, f"{task.title_of(published.RULE)}: {name}", rows, figures)
         for task in tasks
-        if task.name == PUBLISHED_RULE
+        if task.name == published.RULE
         for name in task.sets
         if (figures := _published(results.systems, name))
         for rows in [by_set[by_set["set"] == name].set_index("system")]
@@ -101,7 +100,7 @@ def _published(systems: Sequence[System], set_name: str) -> dict[str, float]:
     return {
         system.name: by_set[set_name]
         for system, *_ in _lines(systems).values()
-        for by_set in [published.inc_by_set((system.model, system.settings.get(KIND, "none")))]
+        for by_set in [published.inc_by_set(published.key_of(system))]
         if set_name in by_set and not system.settings.get(CONTROL)
     }
 

@@ -48,6 +48,22 @@ def test_the_whole_lexicon_sums_to_one(model):
     assert probs.sum(dim=0).tolist() == pytest.approx([1, 1, 1], abs=1e-5)
 
 
+def test_bf16_does_not_round_the_classes(model):
+    queries = torch.randn(5, 3, 16).bfloat16()
+    with torch.autocast("cpu", torch.bfloat16):
+        rounded = model.generator.class_log_probs(queries)
+    assert torch.equal(rounded, model.generator.class_log_probs(queries.float()))
+
+
+def test_classes_taken_together_give_what_they_do_alone(model, monkeypatch):
+    entries = torch.randint(len(model.vocabulary) + len(RARE), (40, 3))
+    queries = 3 * torch.randn(40, 3, 16)
+    alone = model.generator.member_log_probs(queries, entries)
+    for limit in (300, 10**9):
+        monkeypatch.setattr(generator, "CPU_RUN_LOGITS", limit)
+        torch.testing.assert_close(model.generator.member_log_probs(queries, entries), alone)
+
+
 def with_each_seed(model):
     seeds = [*(events[0] for events in SEQUENCES), model.neutral_seed]
     continuations = [events[1:] for events in SEQUENCES]

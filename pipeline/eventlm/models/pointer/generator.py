@@ -12,6 +12,7 @@ from eventlm.models.pointer.lexicon import Lexicon
 from eventlm.nn.pretrained import CHUNK_WORDS
 
 SAMPLED_WORDS = 500
+CPU_RUN_LOGITS, GPU_RUN_LOGITS = 0, 50_000_000
 
 
 class Generator(nn.Module):
@@ -21,7 +22,7 @@ class Generator(nn.Module):
     centres: Tensor  # (classes, width): the mean vector under the prior
     spreads: Tensor  # (classes,): the variance around it, for each dimension
     by_class: Tensor  # the entries, class after class
-    ranks: Tensor  # each entry's place among its class's members
+    places: Tensor  # each entry's place in that order
     draw_edges: Tensor  # the cumulative chance of sampling each entry that is not common
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -43,7 +44,7 @@ class Generator(nn.Module):
             "centres": centres,
             "spreads": (1 - centres.square().sum(dim=1)) * (sizes > 1) / width,
             "by_class": by_class,
-            "ranks": by_class.argsort() - torch.tensor(self.starts)[classes],
+            "places": by_class.argsort(),
             "draw_edges": mass[lexicon.common :].cumsum(dim=0),
         }
         for name, value in derived.items():
@@ -52,7 +53,9 @@ class Generator(nn.Module):
     def class_log_probs(self, queries: Tensor) -> Tensor:
         """(..., 3, classes). A class's logit is its members' log-sum, to second order."""
         others = len(self.centres) - self.lexicon.common
-        logits = queries @ self.centres.T
+        queries = queries.float()  # bf16 would round a log prior by up to 0.03 nats
+        with torch.autocast(queries.device.type, enabled=False):
+            logits = queries @ self.centres.T
         logits += self.class_prior.log() + functional.pad(self.bias, (0, others))
         logits.addcmul_(queries.square().sum(dim=-1, keepdim=True) / 2, self.spreads)
         return logits.log_softmax(dim=-1)
@@ -62,11 +65,12 @@ class Generator(nn.Module):
         flat, queries = entries.flatten(), queries.flatten(0, -2)
         log_probs = torch.zeros(len(flat), device=flat.device)
         classes, order = self.lexicon.classes[flat].sort()
-        present, counts = classes.unique_consecutive(return_counts=True)
-        for index, rows in zip(present.tolist(), order.split(counts.tolist()), strict=True):
-            if len(members := self._members(index)) > 1:
-                within = self._within(members, queries[rows], rows % 3)
-                log_probs[rows] = within.gather(1, self.ranks[flat[rows], None])[:, 0]
+        for run, places in self._runs(classes):
+            rows, members = order[run], self.by_class[places]
+            logits = self._logits(members, queries[rows], rows % 3)
+            is_other = self.lexicon.classes[members] != classes[run, None]
+            within = logits.masked_fill_(is_other, -torch.inf).log_softmax(dim=1)
+            log_probs[rows] = within.gather(1, self.places[flat[rows], None] - places.start)[:, 0]
         return log_probs.view_as(entries)
 
     def vocabulary_log_probs(self, queries: Tensor, slot: int) -> Tensor:
@@ -77,8 +81,9 @@ class Generator(nn.Module):
         log_probs = by_class[:, classes]
         slots = classes.new_full((len(queries),), slot)
         for index in range(lexicon.common, int(classes.max()) + 1):
-            members = self._members(index)
-            log_probs[:, members] += self._within(members, queries[:, slot], slots)
+            members = self.by_class[self.starts[index] : self.starts[index + 1]]
+            logits = self._logits(members, queries[:, slot], slots)
+            log_probs[:, members] += logits.log_softmax(dim=1)
         return log_probs
 
     def sampled_log_probs(
@@ -109,12 +114,28 @@ class Generator(nn.Module):
         as_drawn = normalisers.logaddexp(logits - self._log_expected_draws(entries)[..., None])
         return logits - torch.where(entries[..., None] < lexicon.common, normalisers, as_drawn)
 
-    def _members(self, index: int) -> Tensor:
-        return self.by_class[self.starts[index] : self.starts[index + 1]]
+    def _runs(self, classes: Tensor) -> list[tuple[slice, slice]]:
+        """Runs of these sorted classes, each with its members' places.
 
-    def _within(self, members: Tensor, queries: Tensor, slots: Tensor) -> Tensor:
+        A CPU takes one class at a time. A GPU would wait for so many launches, and wastes products
+        on other classes' members instead.
+        """
+        limit = GPU_RUN_LOGITS if classes.is_cuda else CPU_RUN_LOGITS
+        present, counts = classes.unique_consecutive(return_counts=True)
+        runs: list[tuple[slice, slice]] = []
+        for index, end, count in torch.stack([present, counts.cumsum(0), counts], 1).tolist():
+            run, places = slice(end - count, end), slice(*self.starts[index : index + 2])
+            if places.stop - places.start == 1:
+                continue
+            if runs and (end - runs[-1][0].start) * (places.stop - runs[-1][1].start) <= limit:
+                before, their_places = runs.pop()
+                run, places = slice(before.start, end), slice(their_places.start, places.stop)
+            runs.append((run, places))
+        return runs
+
+    def _logits(self, members: Tensor, queries: Tensor, slots: Tensor) -> Tensor:
         logits = queries @ self.lexicon.vectors.index_select(0, members).float().T
-        return (logits + self.lexicon.prior[:, members].log()[slots]).log_softmax(dim=1)
+        return logits + self.lexicon.prior[:, members].log()[slots]
 
     def _scorers(self, entries: Tensor) -> tuple[Tensor, Tensor]:
         """The vector and the bias of each entry in (..., 3)."""

@@ -1,9 +1,20 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 import torch
-from support import SUBWORD_MODELS, TINY, examples_of, made_up_sequences, new_model
+from support import (
+    CPU,
+    SUBWORD_MODELS,
+    TINY,
+    examples_of,
+    made_up_sequences,
+    made_up_vectors,
+    new_model,
+)
 
 from eventlm.generation.search import Searcher
+from eventlm.model_folder import load_model, save_model
 from eventlm.models.registry import MODELS
 from eventlm.nn.devices import choose_device
 from eventlm.nn.layers import Gru
@@ -59,3 +70,55 @@ def test_the_exact_step_never_waits_for_the_gpu(tmp_path):
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert totals.isfinite().all()
+
+
+def gradients_of_steps(tmp_path, name, precision="fp32", device=GPU, compile=False, **changes):
+    """Those of batches of several lengths, with no update between."""
+    examples, vocabulary = examples_of(tmp_path, SEQUENCES)
+    model = new_model(name, vocabulary, **changes).to(device).train()
+    settings = TINY.train.model_copy(update={"precision": precision})
+    runtime = TINY.runtime.model_copy(update={"compile": compile})
+    stepper = Stepper(model, examples, settings, runtime, Rank(device))
+    found = []
+    for step, rows in enumerate(islice(examples.plan(16, 0), 20)):
+        stepper.accumulate_gradients(step, rows)
+        weights = (weight for weight in model.parameters() if weight.grad is not None)
+        found.append(torch.cat([weight.grad.flatten().cpu() for weight in weights]))
+        model.zero_grad()
+    return torch.stack(found)
+
+
+def gap(ours, reference):
+    return float(((ours - reference).norm(dim=1) / reference.norm(dim=1)).max())
+
+
+@pytest.mark.parametrize("name", sorted(set(MODELS) - SUBWORD_MODELS - {"vae"}))
+def test_a_gpu_finds_the_gradients_that_the_cpu_does(tmp_path, name):
+    """Each device draws its own noise, so it is turned off. The VAE's cannot be."""
+    quiet = {"contrast": 0} if name == "pointer" else {"dropout": 0, "word_dropout": 0}
+    on_gpu, on_cpu = (gradients_of_steps(tmp_path, name, device=d, **quiet) for d in (GPU, CPU))
+    assert gap(on_gpu, on_cpu) < 1e-3
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.03)])
+def test_compiling_changes_no_gradient(tmp_path, precision, tolerance):
+    compiled, plain = (
+        gradients_of_steps(tmp_path, "haqae", precision, compile=compile, input_feeding=True)
+        for compile in (True, False)
+    )
+    assert gap(compiled, plain) < tolerance
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+@pytest.mark.parametrize("name", MODELS)
+def test_every_model_learns_and_opens_on_a_cpu(tmp_path, small_gpt2, name, precision):
+    examples, vocabulary = examples_of(tmp_path, SEQUENCES)
+    base = {"pretrained": small_gpt2} if name in SUBWORD_MODELS else {}
+    model = new_model(name, vocabulary, made_up_vectors(vocabulary), learning_rate=0.01, **base)
+    untrained = sequence_costs(model, SEQUENCES).sum()
+    settings = TINY.train.model_copy(update={"precision": precision})
+    train(model, examples, 60, SEQUENCES, settings, TINY.runtime, Rank(GPU), tmp_path)
+    save_model(model, name, tmp_path / "model", "")
+    trained = sequence_costs(load_model(tmp_path / "model", CPU), SEQUENCES)
+    assert trained.sum() < 0.95 * untrained
+    np.testing.assert_allclose(sequence_costs(model.eval(), SEQUENCES), trained, rtol=1e-5)

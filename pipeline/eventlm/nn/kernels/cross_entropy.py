@@ -32,7 +32,8 @@ class Softmax(NamedTuple):
 
 
 def _round_up(features: Tensor) -> Tensor:
-    return functional.pad(features, (0, 0, 0, -len(features) % row_step(features)))
+    missing = -len(features) % row_step(features)
+    return functional.pad(features, (0, 0, 0, missing)) if missing else features
 
 
 def _chunks(features: Tensor, weight: Tensor, bias: Tensor) -> Iterator[tuple[slice, Tensor]]:

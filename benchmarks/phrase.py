@@ -4,7 +4,6 @@ It reads the project's data, so run `dvc repro perturb tasks_own` first.
 """
 
 import tempfile
-import time
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.generated import ROOT
 from benchmarks.measure import in_fresh_process, show
+from benchmarks.rates import now
 from eventlm.evaluation.cloze import likelihoods
 from eventlm.evaluation.questions import read_questions
 from eventlm.models.phrase import Phrase
@@ -75,22 +75,16 @@ def _batches(model: Phrase, steps: int) -> tuple[Examples, list[np.ndarray]]:
     return examples, list(islice(examples.plan(model.settings.batch_size, 0), steps))
 
 
-def _now(model: Phrase) -> float:
-    if model.device.type == "cuda":
-        torch.cuda.synchronize(model.device)
-    return time.perf_counter()
-
-
 def _by_us(device: str, steps: int) -> Timed:
     model, params = _model(device), load_params(PRESET)
     examples, batches = _batches(model, steps)
     stepper = Stepper(model, examples, params.train, params.runtime, Rank(model.device))
     with torch.no_grad():
         loss = model(examples.batch(batches[0], model.device)).nll.item()
-    start = _now(model)
+    start = now(model.device)
     for step, rows in enumerate(batches):
         stepper(step, rows, model.settings.learning_rate)
-    return Timed(sum(map(len, batches)) / (_now(model) - start), np.array(loss))
+    return Timed(sum(map(len, batches)) / (now(model.device) - start), np.array(loss))
 
 
 def _by_trainer(device: str, steps: int, is_like_ours: bool) -> Timed:
@@ -126,9 +120,9 @@ def _by_trainer(device: str, steps: int, is_like_ours: bool) -> Timed:
             **options,
         )
         trainer = Trainer(network, arguments, data_collator=collate, train_dataset=texts)
-        start = _now(model)
+        start = now(model.device)
         trainer.train()
-        return Timed(len(texts) / (_now(model) - start), np.array(loss.item()))
+        return Timed(len(texts) / (now(model.device) - start), np.array(loss.item()))
 
 
 @torch.inference_mode()
@@ -144,12 +138,12 @@ def _score(device: str, task: str, items: int, is_ours: bool) -> Timed:
         return log_probs.gather(1, tokens[1:, None])[len(context) - 1 :].sum().item()
 
     plainly(choices[0].prefix, choices[0].candidates[0])  # brings the weights into memory
-    start = _now(model)
+    start = now(model.device)
     if is_ours:
         scores = likelihoods(model, choices)
     else:
         scores = [[plainly(prefix, each) for each in candidates] for prefix, candidates in choices]
-    return Timed(len(choices) / (_now(model) - start), np.array(scores))
+    return Timed(len(choices) / (now(model.device) - start), np.array(scores))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Paper-size HAQAE: training and cloze scoring, against plain PyTorch and the matmul rate."""
 
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,6 +13,7 @@ import typer
 from benchmarks.generated import paper_params, prepare, write_events
 from benchmarks.measure import Measured, in_fresh_process, show
 from benchmarks.plain import plain_cloze_scores, plain_loss
+from benchmarks.rates import Rate, rate
 from eventlm.evaluation.cloze import likelihoods
 from eventlm.evaluation.tasks import inverse_cloze
 from eventlm.models.haqae import Haqae
@@ -28,7 +28,6 @@ from eventlm.vocabulary import Vocabulary
 
 FLOP_A_TOKEN, FLOP_AN_ITEM = 185e6, 8.4e9  # of the paper's mathematics, done directly
 SEQUENCES = 100_000
-WARM_UP = 2
 
 
 class Case(NamedTuple):
@@ -43,6 +42,7 @@ PLAIN, EXACT = Case("plain PyTorch"), Case("exact")
 CPU_CASES = [PLAIN, EXACT, Case("fast", "adaptive", 128)]
 BF16_CASES = [Case("exact, bf16", precision="bf16"), Case("fast, bf16", "adaptive", 128, "bf16")]
 GPU_CASES = [
+    Case("exact, bf16, compiled", "full", 32, "bf16", True),
     Case("exact, bf16, compiled", "full", 1024, "bf16", True),
     Case("fast, bf16, compiled", "adaptive", 1024, "bf16", True),
 ]
@@ -78,7 +78,7 @@ def _report(
     for case, ((speed, on_gpu), _, memory) in runs.items():
         # The fast path skips most of the counted work, and the rates are for fp32.
         is_comparable = case.output == "full" and case.precision == "fp32"
-        shares = [f"{speed * flop / rate:.0%}" if is_comparable else "" for rate in rates]
+        shares = [f"{speed * flop / best:.0%}" if is_comparable else "" for best in rates]
         ratios = f"{speed / plain:.2f}", f"{speed / exact:.2f}"
         name = f"{case.name}, batch {case.batch_size}" if title == "Training" else case.name
         rows.append((name, f"{speed:,.1f}", *shares, *ratios, f"{on_gpu or memory:,.0f}"))
@@ -103,7 +103,7 @@ def _matmul_rates(device: torch.device) -> list[float]:
             yield 2 * len(square) ** 3
 
     keep_freed_memory()
-    return [_rate(products(multiply), device, 3)[0] for multiply in (torch.mm, product)]
+    return [rate(products(multiply), device, 3).speed for multiply in (torch.mm, product)]
 
 
 def _model(case: Case, folder: Path, device: torch.device) -> Haqae:
@@ -114,7 +114,7 @@ def _model(case: Case, folder: Path, device: torch.device) -> Haqae:
     return Haqae(settings, Vocabulary.load(folder / "words.parquet")).to(device)
 
 
-def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> tuple[float, float]:
+def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> Rate:
     model, params = _model(case, folder, device), paper_params()
     examples = Examples(Tokens(folder), folder / "autoencoder.parquet", model.vocabulary)
 
@@ -137,10 +137,10 @@ def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> tu
             stepper(step, rows, model.settings.learning_rate)
             yield examples.token_count(rows)
 
-    return _rate(plain_steps() if case == PLAIN else our_steps(), device, seconds)
+    return rate(plain_steps() if case == PLAIN else our_steps(), device, seconds)
 
 
-def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> tuple[float, float]:
+def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> Rate:
     model = _model(case, folder, device).eval()
     items = make_items(folder / "dev.parquet", paper_params().cloze)[:21]
 
@@ -153,25 +153,7 @@ def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> tu
             plain_cloze_scores(model, model.tokens(batch.source)[0, 1:], candidates).tolist()
             yield 1
 
-    return _rate(rounds(), device, seconds / 2)
-
-
-def _rate(work: Iterator[float], device: torch.device, seconds: float) -> tuple[float, float]:
-    """Units of work a second once warm, and a GPU's peak megabytes."""
-
-    def now() -> float:
-        if device.type == "cuda":
-            torch.cuda.synchronize(device)
-        return time.perf_counter()
-
-    # A GPU compiles and tunes its kernels for each of the nine lengths.
-    for _ in range(50 if device.type == "cuda" else WARM_UP):
-        next(work)
-    start, done = now(), 0.0
-    while time.perf_counter() - start < seconds:
-        done += next(work)
-    on_gpu = torch.cuda.max_memory_allocated(device) / 1e6 if device.type == "cuda" else 0
-    return done / (now() - start), on_gpu
+    return rate(rounds(), device, seconds / 2)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ Summing over every entry would be too slow. The model chooses a class and then o
 which is exactly normalised. The contrast, which scores many pairs, estimates the sum from a sample.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,6 +15,12 @@ from eventlm.nn.pretrained import CHUNK_WORDS
 
 SAMPLED_WORDS = 500
 CPU_RUN_LOGITS, GPU_RUN_LOGITS = 0, 50_000_000
+
+
+class _Run(NamedTuple):
+    rows: slice  # of the queries, sorted by class
+    places: slice  # of their classes' members
+    is_mixed: bool  # it has several classes
 
 
 class Generator(nn.Module):
@@ -65,11 +73,12 @@ class Generator(nn.Module):
         flat, queries = entries.flatten(), queries.flatten(0, -2)
         log_probs = torch.zeros(len(flat), device=flat.device)
         classes, order = self.lexicon.classes[flat].sort()
-        for run, places in self._runs(classes):
+        for run, places, is_mixed in self._runs(classes):
             rows, members = order[run], self.by_class[places]
             logits = self._logits(members, queries[rows], rows % 3)
-            is_other = self.lexicon.classes[members] != classes[run, None]
-            within = logits.masked_fill_(is_other, -torch.inf).log_softmax(dim=1)
+            if is_mixed:
+                logits.masked_fill_(self.lexicon.classes[members] != classes[run, None], -torch.inf)
+            within = logits.log_softmax(dim=1)
             log_probs[rows] = within.gather(1, self.places[flat[rows], None] - places.start)[:, 0]
         return log_probs.view_as(entries)
 
@@ -114,23 +123,24 @@ class Generator(nn.Module):
         as_drawn = normalisers.logaddexp(logits - self._log_expected_draws(entries)[..., None])
         return logits - torch.where(entries[..., None] < lexicon.common, normalisers, as_drawn)
 
-    def _runs(self, classes: Tensor) -> list[tuple[slice, slice]]:
-        """Runs of these sorted classes, each with its members' places.
+    def _runs(self, classes: Tensor) -> list[_Run]:
+        """Runs of these sorted classes.
 
         A CPU takes one class at a time. A GPU would wait for so many launches, and wastes products
         on other classes' members instead.
         """
         limit = GPU_RUN_LOGITS if classes.is_cuda else CPU_RUN_LOGITS
         present, counts = classes.unique_consecutive(return_counts=True)
-        runs: list[tuple[slice, slice]] = []
+        runs: list[_Run] = []
         for index, end, count in torch.stack([present, counts.cumsum(0), counts], 1).tolist():
-            run, places = slice(end - count, end), slice(*self.starts[index : index + 2])
-            if places.stop - places.start == 1:
+            start, stop = self.starts[index : index + 2]
+            if stop - start == 1:
                 continue
-            if runs and (end - runs[-1][0].start) * (places.stop - runs[-1][1].start) <= limit:
-                before, their_places = runs.pop()
-                run, places = slice(before.start, end), slice(their_places.start, places.stop)
-            runs.append((run, places))
+            last = runs[-1] if runs else None
+            if last and (end - last.rows.start) * (stop - last.places.start) <= limit:
+                runs[-1] = _Run(slice(last.rows.start, end), slice(last.places.start, stop), True)
+            else:
+                runs.append(_Run(slice(end - count, end), slice(start, stop), False))
         return runs
 
     def _logits(self, members: Tensor, queries: Tensor, slots: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ import torch
 import typer
 
 from benchmarks.measure import show
-from benchmarks.rates import rate
+from benchmarks.rates import CLOZE_ITEMS, rate
 from eventlm.evaluation.cloze import likelihoods
 from eventlm.evaluation.questions import read_questions
 from eventlm.models.registry import MODELS
@@ -27,8 +27,6 @@ from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
 from eventlm.vocabulary import Vocabulary
-
-ITEMS = 21  # of six candidates, which fill one scoring batch
 
 
 def main(
@@ -50,7 +48,7 @@ def _measure(params: Params, name: str, device: torch.device, seconds: float) ->
     model = params.model_for(name).code.create(settings, vocabulary, vectors).to(device)
     table = paths.EXAMPLES / f"{model.family}.parquet"
     examples = Examples(Tokens(paths.TOKENS), table, model.vocabulary)
-    items = read_questions(paths.questions("dev"))["inc"].choices[:ITEMS]
+    items = read_questions(paths.questions("dev"))["inc"].choices[:CLOZE_ITEMS]
 
     def steps() -> Iterator[int]:
         stepper = Stepper(model, examples, params.train, params.runtime, Rank(device))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import torch
 
+CLOZE_ITEMS = 21  # of six candidates, which fill one scoring batch
+
 
 class Rate(NamedTuple):
     speed: float  # units of work a second

@@ -13,7 +13,7 @@ import typer
 from benchmarks.generated import paper_params, prepare, write_events
 from benchmarks.measure import Measured, in_fresh_process, show
 from benchmarks.plain import plain_cloze_scores, plain_loss
-from benchmarks.rates import Rate, rate
+from benchmarks.rates import CLOZE_ITEMS, Rate, rate
 from eventlm.evaluation.cloze import likelihoods
 from eventlm.evaluation.tasks import inverse_cloze
 from eventlm.models.haqae import Haqae
@@ -142,7 +142,7 @@ def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> Ra
 
 def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> Rate:
     model = _model(case, folder, device).eval()
-    items = make_items(folder / "dev.parquet", paper_params().cloze)[:21]
+    items = make_items(folder / "dev.parquet", paper_params().cloze)[:CLOZE_ITEMS]
 
     def rounds() -> Iterator[int]:
         while case != PLAIN:

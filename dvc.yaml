@@ -1,6 +1,6 @@
-# `check` writes a stamp for each later stage: the settings and the code that decide its outputs.
-# A stage reruns when its stamp or its data changes. `eventlm refresh` rewrites this file, and
-# keeps any stage that you add.
+# Each stage runs the file of its name in eventlm/stages/. `check` hashes each one's code into
+# data/code, so that editing the code reruns what it affects. `eventlm refresh` rewrites this file,
+# and keeps any stage that you add.
 vars:
   # Empty mappings merge with those of params.yaml, so that it may lack these keys.
   - corpus: {more: {}}
@@ -8,43 +8,47 @@ vars:
 
 stages:
   check:
+    desc: Refuse bad params or a missing input before any result is removed.
     cmd: python pipeline check
-    params:
-      - params.yaml:
-    deps:
-      - params.yaml  # as a file too: DVC's run cache ignores any nested key named `size`
-      - pipeline
-      - .gitignore  # where it lists your corpus, lest an experiment commit that
-    outs: [data/stamps]
+    always_changed: true  # it watches what DVC cannot: installed code and linked folders
+    deps: [pipeline]
+    outs: [data/code, data/more/README, data/sets/README]
 
-  fetch_corpus:
-    cmd: python pipeline fetch corpus
-    deps: [data/stamps/fetch-corpus.json]
-    outs: [data/downloads/corpus, data/more/README]
+  fetch:
+    foreach: [corpus, parser, vectors]
+    do:
+      cmd: python pipeline fetch ${item}
+      params: ['${item}']
+      deps: [data/code/fetch.json]
+      outs:
+        # Outside DVC's cache, so that it is not pushed, and no checkout deletes a file of yours.
+        - data/downloads/${item}: {cache: false, persist: true}
 
+  # DVC cannot make deps of a list, so each further input is watched by a stage of its own.
   watch:
     foreach: ${corpus.more}
     do:
-      cmd: python pipeline watch ${key}
-      deps:
-        - data/stamps/watch.json
-        - ${item}
+      cmd: python pipeline watch ${key} data/more
+      deps: [data/code/watch.json, '${item}']
       outs: ['data/more/${key}.txt']
 
-  fetch_parser:
-    cmd: python pipeline fetch parser
-    deps: [data/stamps/fetch-parser.json]
-    outs: [data/downloads/parser]
+  watch_cloze_file:
+    foreach: ${evaluate.cloze_files}
+    do: &watch_set
+      cmd: python pipeline watch ${key} data/sets
+      deps: [data/code/watch.json, '${item}']
+      outs: ['data/sets/${key}.txt']
 
-  fetch_vectors:
-    cmd: python pipeline vectors
-    deps: [data/stamps/vectors.json]
-    outs: [data/downloads/vectors]
+  watch_task_file:
+    foreach: ${evaluate.task_files}
+    do: *watch_set
 
   ingest:
+    desc: Parse the corpus, and store every mention of an event.
     cmd: python pipeline ingest
+    params: [corpus]
     deps:
-      - data/stamps/ingest.json
+      - data/code/ingest.json
       - ${corpus.path}
       - data/more
       - ${parser.path}
@@ -54,39 +58,35 @@ stages:
       - data/ingested.json
       - data/skipped.txt
 
-  filter:
-    cmd: python pipeline filter
-    deps:
-      - data/stamps/filter.json
-      - data/mentions.parquet
-      - data/ingested.json
-    outs:
-      - data/events.parquet
-      - data/statistics/data.json
-
   scripts:
+    desc: Index the corpus for `eventlm scripts`, and find the scripts that recur.
     cmd: python pipeline scripts
     deps:
-      - data/stamps/scripts.json
+      - data/code/scripts.json
       - data/mentions.parquet
       - data/sentences.parquet
       - ${vectors.path}
     outs: [data/scripts]
 
   segment:
+    desc: Filter the mentions, and group the events into train, dev and test sequences.
     cmd: python pipeline segment
+    params: [segment]
     deps:
-      - data/stamps/segment.json
+      - data/code/segment.json
       - data/mentions.parquet
-      - data/events.parquet
+      - data/ingested.json
     outs:
+      - data/events.parquet
       - data/sequences
+      - data/statistics/data.json
       - data/statistics/sequences.json
 
   vocab:
     cmd: python pipeline vocab
+    params: [vocabulary.size, vocabulary.min_count]  # the run cache ignores a nested `size`
     deps:
-      - data/stamps/vocab.json
+      - data/code/vocab.json
       - data/sequences
       - ${vectors.path}
     outs:
@@ -95,111 +95,50 @@ stages:
       - data/statistics/vocabulary.json
 
   statistics:
-    cmd: python pipeline statistics
-    deps:
-      - data/stamps/statistics.json
-      - data/statistics
+    desc: Copy the counts to git. As outputs of their own stages, they would stop the run cache.
+    cmd: mkdir -p metrics && cp data/statistics/*.json metrics
+    deps: [data/statistics]
     outs:
       - metrics/data.json: {cache: false}
       - metrics/sequences.json: {cache: false}
       - metrics/vocabulary.json: {cache: false}
 
-  cloze:
-    cmd: python pipeline cloze
-    deps:
-      - data/stamps/cloze.json
-      - data/sequences
-    outs:
-      - data/evaluation/dev.txt
-      - data/evaluation/test.txt
-
-  cloze_published:
-    foreach: ${evaluate.published}
-    do:
-      cmd: python pipeline published ${item}
-      deps: [data/stamps/published.json]
-      outs: ['data/evaluation/${item}.txt']
-
-  cloze_file:
-    foreach: ${evaluate.cloze_files}
-    do:
-      cmd: python pipeline cloze ${key}
-      deps:
-        - data/stamps/cloze.json
-        - ${item}
-      outs: ['data/evaluation/${key}.txt']
-
-  ingest_corpus:
+  heldout:
     foreach: ${evaluate.corpora}
     do:
-      cmd: python pipeline ingest_heldout ${key}
+      desc: Prepare an out-of-domain corpus like the test split.
+      cmd: python pipeline heldout ${key}
+      params: [segment, 'evaluate.corpora.${key}']
       deps:
-        - data/stamps/ingest_heldout-${key}.json
+        - data/code/heldout-${key}.json
         - ${item.path}
         - ${parser.path}
-      outs: ['data/heldout/${key}']
+      outs: ['data/sets/${key}']
 
-  cloze_corpus:
-    foreach: ${evaluate.corpora}
-    do:
-      cmd: python pipeline heldout ${key}
-      deps:
-        - data/stamps/heldout.json
-        - data/heldout/${key}
-      outs:
-        - data/evaluation/${key}.txt
-        - data/evaluation/${key}
-
-  tasks_own:
-    cmd: python pipeline tasks dev test
+  tasks:
+    desc: Make every evaluation set's questions, once for all models and baselines.
+    cmd: python pipeline tasks
+    params:
+      - cloze
+      - task
+      - evaluate.published
+      - evaluate.cloze_files
+      - evaluate.task_files
+      - evaluate.corpora
+      - evaluate.extra_tasks
+      - evaluate.max_items
     deps:
-      - data/stamps/tasks.json
-      - data/evaluation/dev.txt
-      - data/evaluation/test.txt
+      - data/code/tasks.json
+      - data/sequences
+      - data/sets
+      - ${parser.path}
       - ${vectors.path}
-    outs:
-      - data/evaluation/dev.parquet
-      - data/evaluation/test.parquet
-
-  tasks_published:
-    matrix:
-      set: ${evaluate.published}
-    cmd: &tasks_cmd python pipeline tasks ${item.set}
-    deps: &tasks_deps
-      - data/stamps/tasks.json
-      - data/evaluation/${item.set}.txt
-      - ${vectors.path}
-    outs: &tasks_outs
-      - data/evaluation/${item.set}.parquet
-
-  tasks_file:
-    matrix:
-      set: ${evaluate.cloze_files}
-    cmd: *tasks_cmd
-    deps: *tasks_deps
-    outs: *tasks_outs
-
-  tasks_corpus:
-    matrix:
-      set: ${evaluate.corpora}
-    cmd: *tasks_cmd
-    deps: *tasks_deps
-    outs: *tasks_outs
-
-  tasks_task_file:
-    foreach: ${evaluate.task_files}
-    do:
-      cmd: python pipeline tasks ${key}
-      deps:
-        - data/stamps/tasks.json
-        - ${item}
-      outs: ['data/evaluation/${key}.parquet']
+    outs: [data/evaluation]
 
   perturb:
     cmd: python pipeline perturb
-    deps:
-      - data/stamps/perturb.json
-      - data/tokens
+    params: [perturb, perturbation]
+    deps: [data/code/perturb.json, data/tokens]
     outs: [data/examples]
     metrics:
       - metrics/perturb.json: {cache: false}
@@ -208,154 +147,44 @@ stages:
     foreach: ${models}
     do:
       cmd: python pipeline train ${item}
+      params: [train, 'model.${item}']
       deps:
-        - data/stamps/train-${item}.json
+        - data/code/train-${item}.json
+        - data/sequences
         - data/tokens
-        - data/examples
         - data/vocabulary
-        - data/sequences/dev.parquet
-        - data/sequences/events.json
+        - data/examples
         - ${vectors.path}
       outs: ['models/${item}']
       plots:
-        - metrics/curves/${item}.csv:
-            cache: false
-            x: step
-            y: dev_perplexity
-
-  score:
-    foreach: ${models}
-    do:
-      cmd: python pipeline score ${item} dev test
-      deps:
-        - data/stamps/score-${item}.json
-        - models/${item}
-        - data/evaluation/dev.parquet
-        - data/evaluation/test.parquet
-        - data/sequences/dev.parquet
-        - data/sequences/test.parquet
-      outs:
-        - data/scores/${item}/dev.parquet
-        - data/scores/${item}/test.parquet
-
-  score_published:
-    matrix:
-      model: ${models}
-      set: ${evaluate.published}
-    cmd: &score_cmd python pipeline score ${item.model} ${item.set}
-    deps: &score_deps
-      - data/stamps/score-${item.model}.json
-      - models/${item.model}
-      - data/evaluation/${item.set}.parquet
-    outs: &score_outs
-      - data/scores/${item.model}/${item.set}.parquet
-
-  score_file:
-    matrix:
-      model: ${models}
-      set: ${evaluate.cloze_files}
-    cmd: *score_cmd
-    deps: *score_deps
-    outs: *score_outs
-
-  score_task_file:
-    matrix:
-      model: ${models}
-      set: ${evaluate.task_files}
-    cmd: *score_cmd
-    deps: *score_deps
-    outs: *score_outs
-
-  score_corpus:
-    matrix:
-      model: ${models}
-      set: ${evaluate.corpora}
-    cmd: *score_cmd
-    deps:
-      - data/stamps/score-${item.model}.json
-      - models/${item.model}
-      - data/evaluation/${item.set}.parquet
-      - data/evaluation/${item.set}/sequences.parquet
-    outs: *score_outs
-
-  schemas:
-    foreach: ${models}
-    do:
-      cmd: python pipeline schemas ${item}
-      deps:
-        - data/stamps/schemas-${item}.json
-        - data/sequences/train.parquet
-        - models/${item}
-      outs: ['data/predictions/${item}.json']
-      metrics:
-        - metrics/schemas/${item}.json: {cache: false}
+        - metrics/curves/${item}.csv: {cache: false, x: step, y: dev_perplexity}
 
   evaluate:
     foreach: ${models}
     do:
-      cmd: python pipeline gather ${item}
+      cmd: python pipeline evaluate ${item}
+      params: [evaluate.max_sequences, evaluate.beam, evaluate.seeds]
       deps:
-        - data/stamps/gather.json
-        - data/scores/${item}
-        - data/predictions/${item}.json  # so that this one target evaluates a model in full
+        - data/code/evaluate-${item}.json
+        - models/${item}
+        - data/sequences
+        - data/evaluation
       outs:
         - data/predictions/${item}.parquet
         - data/predictions/${item}.csv
+        - data/predictions/${item}.json
       metrics:
         - metrics/${item}.json: {cache: false}
-
-  baselines_own:
-    cmd: python pipeline baselines dev test
-    deps:
-      - data/stamps/baselines.json
-      - data/evaluation/dev.parquet
-      - data/evaluation/test.parquet
-      - data/sequences/events.json
-      - data/vocabulary
-      - ${vectors.path}
-    outs:
-      - data/scores/baselines/dev.parquet
-      - data/scores/baselines/test.parquet
-
-  baselines_published:
-    matrix:
-      set: ${evaluate.published}
-    cmd: &baselines_cmd python pipeline baselines ${item.set}
-    deps: &baselines_deps
-      - data/stamps/baselines.json
-      - data/evaluation/${item.set}.parquet
-      - data/sequences/events.json
-      - data/vocabulary
-      - ${vectors.path}
-    outs: &baselines_outs
-      - data/scores/baselines/${item.set}.parquet
-
-  baselines_file:
-    matrix:
-      set: ${evaluate.cloze_files}
-    cmd: *baselines_cmd
-    deps: *baselines_deps
-    outs: *baselines_outs
-
-  baselines_task_file:
-    matrix:
-      set: ${evaluate.task_files}
-    cmd: *baselines_cmd
-    deps: *baselines_deps
-    outs: *baselines_outs
-
-  baselines_corpus:
-    matrix:
-      set: ${evaluate.corpora}
-    cmd: *baselines_cmd
-    deps: *baselines_deps
-    outs: *baselines_outs
+        - metrics/schemas/${item}.json: {cache: false}
 
   baselines:
-    cmd: python pipeline gather baselines
+    cmd: python pipeline baselines
     deps:
-      - data/stamps/gather.json
-      - data/scores/baselines
+      - data/code/baselines.json
+      - data/sequences
+      - data/vocabulary
+      - data/evaluation
+      - ${vectors.path}
     outs:
       - data/predictions/baselines.parquet
       - data/predictions/baselines.csv

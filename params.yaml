@@ -1,8 +1,6 @@
-# Every key is explained in docs/parameters.md. presets/ holds complete alternatives.
+# Every key is explained in docs/parameters.md. `eventlm preset` lists other sets of values.
 
-models:  # any of rnnlm, rnnlm_role, vae, nohier, haqae, pointer, gpt2, phrase, vector_codes, or a plugin's
-  - rnnlm
-  - haqae
+models: [rnnlm, haqae]  # any under `model` below, or a plugin's
 
 corpus:
   path: data/downloads/corpus  # the download named below, or the path of your own file or folder
@@ -65,6 +63,8 @@ perturb:
     copies_divisor: 4
     events_divisor: 3
     denoise: true
+
+perturbation: {}  # name: the settings of a plugin's
 
 train:
   seed: 0
@@ -190,21 +190,54 @@ model:
     pretrained: openai-community/gpt2
     revision: null  # the hub's latest, which the model folder then records
     borrow_embeddings: true
+  phrase:
+    epochs: 1.0
+    batch_size: 32
+    learning_rate: 0.0005
+    weight_decay: 0.0
+    clip_norm: 1.0
+    pretrained: HuggingFaceTB/SmolLM2-135M
+    revision: null
+    tuned_share: 0.5
+    bf16: true
+  vector_codes:
+    epochs: 3.0
+    batch_size: 32
+    learning_rate: 0.003
+    weight_decay: 0.0
+    clip_norm: 5.0
+    embedding_size: 300
+    hidden_size: 64
+    dropout: 0.0
+    output: adaptive
+    tie_embeddings: true
+    frequency_bias: true
+    embedding_norm: 3.0
+    latent_size: 10
+    input_feeding: false
+    word_dropout: 0.0
+    latents: 30
+    codes: 256
+    commitment: 0.25
+    quantisation_weight: 2.0
+    restart_after: 10
+    parent_weight: 0.0
+    shortcut: true
+    stand_ins: 5000
+    freeze_embeddings: true
 
 evaluate:
   published: []  # such as nyt_val, nyt_test, blogs, novels, news, cmcnc, mcnc, proscript
   cloze_files: {}  # name: file in the published format
   task_files: {}  # name: JSON Lines of context, choices and answer
   corpora: {}  # name: {path: out-of-domain corpus}
-  extra_tasks:
-    - next_event
-    - order
-    - hard
-    - roles
+  extra_tasks: [next_event, order, hard, roles]
   max_items: null
   max_sequences: null
   seeds: []  # of the report's schemas; with none, typical events of the corpus
   beam: 5  # null skips the schema analyses
+
+task: {}  # name: the settings of a plugin's
 
 runtime:  # where and how fast; changing these reruns nothing
   device: auto

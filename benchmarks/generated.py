@@ -1,11 +1,14 @@
 """Generated events, so that the benchmarks need no download."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from eventlm.events import PREPOSITIONS
+from eventlm.prepare.chunks import whole_documents
+from eventlm.prepare.filters import CHUNK_MENTIONS
 from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.perturbations import PERTURBATIONS
 from eventlm.prepare.segment import write_splits
@@ -22,8 +25,8 @@ CHUNK_DOCUMENTS = 20_000
 SEQUENCES_A_DOCUMENT = 4
 
 
-def paper_params() -> Params:
-    return load_params(ROOT / "presets" / "paper.yaml")
+def preset_params(name: str) -> Params:
+    return load_params(ROOT / "presets" / f"{name}.yaml")
 
 
 def write_events(path: Path, sequences: int) -> None:
@@ -58,10 +61,10 @@ def write_events(path: Path, sequences: int) -> None:
 
 def prepare(folder: Path, params: Params, kind: str) -> None:
     """What the segment, vocab and perturb stages do, on `folder`/events.parquet."""
-    # Generated segments are four sentences by number, some of which have no event, and
-    # no mentions lie behind them.
-    settings = params.segment.model_copy(update={"count_empty_sentences": True, "referents": False})
-    write_splits(folder / "events.parquet", folder, settings)
+    # Generated segments are four sentences by number, some of which have no event.
+    settings = params.segment.model_copy(update={"count_empty_sentences": True})
+    events = whole_documents(folder / "events.parquet", EVENTS, CHUNK_MENTIONS)
+    write_splits(events, folder, settings, Counter())
     lexicon = write_tokens(folder / "train.parquet", folder)
     choose_vocabulary(lexicon, params.vocabulary).save(folder / "words.parquet")
     for family in ("autoregressive", "autoencoder"):

@@ -11,31 +11,24 @@ import numpy as np
 import torch
 import typer
 
-from benchmarks.generated import ROOT, prepare, write_events
+from benchmarks.generated import prepare, preset_params, write_events
 from benchmarks.measure import show
 from eventlm.nn import layers
 from eventlm.nn.devices import keep_freed_memory
 from eventlm.nn.kernels import products
 from eventlm.prepare.tokens import Tokens
-from eventlm.project.params import load_params
-from eventlm.training import step as stepping
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
 from eventlm.vocabulary import Vocabulary
 
 SEQUENCES = 30_000
-# A params file, a model, and the steps that make one round.
-CASES = [
-    ("params.yaml", "rnnlm", 8),
-    ("params.yaml", "haqae", 6),
-    ("presets/paper.yaml", "haqae", 1),
-]
+# A preset, a model, and the steps that make one round.
+CASES = [("default", "rnnlm", 8), ("default", "haqae", 6), ("paper", "haqae", 1)]
 # What turns each one off.
 WITHOUT = {
     "GRU": patch.object(layers, "run_gru", torch.nn.GRU.forward),
     "dropout": patch.object(layers.Dropout, "forward", torch.nn.Dropout.forward),
-    "lookups": patch.object(stepping, "gradients_by_row", nullcontext),
 }
 if products._USES_ONEDNN:
     WITHOUT["oneDNN"] = patch.object(products, "_USES_ONEDNN", False)
@@ -43,12 +36,14 @@ if products._USES_ONEDNN:
 
 def main(rounds: int = 7) -> None:
     keep_freed_memory()
-    rows = [(f"{name}, {file}", *_gains(file, name, steps, rounds)) for file, name, steps in CASES]
+    rows = [
+        (f"{name}, {preset}", *_gains(preset, name, steps, rounds)) for preset, name, steps in CASES
+    ]
     show("Training speed with each kernel, to that without", ("model", *WITHOUT), rows)
 
 
-def _gains(file: str, name: str, steps: int, rounds: int) -> list[str]:
-    params = load_params(ROOT / file)
+def _gains(preset: str, name: str, steps: int, rounds: int) -> list[str]:
+    params = preset_params(preset)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_events(folder / "events.parquet", SEQUENCES)

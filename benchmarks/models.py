@@ -1,14 +1,11 @@
 """Every model's training and scoring speed on one device, with the settings of params.yaml.
 
-It reads the project's data, so run `dvc repro perturb tasks_own` first.
+It reads the project's data, so run `dvc repro perturb tasks` first.
 """
 
 from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import torch
 import typer
 
@@ -18,15 +15,13 @@ from eventlm.evaluation.cloze import likelihoods
 from eventlm.evaluation.questions import read_questions
 from eventlm.models.registry import MODELS
 from eventlm.nn.devices import choose_device, keep_freed_memory
-from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.tokens import Tokens
-from eventlm.prepare.vectors import other_vectors
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
+from eventlm.stages.train import new_model
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
-from eventlm.vocabulary import Vocabulary
 
 
 def main(
@@ -42,10 +37,8 @@ def main(
 
 
 def _measure(params: Params, name: str, device: torch.device, seconds: float) -> list[str]:
-    vocabulary, settings = Vocabulary.load(paths.VOCABULARY), params.settings_of(name).pinned()
-    read_rare = partial(other_vectors, Path(params.vectors.path), vocabulary)
-    vectors = Pretrained(np.load(paths.EMBEDDINGS), read_rare)
-    model = params.model_for(name).code.create(settings, vocabulary, vectors).to(device)
+    model = new_model(params, name).to(device)
+    settings = model.settings
     table = paths.EXAMPLES / f"{model.family}.parquet"
     examples = Examples(Tokens(paths.TOKENS), table, model.vocabulary)
     items = read_questions(paths.questions("dev"))["inc"].choices[:CLOZE_ITEMS]

@@ -1,6 +1,6 @@
 """`phrase` beside the same network under Hugging Face's Trainer, and scored a choice at a time.
 
-It reads the project's data, so run `dvc repro perturb tasks_own` first.
+It reads the project's data, so run `dvc repro perturb tasks` first.
 """
 
 import tempfile

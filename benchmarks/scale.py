@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 import typer
 
-from benchmarks.generated import paper_params, prepare, write_events
+from benchmarks.generated import prepare, preset_params, write_events
 from benchmarks.measure import in_fresh_process, show
 from eventlm.models.haqae import Haqae
 from eventlm.nn.devices import keep_freed_memory
@@ -37,12 +37,12 @@ def main(sequences: int = 7_100_000, kind: str = "dropout") -> None:
 
 
 def _prepare(folder: Path, kind: str) -> None:
-    prepare(folder, paper_params(), kind)
+    prepare(folder, preset_params("paper"), kind)
 
 
 def _first_step(folder: Path) -> None:
     keep_freed_memory()
-    params, vocabulary = paper_params(), Vocabulary.load(folder / "words.parquet")
+    params, vocabulary = preset_params("paper"), Vocabulary.load(folder / "words.parquet")
     model = Haqae(params.settings_of("haqae"), vocabulary)
     examples = Examples(Tokens(folder), folder / "autoencoder.parquet", vocabulary)
     stepper = Stepper(model, examples, params.train, params.runtime, Rank(torch.device("cpu")))

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 import typer
 
-from benchmarks.generated import paper_params, prepare, write_events
+from benchmarks.generated import prepare, preset_params, write_events
 from benchmarks.measure import Measured, in_fresh_process, show
 from benchmarks.plain import plain_cloze_scores, plain_loss
 from benchmarks.rates import CLOZE_ITEMS, Rate, rate
@@ -91,7 +91,7 @@ def _report(
 
 def _prepare(folder: Path) -> None:
     write_events(folder / "events.parquet", SEQUENCES)
-    prepare(folder, paper_params(), "none")
+    prepare(folder, preset_params("paper"), "none")
 
 
 def _matmul_rates(device: torch.device) -> list[float]:
@@ -110,12 +110,12 @@ def _model(case: Case, folder: Path, device: torch.device) -> Haqae:
     keep_freed_memory()  # for the plain case too, so that the ratios are of the code alone
     changes = {"output": case.output, "batch_size": case.batch_size}
     torch.manual_seed(0)
-    settings = paper_params().settings_of("haqae").model_copy(update=changes)
+    settings = preset_params("paper").settings_of("haqae").model_copy(update=changes)
     return Haqae(settings, Vocabulary.load(folder / "words.parquet")).to(device)
 
 
 def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> Rate:
-    model, params = _model(case, folder, device), paper_params()
+    model, params = _model(case, folder, device), preset_params("paper")
     examples = Examples(Tokens(folder), folder / "autoencoder.parquet", model.vocabulary)
 
     def plain_steps() -> Iterator[int]:
@@ -142,7 +142,7 @@ def _train(case: Case, folder: Path, device: torch.device, seconds: float) -> Ra
 
 def _score(case: Case, folder: Path, device: torch.device, seconds: float) -> Rate:
     model = _model(case, folder, device).eval()
-    items = make_items(folder / "dev.parquet", paper_params().cloze)[:CLOZE_ITEMS]
+    items = make_items(folder / "dev.parquet", preset_params("paper").cloze)[:CLOZE_ITEMS]
 
     def rounds() -> Iterator[int]:
         while case != PLAIN:

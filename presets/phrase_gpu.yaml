@@ -1,115 +1,19 @@
-# `phrase` with a base of 1.7B weights, on 36M words of news, for one GPU of 40 GB.
-# It has NOT BEEN RUN, so its learning rate and memory are estimates. See docs/phrase.md.
-models:
-  - phrase
-
+# `phrase` with a base of 1.7B weights, on 36M words of news, for one GPU of 40 GB with
+# runtime.micro_batch_size 16. It has not been run, so its learning rate and memory are estimates.
+models: [phrase]
 corpus:
-  path: data/downloads/corpus  # the download named below, or the path of your own file or folder
-  more: {}  # name: a further file or folder
-  format: auto
-  text_column: text
-  id_column: null
-  encoding: utf-8
-  min_confidence: 0.0
-  max_document_characters: 30000  # a longer one, such as a novel, is cut into parts
-  on_error: stop  # or skip
   name: allsides
-  url: null  # with sha256, downloaded in place of the named corpus
-  sha256: null
-
-parser:
-  path: data/downloads/parser  # the one named below, or your own spaCy pipeline's folder
-  name: en_core_web_sm
-
-vectors:
-  path: data/downloads/vectors  # those named below, or your own GloVe or word2vec text file
-  name: en_core_web_lg  # null for none
-
 segment:
-  kind: sentences  # or chain
-  sentences: 4
-  count_empty_sentences: false
-  min_events: 2
-  max_events: 10
-  overflow: split
-  keep_negated: false
-  keep_unrealised: true
-  keep_objectless: false
-  referents: true
-  lemmas: false
-  keep_particles: true
-  keep_conjuncts: true
-  keep_long_relations: true
   dev_share: 0.02
   test_share: 0.02
-
 vocabulary:
   size: 50000
-  min_count: 1
-
-cloze:
-  max_items: 2000
-  seed: 0
-  separate_sentences: true
-
-perturb:
-  kind: none  # none, permute, dropout, mask, or a plugin's
-  seed: 0
-  autoregressive:
-    permute_share: 1.0
-    copies_divisor: 3  # n events give n/3 copies...
-    events_divisor: 3  # ...each with n/3 events dropped or masked
-  autoencoder:
-    permute_share: 0.1
-    copies_divisor: 4
-    events_divisor: 3
-    denoise: true
-
-train:
-  seed: 0
-  max_sequences: null
-  steps: null  # when set, replaces each model's epochs
-  originals_only: false  # a control: as many steps as the perturbation takes, without its copies
-  schedule: linear
-  precision: fp32
-  evaluations: 6
-  dev_sequences: 2000
-  patience: 2  # evaluations with no new best before it stops; null for never
-
 model:
   phrase:
-    epochs: 1
     batch_size: 64
-    learning_rate: 3.0e-05
-    weight_decay: 0.0
-    clip_norm: 1.0
+    learning_rate: 3e-05
     pretrained: HuggingFaceTB/SmolLM2-1.7B
     revision: effd688a12921b4cc83e3312b6feb579f70f9c71
     tuned_share: 1.0
-    bf16: true
-
 evaluate:
-  published: [nyt_val, cmcnc_dev, proscript_dev]  # the sets that are for tuning on
-  cloze_files: {}  # name: file in the published format
-  task_files: {}  # name: JSON Lines of context, choices and answer
-  corpora: {}  # name: {path: out-of-domain corpus}
-  extra_tasks:
-    - next_event
-    - order
-    - hard
-    - roles
-  max_items: null
-  max_sequences: null
-  seeds: []  # of the report's schemas; with none, typical events of the corpus
-  beam: 5  # null skips the schema analyses
-
-runtime:  # where and how fast; changing these reruns nothing
-  device: auto
-  workers: null  # every core
-  scheduler: null  # a Dask scheduler's address
-  gpus: 1
-  nodes: 1
-  rendezvous: null
-  micro_batch_size: 16
-  compile: false
-  checkpoint_seconds: 1800
+  published: [nyt_val, cmcnc_dev, proscript_dev]

@@ -1,4 +1,4 @@
-about: What each idea in presets/large.yaml is worth. Copy that preset to params.yaml first.
+about: What each idea in presets/large.yaml is worth. Run `eventlm preset large` first.
 set:
   train.steps: 600
   train.evaluations: 1

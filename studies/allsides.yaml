@@ -1,4 +1,4 @@
-about: Accuracy by training size, on 36M words. Copy presets/allsides.yaml to params.yaml first.
+about: Accuracy by training size, on 36M words. Run `eventlm preset allsides` first.
 set:
   train.patience: null
   evaluate.beam: null

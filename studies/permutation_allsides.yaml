@@ -1,4 +1,4 @@
-about: HAQAE with and without permutation, for equal steps. Copy presets/allsides.yaml to params.yaml first.
+about: HAQAE with and without permutation, for equal steps. Run `eventlm preset allsides` first.
 set:
   train.steps: 3935  # one epoch of the originals, which makes the baseline the control
   train.evaluations: 1

@@ -8,7 +8,6 @@ import torch
 from filelock import FileLock
 from hypothesis import settings
 from support import (
-    ROOT,
     commit,
     examples_of,
     forget_plugins,
@@ -116,7 +115,7 @@ def reproduced(tmp_path_factory, worker_id):
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             create_project(folder)
-            shutil.copy(ROOT / "presets" / "tiny.yaml", folder / "params.yaml")
+            run(folder, "eventlm", "preset", "tiny")
             write_news(folder / "news.jsonl", 150)
             set_params(folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu"})
             assert "is empty" not in run(folder, "dvc", "repro").stderr

@@ -14,6 +14,7 @@ import pyarrow as pa
 import torch
 from ruamel.yaml import YAML
 
+from eventlm.errors import reporting_errors
 from eventlm.evaluation.tasks import TASKS
 from eventlm.events import Event
 from eventlm.models.registry import MODELS
@@ -22,6 +23,7 @@ from eventlm.prepare.perturb import write_examples
 from eventlm.prepare.perturbations import PERTURBATIONS
 from eventlm.prepare.tokens import Tokens, VocabularySettings, choose_vocabulary, write_tokens
 from eventlm.project.params import REGISTRIES, load_params
+from eventlm.stages.check import stage_named
 from eventlm.tables import EVENTS, SEQUENCES, write_table
 from eventlm.training.batches import Examples
 
@@ -187,7 +189,17 @@ def wait_until(condition, seconds=120):
 
 
 def reran(project, *command):
-    return set(re.findall(r"Running stage '(.+)'", run(project, "dvc", *command).stdout))
+    """All but `check`, which always runs."""
+    output = run(project, "dvc", *command).stdout
+    return set(re.findall(r"Running stage '(.+)'", output)) - {"check"}
+
+
+def stages_here(*commands):
+    """Runs stages in this process, in the working directory."""
+    with reporting_errors():
+        for command in commands:
+            name, *arguments = command.split()
+            stage_named(name).run(load_params(Path("params.yaml")), *arguments)
 
 
 def metrics(project, name):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from eventlm.generation.readable import ReadableSearcher
     from eventlm.generation.search import Searcher
     from eventlm.models.base.event_model import EventModel
+    from eventlm.typed.reader import TypedReader
 
 Events = str | Event | Iterable[str | Event]
 DecodingName = Literal["readable", "papers"]
@@ -40,14 +41,12 @@ class Model:
 
     def read(self, given: Events) -> list[Event]:
         """The events that every other method takes this for, in the form that the model knows."""
-        from eventlm.generation.english import TypedReader
-
         parts = [given] if isinstance(given, (str, Event)) else list(given)
         for each in parts:
             if not isinstance(each, (str, Event)):
                 raise UserError(f"An event is a string or an eventlm.Event, not {each!r}.")
         _check_range("The number of events given", len(parts), MAX_GIVEN_EVENTS)
-        events = TypedReader(self._network.conventions, self._network.vocabulary).read(parts)
+        events = self._reader.read(parts)
         _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
         return events
 
@@ -121,6 +120,13 @@ class Model:
         return latents.decode(self._searcher, list(codes), events, beam)
 
     @cached_property
+    def _reader(self) -> TypedReader:
+        from eventlm.project.params import project_parser
+        from eventlm.typed.reader import TypedReader
+
+        return TypedReader(self._network.conventions, self._network.vocabulary, project_parser())
+
+    @cached_property
     def _searcher(self) -> Searcher:
         from eventlm.generation.search import Searcher
 
@@ -153,16 +159,18 @@ def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
     return Model(load_model(Path(folder), choose_device(device)))
 
 
-def extract(text: str, *, parser: str = "en_core_web_sm") -> list[Event]:
+def extract(text: str, *, parser: str | None = None) -> list[Event]:
     """The events of English text, in order, after the papers' filters and without negated ones."""
     from eventlm.corpus.repair import repaired
-    from eventlm.generation.english import named_parser
     from eventlm.prepare.form import EventForm
-    from eventlm.prepare.typed import read_text
+    from eventlm.project.params import project_parser
+    from eventlm.typed.reader import named_parser
+    from eventlm.typed.readings import read_text
 
+    form = EventForm(referents=False)
     return [
         r.event
-        for r in read_text(named_parser(parser), repaired(text), EventForm())
+        for r in read_text(named_parser(parser or project_parser()), repaired(text), form)
         if not r.reason
     ]
 

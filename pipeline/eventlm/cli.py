@@ -8,7 +8,17 @@ from typing import Annotated
 
 import typer
 
-from eventlm.commands import compare, evaluate, extract, latents, query, ratings, scripts, study
+from eventlm.commands import (
+    compare,
+    evaluate,
+    extract,
+    latents,
+    query,
+    ratings,
+    report,
+    scripts,
+    study,
+)
 from eventlm.errors import reporting_errors
 from eventlm.project import paths
 from eventlm.project.create import create_project
@@ -34,11 +44,24 @@ def refresh() -> None:
     """Bring this project up to the installed eventlm, and add new keys to its params."""
     from eventlm.project.refresh import refresh_project
 
+    paths.enter_project()
     ending = "Nothing was due."
     for change in refresh_project():
         print(change)
         ending = "Review and commit these changes, then run `dvc repro`."
     print(ending)
+
+
+@app.command()
+def preset(
+    name: Annotated[str | None, typer.Argument(help="With none, the presets are listed.")] = None,
+) -> None:
+    """Apply a preset to params.yaml in place of the last one, keeping your corpus and runtime."""
+    from eventlm.project.presets import apply_preset, presets
+
+    paths.enter_project()
+    lines = list(apply_preset(name)) if name else [f"{n}\n  {t}" for n, t in presets().items()]
+    print(*lines or ["Nothing changed."], sep="\n")
 
 
 @app.callback()
@@ -59,7 +82,7 @@ for command in (
     query.score,
     latents.latents,
     study.study,
-    study.report,
+    report.report,
 ):
     app.command()(command)
 app.add_typer(ratings.app, name="ratings")

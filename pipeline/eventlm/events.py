@@ -8,6 +8,9 @@ SEPARATOR = "<TUP>"
 UNKNOWN = "<unk>"
 MASK = "<mask>"
 MAX_EVENTS = 20  # in a training sequence
+# The places of an event's tokens, which repeat with this period.
+PERIOD = 5
+VERB, SUBJECT, OBJECT, PREPOSITION, SEPARATOR_SLOT = range(PERIOD)
 
 PREPOSITIONS = tuple(
     """of to in for on by at with from into during including until about like through over

@@ -33,9 +33,13 @@ def atomic(path: Path) -> Iterator[Path]:
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
         draft.replace(path)
-    except OSError as error:
-        # NumPy reports a short write with no error number.
-        if error.errno in (errno.ENOSPC, errno.EDQUOT) or not shutil.disk_usage(path.parent).free:
+    except Exception as error:
+        # DuckDB and Arrow give the system's words in errors of their own, and NumPy gives none.
+        is_full = any(
+            getattr(error, "errno", None) == code or os.strerror(code) in str(error)
+            for code in (errno.ENOSPC, errno.EDQUOT)
+        )
+        if is_full or (isinstance(error, OSError) and not shutil.disk_usage(path.parent).free):
             raise UserError(
                 f"The disk filled up while writing {path}. Free some space and run again."
             ) from error
@@ -65,14 +69,27 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def files_in(folder: Path) -> Iterator[Path]:
+    """In order, through links, and without hidden files or Python's caches."""
+    seen = set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:  # a circle of links
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(n for n in folders if n[0] != "." and n != "__pycache__")
+        yield from filter(Path.is_file, (Path(parent, n) for n in sorted(files) if n[0] != "."))
+
+
 def fingerprint(*parts: str | Path) -> str:
-    """One short hash of strings, and of the contents of files and folders."""
+    """One short hash of strings, of files' contents, and of folders' names and contents."""
     digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, str):
             digest.update(part.encode() + b"\0")
-            continue
-        for file in sorted(part.rglob("*")) if part.is_dir() else [part]:
-            if file.is_file() and "__pycache__" not in file.parts and file.name[0] != ".":
-                digest.update(sha256(file).encode())
+        elif part.is_file():
+            digest.update(sha256(part).encode())
+        else:
+            for file in files_in(part):
+                digest.update(os.fsencode(file.relative_to(part)) + sha256(file).encode())
     return digest.hexdigest()[:16]

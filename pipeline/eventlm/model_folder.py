@@ -3,6 +3,7 @@
 import inspect
 import json
 from pathlib import Path
+from typing import Any
 
 import torch
 from pydantic import BaseModel, ValidationError
@@ -16,7 +17,12 @@ from eventlm.models.registry import MODELS
 from eventlm.prepare.conventions import Conventions
 from eventlm.vocabulary import Vocabulary
 
-FORMAT_VERSION = 2  # version 1 lacks some settings and the conventions, which take their defaults
+FORMAT_VERSION = 2
+# What a folder of format 1 implies for the settings that it lacks.
+_FORMAT_1: dict[str, dict[str, Any]] = {
+    "pointer": {"contrast_group": None},
+    "gpt2": {"revision": None},
+}
 CARD = "README.md"
 CONFIG, WEIGHTS, VOCABULARY = "config.json", "weights.safetensors", "vocabulary.parquet"
 
@@ -105,6 +111,8 @@ def read_config(folder: Path) -> Config:
         config = Config.model_validate_json(text)
     except ValidationError as error:
         raise _damaged(folder, _first_problem(error)) from error
+    if version == 1:
+        config.settings = _FORMAT_1.get(config.model, {}) | config.settings
     return config
 
 

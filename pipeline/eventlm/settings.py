@@ -17,10 +17,7 @@ Text = Annotated[str, Field(min_length=1)]
 
 
 class Settings(BaseModel):
-    """Strict, so that a misspelt key or `epochs: true` is refused and not guessed at.
-
-    Every key has a default. One added after a release defaults to that release's behaviour.
-    """
+    """Strict, so that a misspelt key or `epochs: true` is refused and not guessed at."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
@@ -28,9 +25,10 @@ class Settings(BaseModel):
 S = TypeVar("S", bound=Settings)
 
 
-def read_yaml(path: Path) -> Any:
+def read_yaml(path: Path, content: str | bytes | None = None) -> Any:
+    """From the file, or from content that stands for it."""
     try:
-        return YAML(typ="safe", pure=True).load(path)
+        return YAML(typ="safe", pure=True).load(path if content is None else content)
     except YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {error}") from error
 

@@ -1,12 +1,12 @@
 import json
-import shutil
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from eventlm.project import revisions
+from eventlm.project import lock, paths, runs
 
 
 def credits(values, keys=None, model="rnnlm", rule="inc"):
@@ -17,7 +17,9 @@ def credits(values, keys=None, model="rnnlm", rule="inc"):
 @pytest.fixture
 def compare(cli, monkeypatch):
     def call(a, b):
-        monkeypatch.setattr(revisions, "credits_of", {"old": a, "new": b}.get)
+        monkeypatch.setattr(paths, "enter_project", lambda: None)
+        monkeypatch.setattr(lock, "recorded_run", nullcontext)
+        monkeypatch.setattr(runs, "credits_of", {"old": a, "new": b}.get)
         return json.loads(cli("compare", "old", "new", "--json")), cli("compare", "old", "new")
 
     return call
@@ -58,13 +60,3 @@ def test_what_only_one_run_has_is_named(compare):
 def test_runs_of_different_models_are_compared_with_each_other(compare):
     result, _ = compare(credits([1, 0]), credits([1, 1], model="lstm"))
     assert [(gap["model"], gap["difference"]) for gap in result["gaps"]] == [("rnnlm -> lstm", 50)]
-
-
-def test_a_run_that_stored_only_cloze_items_pairs_with_a_later_one(project, monkeypatch):
-    monkeypatch.chdir(project)
-    later = revisions.credits_of("workspace")
-    for table in project.glob("data/evaluation/*.parquet"):
-        shutil.move(table, project)
-    earlier = revisions.credits_of("workspace")
-    is_of_that_release = ~later["rule"].str.startswith(("hard", "roles"))
-    assert earlier[is_of_that_release].equals(later[is_of_that_release])

@@ -33,7 +33,7 @@ def file_of(tmp_path):
 
 
 def choices_of(path, **form):
-    return read_task_file(path, EventForm(**form)).choices
+    return read_task_file(path, EventForm(**{"referents": False} | form), "en_core_web_sm").choices
 
 
 def test_english_short_forms_and_tokens_give_the_same_events(file_of):

@@ -2,7 +2,7 @@ import pytest
 
 from eventlm.extraction.parser import load_parser
 from eventlm.prepare.form import EventForm
-from eventlm.prepare.typed import read_text
+from eventlm.typed.readings import read_text
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +20,11 @@ def events(loaded):
     """What a text gives after the filters, as phrases."""
 
     def read(text, **form):
-        kept = [each for each in read_text(loaded, text, EventForm(**form)) if not each.reason]
+        kept = [
+            each
+            for each in read_text(loaded, text, EventForm(**{"referents": False} | form))
+            if not each.reason
+        ]
         return ", ".join(str(each.event) for each in kept)
 
     return read

@@ -11,11 +11,11 @@ from eventlm.extraction.mentions import (
     mention_rows,
     table_of,
 )
+from eventlm.lexicon.lemmas import Lemmas
 from eventlm.prepare.filters import judge, passed
 from eventlm.prepare.form import EventForm
-from eventlm.prepare.lemmas import Lemmas
-from eventlm.prepare.typed import read_text, readings
-from eventlm.tables import write_table
+from eventlm.tables import open_table, write_table
+from eventlm.typed.readings import read_text, readings
 
 
 def mention(tokens, **fields):
@@ -80,7 +80,9 @@ def test_a_typed_text_says_why_an_event_would_be_left_out(loaded, text, expected
 
 def test_a_mention_takes_the_form_that_is_asked_for(mentions):
     last = mentions("The thieves ran. Police caught them.")[-1]
-    assert readings([(0, [last])], EventForm())[0].event == Event("caught", "police", "them")
+    assert readings([(0, [last])], EventForm(referents=False))[0].event == Event(
+        "caught", "police", "them"
+    )
     form = EventForm(referents=True, lemmas=True)
     assert readings([(0, [last])], form)[0].event == Event("catch", "police", "thief")
 
@@ -91,7 +93,7 @@ def test_the_table_of_lemmas_gives_a_bare_word_its_commonest_lemma_in_its_slot(m
     )
     rows = mention_rows(Origin(), 0, mentions(text))
     write_table(tmp_path / "mentions.parquet", table_of(rows, MENTIONS))
-    lemmas = Lemmas.from_mentions(tmp_path / "mentions.parquet")
+    lemmas = Lemmas.from_mentions(open_table(tmp_path / "mentions.parquet", MENTIONS))
     assert (lemmas.of("leaves", "verb"), lemmas.of("leaves", "noun")) == ("leave", "leaf")
     assert lemmas.of_event(Event("found", "boys", "unseen", "in")) == (
         "find",

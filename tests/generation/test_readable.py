@@ -12,9 +12,9 @@ from support import RELEASED, ROOT, SUBWORD_MODELS, documented_plugins, examples
 
 import eventlm
 from eventlm.events import NULL, Event
-from eventlm.generation.inflections import can_head_a_clause, lemmas
 from eventlm.generation.readable import ReadableSearcher, repetition_cost
 from eventlm.generation.search import Searcher
+from eventlm.lexicon.inflections import can_head_a_clause, lemmas
 from eventlm.models.base.word_model import WordDecoding
 from eventlm.models.registry import MODELS
 from eventlm.project.plugins import load_plugins
@@ -197,7 +197,7 @@ def test_a_rating_sheet_has_the_chosen_decodings_schemas(cli, tmp_path, decoding
 @pytest.mark.slow
 def test_generating_does_not_import_spacy():
     code = (
-        "import sys, eventlm, eventlm.stages.schemas; model = eventlm.load(sys.argv[1]); "
+        "import sys, eventlm, eventlm.stages.evaluate; model = eventlm.load(sys.argv[1]); "
         f"model.generate(eventlm.{SEED[0]!r}); print(*sys.modules)"
     )
     modules = run(ROOT, sys.executable, "-c", code, RELEASED / "models/rnnlm").stdout.split()

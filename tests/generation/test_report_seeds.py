@@ -12,9 +12,9 @@ import eventlm
 from eventlm.evaluation.schemas import example_schemas
 from eventlm.events import Event
 from eventlm.generation import typical
-from eventlm.generation.seeds import parse_events
 from eventlm.project.params import load_params
-from eventlm.stages import schemas
+from eventlm.stages import evaluate, tasks
+from eventlm.typed.short_forms import parse_events
 
 
 def seeds_of(folder, documents, most):
@@ -63,7 +63,8 @@ def stage(tmp_path, monkeypatch):
 
     def run(name, seeds):
         set_params(Path(), {"evaluate.beam": 2, "evaluate.seeds": seeds})
-        schemas.run(load_params(Path("params.yaml")), name)
+        tasks.run(params := load_params(Path("params.yaml")))
+        evaluate.run(params, name)
         files = f"data/predictions/{name}.json", f"metrics/schemas/{name}.json"
         return [json.loads(Path(file).read_text()) for file in files]
 

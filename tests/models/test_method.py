@@ -1,7 +1,6 @@
 """The papers' mathematics, and the fast paths held to plain PyTorch."""
 
 import math
-from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -15,7 +14,6 @@ from eventlm.evaluation.perplexity import perplexity
 from eventlm.events import Event
 from eventlm.nn import output
 from eventlm.nn.kernels import cross_entropy, products
-from eventlm.nn.kernels.lookups import gradients_by_row
 from eventlm.nn.layers import Dropout, Gru
 from eventlm.training.ranks import Rank
 from eventlm.training.step import Stepper
@@ -84,25 +82,6 @@ def test_our_gru_is_pytorchs(layers, bidirectional):
         return outputs, end, torch.autograd.grad(loss, [inputs, start, *gru.parameters()])
 
     torch.testing.assert_close(results(Gru.forward), results(nn.GRU.forward), atol=1e-5, rtol=1e-4)
-
-
-@pytest.mark.parametrize("options", [{}, {"padding_idx": 1}, {"scale_grad_by_freq": True}])
-@pytest.mark.parametrize("is_tied", [False, True])
-def test_gradients_by_row_are_autograds(options, is_tied):
-    torch.manual_seed(0)
-    embedding, ids = nn.Embedding(9, 4, **options), torch.tensor([[1, 2, 2], [8, 1, 2]])
-
-    def after_two_passes(around):
-        for _ in range(2):
-            with around(embedding):
-                embedding(ids)  # unused
-                with torch.no_grad():
-                    aims = embedding(ids[1])
-                rows = embedding(ids).mul_(2) + embedding(input=ids) * aims
-                (rows @ embedding.weight.T if is_tied else rows).sin().sum().backward()
-        return gradients(embedding)
-
-    torch.testing.assert_close(after_two_passes(gradients_by_row), after_two_passes(nullcontext))
 
 
 @pytest.mark.parametrize("limit", [1e-3, 1e3])

@@ -5,8 +5,8 @@ from support import examples_of, made_up_sequences, new_model
 
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.events import MASK, NULL, UNKNOWN, Event
-from eventlm.generation.inflections import listed_words
 from eventlm.generation.search import Searcher
+from eventlm.lexicon.inflections import listed_words
 from eventlm.models.phrase import PhraseSettings
 from eventlm.scoring import sequence_costs
 

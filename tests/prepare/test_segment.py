@@ -10,14 +10,18 @@ from support import write_events
 from eventlm.errors import UserError
 from eventlm.extraction.mentions import MENTIONS
 from eventlm.prepare import filters
-from eventlm.prepare import segment as segmenting
+from eventlm.prepare.chunks import whole_documents
 from eventlm.prepare.segment import SegmentSettings, segment, write_splits
-from eventlm.tables import SEQUENCES, SLOTS, SPLITS, open_table, write_table
+from eventlm.tables import EVENTS, SEQUENCES, SLOTS, SPLITS, open_table, write_table
 
 
-def sentences_of_sequences(folder, rows, **changes):
+def chunks_of(folder, rows, size=10_000):
+    return whole_documents(write_events(folder / "events.parquet", rows), EVENTS, size)
+
+
+def sentences_of_sequences(folder, rows, size=10_000, **changes):
     dropped, settings = Counter(), SegmentSettings(**changes)
-    chunks = segment(write_events(folder / "events.parquet", rows), settings, dropped)
+    chunks = segment(chunks_of(folder, rows, size), settings, dropped)
     lists = [events for table, _ in chunks for events in table["events"].to_pylist()]
     return [[event["sentence"] for event in events] for events in lists], +dropped
 
@@ -58,14 +62,12 @@ def test_chunks_change_nothing_and_every_event_is_accounted_for(tmp_path_factory
     rows = [row for n, sentences in enumerate(documents) for row in document(sorted(sentences), n)]
     found, dropped = sentences_of_sequences(folder, rows)
     assert sum(map(len, found)) + dropped.total() == len(rows)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(segmenting, "CHUNK_EVENTS", 7)
-        assert sentences_of_sequences(folder, rows) == (found, dropped)
+    assert sentences_of_sequences(folder, rows, 7) == (found, dropped)
 
 
 def split_documents(folder, count, **columns):
     rows = [row for number in range(count) for row in document(range(12), number, **columns)]
-    write_splits(write_events(folder / "events.parquet", rows), folder, SegmentSettings())
+    write_splits(chunks_of(folder, rows), folder, SegmentSettings(), Counter())
     return [set(pq.read_table(folder / f"{s}.parquet")["document"].to_pylist()) for s in SPLITS]
 
 
@@ -79,15 +81,19 @@ def test_a_ready_made_split_is_kept(tmp_path):
     rows = [
         row for n, split in enumerate(SPLITS) for row in document([0] * (n + 2), n, split=split)
     ]
-    counts = write_splits(
-        write_events(tmp_path / "events.parquet", rows), tmp_path, SegmentSettings()
-    )
+    counts = write_splits(chunks_of(tmp_path, rows), tmp_path, SegmentSettings(), Counter())
     assert [counts[split]["events"] for split in SPLITS] == [2, 3, 4]
 
 
 def test_too_few_documents_for_the_splits(tmp_path):
     with pytest.raises(UserError, match=r"too few sequences.*Add documents"):
         split_documents(tmp_path, 1)
+
+
+def test_documents_of_one_event_each_are_named_as_the_cause(tmp_path):
+    rows = [row for number in range(500) for row in document([0], number)]
+    with pytest.raises(UserError, match=r"500 events .* segment\.min_events \(2\).* join them"):
+        write_splits(chunks_of(tmp_path, rows), tmp_path, SegmentSettings(), Counter())
 
 
 def test_a_table_of_a_newer_format_is_refused(tmp_path):
@@ -104,8 +110,10 @@ def sequences_of_mentions(folder, rows, **changes):
     plain |= {"conjunct": False, "long_relation": False}
     full = [{**plain, "sentence": n, "verb": f"v{n}", **row} for n, row in enumerate(rows)]
     write_table(folder / "mentions.parquet", pa.Table.from_pylist(full, MENTIONS))
-    dropped, settings = Counter(), SegmentSettings(**changes)
-    chunks = segment(folder / "absent", settings, dropped, folder / "mentions.parquet")
+    dropped, settings = Counter(), SegmentSettings(**{"referents": False} | changes)
+    chunks = segment(
+        filters.filtered(folder / "mentions.parquet", settings, dropped), settings, dropped
+    )
     lists = [events for table, _ in chunks for events in table["events"].to_pylist()]
     return [
         [" ".join(event[slot] for slot in SLOTS[:3]) for event in each] for each in lists
@@ -139,11 +147,6 @@ def test_each_key_changes_the_events_of_a_sequence(tmp_path, changes, expected):
     [found], dropped = sequences_of_mentions(tmp_path, STORY, **changes)
     assert ", ".join(found) == expected
     assert len(found) + dropped.total() == len(STORY)
-
-
-def test_a_key_that_needs_mentions_says_so_when_there_are_none(tmp_path):
-    with pytest.raises(UserError, match=r"segment\.kind, segment\.lemmas: .*dvc repro"):
-        sentences_of_sequences(tmp_path, document([0, 0]), kind="chain", lemmas=True)
 
 
 def chain_rows(pairs, number=0):

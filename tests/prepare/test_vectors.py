@@ -3,7 +3,7 @@ import pytest
 import spacy
 
 from eventlm.errors import UserError
-from eventlm.prepare.vectors import export_vectors, other_vectors, read_vectors
+from eventlm.lexicon.vectors import export_vectors, other_vectors, read_vectors
 
 GLOVE = "fire 1.0 2.0\nParis 3.0 4.0\nrain 5.0 6.0\n"
 EXPECTED = {"fire": [1, 2], "paris": [3, 4]}
@@ -37,7 +37,7 @@ def test_a_spacy_pipelines_vectors(tmp_path):
 def test_other_vectors_are_those_outside_the_vocabulary_up_to_a_limit(
     tmp_path, vocabulary, monkeypatch
 ):
-    monkeypatch.setattr("eventlm.prepare.vectors.MAX_OTHER_WORDS", 3)
+    monkeypatch.setattr("eventlm.lexicon.vectors.MAX_OTHER_WORDS", 3)
     (tmp_path / "glove.txt").write_text("fire 1 2\nOslo 3 4\nzebra 5 6\noslo 7 8\nyak 9 0\n")
     words, vectors = other_vectors(tmp_path / "glove.txt", vocabulary)
     assert dict(zip(words, vectors.tolist(), strict=True)) == {"oslo": [7, 8], "zebra": [5, 6]}

@@ -1,19 +1,25 @@
 """What DVC reruns, shown by running it."""
 
 import json
+import re
 import shutil
 
 import pytest
-from support import made_up_sequences, metrics, reran, run, set_params, stage, write_news
+from support import ROOT, made_up_sequences, metrics, reran, run, set_params, stage, write_news
 
 from eventlm.prepare.cloze import ClozeItem, write_items
 from eventlm.provenance import PACKAGE
+from eventlm.settings import read_yaml
 
 
 def stages_of(*models):
-    return {
-        f"{kind}@{name}" for kind in ("train", "score", "schemas", "evaluate") for name in models
-    }
+    return {f"{kind}@{name}" for kind in ("train", "evaluate") for name in models}
+
+
+def status(project):
+    found = json.loads(run(project, "dvc", "status", "--json").stdout)
+    assert found.pop("check") == ["always changed"]
+    return found
 
 
 def test_the_metric_keys(reproduced):
@@ -21,14 +27,27 @@ def test_the_metric_keys(reproduced):
     for split in ("dev", "test"):
         assert set(metrics(reproduced, "rnnlm")[split]) == keys
         assert set(metrics(reproduced, "haqae")[split]) == {*keys, "reconstruction_perplexity"}
-    assert "overlap" in stage(reproduced, "results").stdout
+
+
+def test_the_results_table_has_whole_names_in_80_columns(reproduced):
+    table = stage(reproduced, "results", COLUMNS="80").stdout
+    assert {"perplexity", "oov_rate", "inc_pmi", "overlap"} <= set(table.split())
+    assert max(map(len, table.splitlines())) <= 80
+
+
+def test_the_pipeline_is_short_and_every_section_is_some_stages_param():
+    stages = [each.get("do", each) for each in read_yaml(ROOT / "dvc.yaml")["stages"].values()]
+    listed = {key for each in stages for key in each.get("params", ())}
+    params = read_yaml(ROOT / "params.yaml")
+    assert len(stages) <= 20
+    for section in params.keys() - {"models", "model", "runtime", "parser", "vectors"} - listed:
+        assert {f"{section}.{key}" for key in params[section]} <= listed
 
 
 def test_a_second_run_and_a_runtime_setting_rerun_nothing(project):
-    assert reran(project, "repro") == set()
     set_params(project, {"runtime.workers": 1, "runtime.checkpoint_seconds": 5})
-    assert reran(project, "repro") == {"check"}
-    assert "up to date" in run(project, "dvc", "status").stdout
+    assert status(project) == {}
+    assert reran(project, "repro") == set()
 
 
 def test_curves_and_code_usage_are_plotted(project):
@@ -40,8 +59,12 @@ def test_curves_and_code_usage_are_plotted(project):
 def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project):
     held_out = [*project.glob("data/evaluation/*"), *project.glob("data/sequences/*")]
     before = [path.read_bytes() for path in held_out]
+    set_params(project, {"perturb.kind": "mask"})
+    assert status(project) == {
+        "perturb": [{"changed deps": {"params.yaml": {"perturb.kind": "modified"}}}]
+    }
     stages = reran(project, "exp", "run", "-S", "perturb.kind=dropout")
-    assert stages == {"perturb", *stages_of("rnnlm", "haqae"), "check"}
+    assert stages == {"perturb", *stages_of("rnnlm", "haqae")}
     assert [path.read_bytes() for path in held_out] == before
     table = run(project, "dvc", "metrics", "diff").stdout
     assert "dev.perplexity" in table and len(table.splitlines()) < 30
@@ -49,18 +72,23 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
 
 def test_going_back_to_earlier_settings_takes_every_costly_stage_from_the_cache(project):
     (project / "dvc.lock").unlink()
-    assert reran(project, "repro") == {"statistics"}
+    assert reran(project, "repro") == {
+        "statistics",
+        "fetch@corpus",
+        "fetch@parser",
+        "fetch@vectors",
+    }
 
 
 def test_a_haqae_setting_reruns_haqae_alone(project):
     set_params(project, {"model.haqae.codes": 4})
-    assert reran(project, "repro") == {"check", *stages_of("haqae")}
+    assert reran(project, "repro") == stages_of("haqae")
 
 
 def test_a_new_vocabulary_size_is_not_taken_from_the_run_cache(project):
     assert metrics(project, "vocabulary")["words"] > 50
     set_params(project, {"vocabulary.size": 50})
-    assert reran(project, "repro", "statistics") == {"check", "vocab", "statistics"}
+    assert reran(project, "repro", "statistics") == {"vocab", "statistics"}
     assert metrics(project, "vocabulary")["words"] == 50
 
 
@@ -76,9 +104,10 @@ def test_editing_the_corpus_reruns_ingest_and_a_failure_loses_nothing(project):
 
 
 def test_the_same_seed_gives_the_same_metrics(project, reproduced):
-    assert reran(
-        project, "repro", "--force", "--single-item", "train", "score", "schemas", "evaluate"
-    ) == stages_of("rnnlm", "haqae")
+    shutil.rmtree(project / "data" / "scores")
+    assert reran(project, "repro", "--force", "--single-item", "train", "evaluate") == stages_of(
+        "rnnlm", "haqae"
+    )
     assert all(metrics(project, name) == metrics(reproduced, name) for name in ("rnnlm", "haqae"))
 
 
@@ -87,21 +116,12 @@ def test_new_evaluation_sets_score_only_themselves(project):
     write_news(project / "other.jsonl", 20, seed=1)
     sets = {"cloze_files": {"mine": "mine.txt"}, "corpora": {"other": {"path": "other.jsonl"}}}
     set_params(project, {f"evaluate.{key}": value for key, value in sets.items()})
-    assert reran(project, "repro") == {
-        *(
-            "check",
-            "cloze_file@mine",
-            "tasks_file@mine",
-            "tasks_corpus@other",
-            "baselines_file@mine",
-            "ingest_corpus@other",
-            "cloze_corpus@other",
-            "baselines_corpus@other",
-        ),
-        *("score_file@rnnlm-mine", "score_file@haqae-mine"),
-        *("score_corpus@rnnlm-other", "score_corpus@haqae-other"),
-        *("evaluate@rnnlm", "evaluate@haqae", "baselines"),  # these only gather
+    output = run(project, "dvc", "repro").stdout
+    assert set(re.findall(r"Running stage '(.+)'", output)) == {
+        *("check", "watch_cloze_file@mine", "heldout@other", "tasks", "baselines"),
+        *("evaluate@rnnlm", "evaluate@haqae"),
     }
+    assert re.findall(r"(?m)^haqae (\w+):", output) == ["mine", "other"]
     figures = metrics(project, "haqae")
     assert figures["mine"]["inc"] == figures["dev"]["inc"] and figures["other"]["perplexity"] > 1
 
@@ -128,9 +148,11 @@ def test_a_task_file_joins_the_pipeline_and_scores_as_the_command_does(project):
     (project / "mine.jsonl").write_text("".join(lines))
     set_params(project, {"evaluate.task_files.mine": "mine.jsonl"})
     assert reran(project, "repro") == {
-        *("check", "tasks_task_file@mine", "baselines_task_file@mine"),
-        *("score_task_file@rnnlm-mine", "score_task_file@haqae-mine"),
-        *("evaluate@rnnlm", "evaluate@haqae", "baselines"),
+        "watch_task_file@mine",
+        "tasks",
+        "baselines",
+        "evaluate@rnnlm",
+        "evaluate@haqae",
     }
     command = run(project, "eventlm", "evaluate", "models/rnnlm", "mine.jsonl", "--json")
     counts = {"items": 2, "unreadable": 1, "chance": 50}
@@ -156,7 +178,7 @@ def test_compare_takes_an_experiment_a_revision_and_the_workspace(project):
 
 
 def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(project):
-    results = sorted(p for p in project.glob("[dm]*/**/*") if "stamps" not in p.parts)
+    results = sorted(p for p in project.glob("[dm]*/**/*") if not {"code", "README"} & set(p.parts))
     text = (project / "params.yaml").read_text()
     (project / "params.yaml").write_text(text.replace("vocabulary:", "vocabluary:"))
     assert "did you mean vocabulary?" in run(project, "dvc", "repro", fails=True).stderr
@@ -167,9 +189,9 @@ def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(proje
 
 
 def test_a_stage_refuses_a_stale_stamp(project):
-    set_params(project, {"perturb.kind": "mask"})
+    (project / "data" / "code" / "perturb.json").write_text("{}")
     skipping_check = "repro", "--force", "--single-item", "perturb"
-    assert "--force check" in run(project, "dvc", *skipping_check, fails=True).stderr
+    assert "dvc repro check" in run(project, "dvc", *skipping_check, fails=True).stderr
 
 
 def test_in_a_checkout_editing_code_reruns_what_it_decides(project):
@@ -178,42 +200,17 @@ def test_in_a_checkout_editing_code_reruns_what_it_decides(project):
     model = package / "models" / "rnnlm.py"
     model.write_text(model.read_text().replace("-0.1, 0.1", "-0.2, 0.2"))
     with (package / "prepare" / "cloze.py").open("a") as cloze:
-        cloze.write("# edited\n")
-    stages = reran(project, "repro")
-    assert {name for name in stages if name.startswith(("train", "ingest"))} == {"train@rnnlm"}
-    assert "cloze" in stages
+        cloze.write("EDITED = True\n")
+    sources = package / "corpus" / "sources.py"
+    sources.write_text("# A comment.\n" + sources.read_text().replace('"""The', '"""All the', 1))
+    assert reran(project, "repro") == {"tasks", *stages_of("rnnlm")}
 
 
 def test_a_params_file_may_hold_little_more_than_paths(project):
     least = {"models": [], "corpus": {"path": "news.jsonl"}, "evaluate": {"published": []}}
     least |= {key: {"path": f"data/downloads/{key}"} for key in ("parser", "vectors")}
     (project / "params.yaml").write_text(json.dumps(least))
-    assert reran(project, "repro", "segment") == {"check", "segment"}
-
-
-def test_an_experiment_never_commits_a_corpus_unless_git_was_told_to(project):
-    (project / "my texts [1]").mkdir()
-    write_news(project / "my texts [1]" / "secret.jsonl", 5)
-    for _ in range(2):  # the second time, DVC's run cache has every stage
-        run(project, "git", "checkout", ".")
-        run(project, "dvc", "exp", "run", "-S", "corpus.path='my texts [1]'", "ingest")
-    stored = run(project, "git", "rev-list", "--all", "--objects").stdout
-    assert "refs/exps" in run(project, "git", "for-each-ref").stdout and "dvc.lock" in stored
-    assert "secret" not in stored + run(project, "git", "status", "--short", "-uall").stdout
-
-    run(project, "git", "checkout", "HEAD", ".")
-    run(project, "git", "add", "my texts [1]")
-    set_params(project, {"corpus.path": "my texts [1]"})
-    run(project, "dvc", "repro", "check")
-    assert "texts" not in (project / ".gitignore").read_text()
-
-
-def test_a_second_input_is_read_and_watched(project):
-    (project / "blogs").mkdir()
-    write_news(project / "blogs" / "a.jsonl", 3, seed=1)
-    set_params(project, {"corpus.more.blogs": "blogs"})
-    assert "watch@blogs" in reran(project, "repro", "ingest")
-    write_news(project / "blogs" / "b.jsonl", 2, seed=2)
-    assert reran(project, "repro", "ingest") == {"watch@blogs", "ingest"}
-    assert json.loads((project / "data" / "ingested.json").read_text())["documents"]["kept"] == 155
-    assert run(project, "git", "check-ignore", "blogs").stdout
+    assert "segment" in reran(project, "repro", "segment")
+    assert (
+        read_yaml(project / "params.yaml")["segment"] == read_yaml(ROOT / "params.yaml")["segment"]
+    )

@@ -5,10 +5,9 @@ import pytest
 from support import RELEASED, ROOT, set_params
 
 from eventlm.errors import UserError
+from eventlm.models.registry import BUILT_IN
 from eventlm.project.params import Params, load_params
 from eventlm.settings import read_yaml
-
-SHIPPED = [ROOT / "params.yaml", *sorted(ROOT.glob("presets/*.yaml"))]
 
 
 def dotted_keys(section, prefix=""):
@@ -23,15 +22,10 @@ def dotted_keys(section, prefix=""):
     }
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
-def test_a_shipped_file_lists_every_key_that_it_uses(path):
-    params = load_params(path)
-    params.check_whole()
-    # The default file also lists the models that `-S models=[...]` may bring in.
-    models = params.model if path.name == "params.yaml" else params.models
-    whole = params.model_dump(exclude={"perturbation", "task"})
-    whole["model"] = {name: params.settings_of(name).model_dump() for name in models}
-    assert dotted_keys(read_yaml(path)) == dotted_keys(whole) and set(params.models) <= set(models)
+def test_the_shipped_params_are_the_codes_defaults():
+    defaults = Params()
+    models = {name: defaults.settings_of(name).model_dump() for name in BUILT_IN}
+    assert read_yaml(ROOT / "params.yaml") == defaults.model_dump() | {"model": models}
 
 
 def test_every_key_is_documented():
@@ -78,7 +72,10 @@ def test_refresh_adds_new_keys_and_keeps_comments_and_values(cli, tmp_path, monk
     assert "model.pointer.contrast_group" in cli("refresh")
     after = (tmp_path / "params.yaml").read_text().splitlines()
     assert [line for line in after if line in before.splitlines()] == before.splitlines()
-    assert dotted_keys(read_yaml(tmp_path / "params.yaml")) == dotted_keys(read_yaml(SHIPPED[0]))
+    lacking = dotted_keys(read_yaml(ROOT / "params.yaml")) - dotted_keys(
+        read_yaml(tmp_path / "params.yaml")
+    )
+    assert {key.split(".")[1] for key in lacking} == {"phrase", "vector_codes"}
     assert cli("refresh") == "Nothing was due.\n"
 
     (tmp_path / "params.yaml").write_text("models: [vae]\n")

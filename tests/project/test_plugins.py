@@ -1,33 +1,20 @@
 """A user's own perturbation, model and task, and their mistakes."""
 
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import RELEASED, SMALL_MODELS, documented_plugins, metrics, set_params
-
-from eventlm.errors import reporting_errors
-from eventlm.project.params import load_params
-from eventlm.stages.check import stage_named
+from support import SMALL_MODELS, documented_plugins, metrics, run, set_params, stages_here
 
 HEADER = "from eventlm.extend import *\n\n"
 
 
 @pytest.fixture
-def prepared(tmp_path, monkeypatch):
+def prepared(project, monkeypatch):
     """A project's data, with the documented plugins. Stages run in this process."""
-    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "project"))
-    Path("pipeline").mkdir()
+    monkeypatch.chdir(project)
     Path("pipeline/plugins.py").write_text(documented_plugins())
     return Path.cwd()
-
-
-def stages(*commands):
-    with reporting_errors():
-        for command in commands:
-            name, *arguments = command.split()
-            stage_named(name).run(load_params(Path("params.yaml")), *arguments)
 
 
 def test_the_documented_plugins_train_score_and_reach_the_report(prepared, cli):
@@ -36,7 +23,7 @@ def test_the_documented_plugins_train_score_and_reach_the_report(prepared, cli):
     set_params(
         prepared, changes | {"evaluate.extra_tasks": ["backwards"], "task.backwards.events": 2}
     )
-    stages("check", "perturb", "train lstm", "evaluate lstm", "baselines")
+    stages_here("check", "tasks", "perturb", "train lstm", "evaluate lstm", "baselines")
     counts = metrics(prepared, "perturb")
     assert counts["copies"]["autoregressive"] == counts["originals"]
     assert set(metrics(prepared, "lstm")["dev"]) == {
@@ -56,6 +43,7 @@ def test_the_documented_plugins_train_score_and_reach_the_report(prepared, cli):
         "torch 2.",
     ):
         assert fact in card
+    run(prepared, "dvc", "commit", "--force")
     cli("report")
     tables = Path("reports/current/tables.md").read_text()
     assert "| lstm, anonymise |" in tables
@@ -91,7 +79,7 @@ def test_a_mistake_in_a_plugin_gets_a_message(prepared, code, message):
         prepared, {"perturb.kind": "mine"} | ({"perturbation.mine.n": "x"} if "1.5" in code else {})
     )
     with pytest.raises(SystemExit, match=message):
-        stages("check", "perturb")
+        stages_here("check", "perturb")
 
 
 def test_a_task_with_one_candidate_is_refused(prepared):
@@ -99,4 +87,4 @@ def test_a_task_with_one_candidate_is_refused(prepared):
     Path("pipeline/plugins.py").write_text(HEADER + code)
     set_params(prepared, {"evaluate.extra_tasks": ["mine"]})
     with pytest.raises(SystemExit, match=r'task "mine" gave .* two or more'):
-        stages("baselines")
+        stages_here("tasks")

@@ -11,7 +11,7 @@ from eventlm.events import token_count
 from eventlm.models.registry import MODELS
 from eventlm.prepare.sequences import read_events
 from eventlm.project.params import load_params
-from eventlm.stages import baselines, evaluate, perturb, train, vectors, vocab
+from eventlm.stages import baselines, evaluate, fetch, perturb, tasks, train, vocab
 
 
 @pytest.mark.parametrize("kind", ["none", "permute", "dropout", "mask"])
@@ -34,6 +34,7 @@ def test_every_model_learns_and_is_scored_under_every_perturbation(
             project, deepcopy(changes) | {f"model.{name}.learning_rate": learning_rate, **more}
         )
         params = load_params(project / "params.yaml")
+        tasks.run(params)
         perturb.run(params)
         train.run(params, name)
         evaluate.run(params, name)
@@ -58,7 +59,8 @@ def test_no_word_vectors_means_no_warnings(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "project"))
     set_params(Path(), {"vectors": {"path": "data/downloads/vectors", "name": None}})
     params = load_params(Path("params.yaml"))
-    for stage in (vectors, vocab, baselines):
+    fetch.run(params, "vectors")
+    for stage in (vocab, tasks, baselines):
         stage.run(params)
     for name in ("rnnlm", "pointer"):
         train.run(params, name)

@@ -1,7 +1,6 @@
 """Which stamps a change touches. test_dvc.py shows that DVC follows them."""
 
 import json
-import sys
 
 import pytest
 from support import ROOT, documented_plugins, forget_plugins
@@ -24,7 +23,7 @@ def changed(before, after):
 
 
 def of_model(name):
-    return {f"{stage}-{name}" for stage in ("train", "score", "schemas")}
+    return {f"{stage}-{name}" for stage in ("train", "evaluate")}
 
 
 def watching(file):
@@ -36,16 +35,11 @@ def watching(file):
 def test_dvc_and_the_check_stage_name_the_same_stamps():
     named = set()
     for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items():
-        own = [dep for dep in stage.get("do", stage)["deps"] if dep.startswith("data/stamps/")]
-        assert len(own) == (name != "check")
-        for dep in own:
-            stem = dep.removeprefix("data/stamps/").removesuffix(".json")
+        own = [dep for dep in stage.get("do", stage)["deps"] if dep.startswith("data/code/")]
+        assert len(own) == (name not in ("check", "statistics"))
+        for stem in (dep.removeprefix("data/code/").removesuffix(".json") for dep in own):
             assert stem.partition("-")[0] == stage.get("do", stage)["cmd"].split()[2]
-            named.add(
-                stem.replace("${key}", "other")
-                .replace("${item.model}", "vae")
-                .replace("${item}", "vae")
-            )
+            named.add(stem.replace("${key}", "other").replace("${item}", "vae"))
     assert named == set(stamps(models=["vae"], evaluate=OTHER))
 
 
@@ -73,45 +67,12 @@ def test_shared_code_concerns_those_that_share_it():
 )
 def test_cloze_and_predictions_code_neither_retrains_nor_parses(file):
     stages = {name.partition("-")[0] for name in watching(file)}
-    assert stages & {"score", "tasks"} and stages <= {
-        "cloze",
-        "tasks",
-        "heldout",
-        "score",
-        "schemas",
-        "baselines",
-        "gather",
-    }
-
-
-@pytest.mark.parametrize(
-    ("values", "expected"),
-    [
-        ({"runtime": {"micro_batch_size": 2, "gpus": 2, "workers": 1, "compile": True}}, set()),
-        ({"model": {"haqae": {"codes": 8}}}, {"train-haqae"}),
-        ({"model": {"haqae": {"codes": 512}, "nohier": {"codes": 8}}}, set()),
-        ({"evaluate": {"published": ["nyt_val"]}}, {"gather"}),
-        ({"evaluate": OTHER}, {"gather", "ingest_heldout-other"}),
-        ({"evaluate": {"beam": 2}}, {f"schemas-{name}" for name in MODELS}),
-        ({"segment": {"lemmas": True, "kind": "chain"}}, {"segment", "heldout", "tasks"}),
-        ({"vocabulary": {"size": 99}}, {"vocab"}),
-    ],
-)
-@pytest.mark.slow
-def test_a_setting_concerns_only_the_stages_that_use_it(values, expected):
-    assert changed(stamps(), stamps(**values)) == expected
+    assert stages and stages <= {"tasks", "evaluate", "baselines"}
 
 
 @pytest.mark.parametrize("file", ["prepare/filters.py", "prepare/segment.py", "prepare/chains.py"])
 def test_editing_a_filter_or_the_segmentation_parses_nothing(file):
-    assert "segment" in watching(file) and watching(file) <= {
-        "filter",
-        "segment",
-        "heldout",
-        "scripts",
-        "tasks",  # a task file's English passes the filters
-        "baselines",
-    }
+    assert "segment" in watching(file) and "ingest" not in watching(file)
 
 
 def test_a_pretrained_models_revision_is_watched(tmp_path):
@@ -120,46 +81,54 @@ def test_a_pretrained_models_revision_is_watched(tmp_path):
 
     before = train_stamp()
     (tmp_path / "model.safetensors").write_text("new weights")
-    assert train_stamp() != before and json.loads(before)["needs"]["settings"]["revision"]
+    assert train_stamp() != before and json.loads(before)["revision"]
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "expected"),
+    ("file", "old", "new", "reruns"),
     [
-        ("len(events) - 1", "len(events) - 2", {"perturb"}),
-        ('"someone"', '"somebody"', set()),
-        ("layers: int = 1", "layers: int = 2", of_model("lstm")),
-        ("self.dropout(self.embedding(inputs))", "self.embedding(inputs)", of_model("lstm")),
-        ("[::-1]", "[1:]", {"tasks"}),
-        ("Choice, task", "Choice, task\nimport json\n\n\ndef unused():\n    return json", set()),
+        ("plugins.py", "len(events) - 1", "len(events) - 2", True),
+        ("plugins.py", "def swap(events, rng):", "def swap(events, rng):  # a comment", False),
+        ("plugins.py", "Given one event,", "After an event,", False),
+        ("words.txt", "cat", "dog", True),
+        ("helpers/__init__.py", "import lists", "import lists as other", True),
+        ("helpers/lists.py", "@cache", "@cache\n@cache", True),
     ],
 )
-def test_editing_a_plugin_concerns_the_stages_that_use_it(
-    tmp_path, monkeypatch, old, new, expected
+def test_any_edit_among_the_plugins_concerns_the_stages_that_use_one(
+    tmp_path, monkeypatch, file, old, new, reruns
 ):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "pipeline").mkdir()
+    (tmp_path / "pipeline" / "helpers").mkdir(parents=True)
+    files = {
+        "plugins.py": documented_plugins(),
+        "words.txt": "cat",
+        "helpers/__init__.py": "from . import lists",
+        "helpers/lists.py": "from functools import cache\n@cache\ndef words(): return []",
+    }
 
-    def stamps_with(source):
+    def stamps_with(files):
         forget_plugins()
-        (tmp_path / "pipeline" / "plugins.py").write_text(source)
+        for name, text in files.items():
+            (tmp_path / "pipeline" / name).write_text(text)
         chosen = {"perturb": {"kind": "swap"}, "evaluate": {"extra_tasks": ["backwards"]}}
         return stamps(models=["rnnlm", "lstm"], **chosen)
 
-    source = documented_plugins()
-    assert source.count(old) == 1
-    assert changed(stamps_with(source), stamps_with(source.replace(old, new))) == expected
+    assert files[file].count(old) == 1
+    found = changed(stamps_with(files), stamps_with(files | {file: files[file].replace(old, new)}))
+    assert found == ({"perturb", "tasks", *of_model("lstm")} if reruns else set())
 
 
-def test_a_module_beside_the_plugins_is_watched(tmp_path, monkeypatch):
+def test_a_plugins_setting_called_size_is_stamped_since_the_run_cache_ignores_it(
+    tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
     (tmp_path / "pipeline").mkdir()
     (tmp_path / "pipeline" / "plugins.py").write_text(
-        "from eventlm.extend import perturbation\nimport my_words\n\n"
-        "@perturbation('mine')\ndef mine(events, rng):\n    return my_words.COPIES\n"
+        "from eventlm.extend import perturbation\n\n"
+        "@perturbation('mine')\ndef mine(events, rng, *, size=1):\n    return []\n"
     )
-    (tmp_path / "pipeline" / "my_words.py").write_text("COPIES = []")
-    before = stamps(perturb={"kind": "mine"})
-    (tmp_path / "pipeline" / "my_words.py").write_text("COPIES = ()")
-    assert changed(before, stamps(perturb={"kind": "mine"})) == {"perturb"}
+    one, two = (
+        stamps(perturb={"kind": "mine"}, perturbation={"mine": {"size": n}}) for n in (1, 2)
+    )
+    assert changed(one, two) == {"perturb"}

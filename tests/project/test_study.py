@@ -5,7 +5,7 @@ import subprocess
 
 import pandas as pd
 import pytest
-from support import ROOT, run, set_params, stage, wait_until
+from support import ROOT, run, set_params, stages_here, wait_until
 
 from eventlm.report.runs import label
 from eventlm.settings import read_yaml
@@ -23,7 +23,8 @@ grids:
 """
 
 
-def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
+def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, monkeypatch):
+    monkeypatch.chdir(project)
     (project / "studies" / "tiny.yaml").write_text(TINY_STUDY)
     assert run(project, "git", "check-ignore", "news.jsonl").stdout  # so clones must link to it
     set_params(project, {"model.rnnlm.frequency_bias": False})
@@ -57,8 +58,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project):
         systems, ("none", "permute", "permute"), (False, False, True), strict=True
     ):
         set_params(project, {"perturb.kind": kind, "train.originals_only": is_control})
-        for arguments in (["perturb"], ["train", "rnnlm"], ["evaluate", "rnnlm"]):
-            stage(project, *arguments)
+        stages_here("perturb", "train rnnlm", "evaluate rnnlm")
         own = json.loads((project / "metrics" / "rnnlm.json").read_text())["test"]
         assert perplexity[system, "test", "perplexity"] == own["perplexity"]
         assert accuracy[system, "test", "inc_pmi", "all"] == pytest.approx(own["inc_pmi"], abs=0.01)
@@ -147,9 +147,10 @@ def test_a_mistake_is_refused_before_any_cell_runs(
 
 def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkeypatch):
     monkeypatch.chdir(project)
-    items = project / "data" / "evaluation" / "dev.txt"
-    items.write_text("</script><i>x</i> " + items.read_text().split(" ", 1)[1])
-    stage(project, "tasks", "dev")
+    items = (project / "data" / "evaluation" / "dev.txt").read_text()
+    (project / "mine.txt").write_text("</script><i>x</i> " + items.split(" ", 1)[1])
+    set_params(project, {"evaluate.cloze_files.mine": "mine.txt", "models": ["rnnlm"]})
+    run(project, "dvc", "repro")
     cli("report")
     page = project / "reports" / "current" / "report.html"
     assert r"\u003c/script\u003e\u003ci\u003ex" in page.read_text()

@@ -1,8 +1,7 @@
-"""Projects that run the installed package: from a wheel, after an upgrade, and from 1406eb4."""
+"""Projects that run the installed package: from a wheel, and after an upgrade."""
 
 import json
 import shutil
-import subprocess
 import sys
 
 import pandas as pd
@@ -16,7 +15,6 @@ from support import (
     reran,
     run,
     set_params,
-    write_news,
 )
 
 pytestmark = pytest.mark.slow
@@ -46,7 +44,8 @@ def test_plugins_and_an_upgrade_in_a_project_made_from_a_wheel(site, tmp_path, r
     assert {name for name in files if name.startswith("pipeline")} == {
         f"pipeline/{name}" for name in ("__main__.py", "code.json", "plugins.py")
     }
-    shutil.copy(project / "presets" / "tiny.yaml", project / "params.yaml")
+    assert {"data/README.md", "models/README.md"} <= files
+    run(project, "eventlm", "preset", "tiny")
     shutil.copy(reproduced / "news.jsonl", project)
     shutil.copytree(reproduced / ".dvc" / "cache", project / ".dvc" / "cache")  # saves parsing
     (project / "pipeline" / "plugins.py").write_text(documented_plugins())
@@ -92,52 +91,11 @@ def test_plugins_and_an_upgrade_in_a_project_made_from_a_wheel(site, tmp_path, r
     }
 
     with (site / "evaluation" / "predictions.py").open("a") as upgraded:
-        upgraded.write("# a later release\n")
+        upgraded.write("LATER = True\n")
     set_params(project, {"runtime.checkpoint_seconds": 5})
     assert "eventlm refresh" in run(project, "dvc", "repro", fails=True).stderr
     assert (
         "eventlm refresh" in run(project, "eventlm", "study", "-S", "x", "mine", fails=True).stderr
     )
     run(project, "eventlm", "refresh")
-    assert reran(project, "repro") == {
-        "check",
-        "score@lstm",
-        "evaluate@lstm",
-        "baselines_own",
-        "baselines",
-    }
-
-
-def test_a_project_of_1406eb4_keeps_working_and_is_converted(tmp_path):
-    archive = subprocess.run(["git", "archive", "1406eb4"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("needs the repository's history")
-    (tmp_path / "old.tar").write_bytes(archive.stdout)
-    shutil.unpack_archive(tmp_path / "old.tar", tmp_path / "old", filter="data")
-    code = "from eventlm.cli import main; main()"
-    run(tmp_path, sys.executable, "-c", code, "init", "p", PYTHONPATH="old/pipeline")
-    project = tmp_path / "p"
-    shutil.copy(project / "presets" / "tiny.yaml", project / "params.yaml")
-    write_news(project / "news.jsonl", 40)
-    set_params(project, QUICK | {"models": ["rnnlm"]})
-    pipeline = (project / "dvc.yaml").read_text()
-    mine = (
-        "stages:\n  mine: {cmd: cp metrics/rnnlm.json m, deps: [metrics/rnnlm.json], outs: [m]}\n"
-    )
-    (project / "dvc.yaml").write_text(pipeline.replace("stages:\n", mine))
-    (project / "studies" / "one.yaml").write_text("grids: [{model: [rnnlm]}]")
-    run(project, "dvc", "repro")
-    before, params = metrics(project, "baselines"), (project / "params.yaml").read_text()
-    assert "Commit these first" in run(project, "eventlm", "refresh", fails=True).stderr
-    commit(project)
-    study = run(project, "eventlm", "study", "one")
-    assert "| rnnlm |" in study.stdout and "eventlm refresh" in study.stderr
-
-    run(project, "eventlm", "refresh")
-    assert not (project / "pipeline" / "eventlm").exists()
-    (project / "params.yaml").write_text(params)  # the new pipeline runs without the new keys
-    (project / "m").unlink()  # the user's own stage must bring it back
-    assert {"check", "train@rnnlm"} <= reran(project, "repro")
-    assert (project / "m").read_text() == (project / "metrics" / "rnnlm.json").read_text()
-    assert metrics(project, "baselines").keys() == {*before, "blind", "adjacent"}
-    assert "up to date" in run(project, "dvc", "status").stdout
+    assert reran(project, "repro") == {"evaluate@lstm", "baselines"}

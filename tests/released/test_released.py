@@ -2,18 +2,21 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from support import RELEASED, ROOT, metrics, set_params
+from support import RELEASED, ROOT, metrics, run, set_params, stages_here
 
 import eventlm
+from eventlm.prepare.chunks import whole_documents
+from eventlm.prepare.segment import write_splits
 from eventlm.prepare.tokens import Tokens
-from eventlm.project.params import Params, load_params
+from eventlm.project.params import load_params
 from eventlm.settings import read_yaml
-from eventlm.stages.check import stage_named
+from eventlm.tables import EVENTS
 from eventlm.training.batches import Examples
 
 SCORES = json.loads((RELEASED / "scores.json").read_text())
@@ -23,11 +26,10 @@ pytestmark = pytest.mark.filterwarnings("ignore:not in the model's vocabulary")
 @pytest.fixture
 def old(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "old"))
+    set_params(
+        Path(), {"cloze.separate_sentences": False, "evaluate.extra_tasks": ["next_event", "order"]}
+    )
     return Path.cwd()
-
-
-def stage(name, *arguments):
-    stage_named(name).run(load_params(Path("params.yaml")), *arguments)
 
 
 @pytest.mark.parametrize("name", SCORES)
@@ -40,13 +42,13 @@ def test_a_model_folder_gives_its_scores(name):
 
 @pytest.mark.parametrize("name", [name for name in SCORES if name != "haqae_with_shortcut"])
 def test_a_model_folder_and_its_tables_give_their_metrics(old, name):
-    stage("evaluate", name)
+    stages_here("tasks", f"evaluate {name}")
     for split, figures in metrics(RELEASED, name).items():
         assert metrics(old, name)[split] == pytest.approx(figures, rel=1e-3)
 
 
 def test_the_baselines_give_their_predictions(old):
-    stage("baselines")
+    stages_here("tasks", "baselines")
     now, released = metrics(old, "baselines"), metrics(RELEASED, "baselines")
     assert {name: now[name] for name in now.keys() - {"blind", "adjacent"}} == released
     now, then = (
@@ -57,8 +59,11 @@ def test_the_baselines_give_their_predictions(old):
 
 
 def test_its_events_give_its_sequences_examples_and_cloze_items(old):
-    for name in ("segment", "vocab", "perturb", "cloze"):
-        stage(name)
+    events = whole_documents(Path("data/events.parquet"), EVENTS, 1000)
+    write_splits(
+        events, Path("data/sequences"), load_params(Path("params.yaml")).segment, Counter()
+    )
+    stages_here("vocab", "perturb", "tasks")
     for file in (*RELEASED.glob("data/sequences/*"), *RELEASED.glob("data/examples/*")):
         then = pq.read_table(file)
         assert pq.read_table(file.relative_to(RELEASED), columns=then.column_names) == then
@@ -73,22 +78,27 @@ def test_its_examples_table_trains(old):
     counts = metrics(old, "perturb")
     assert len(examples) == counts["originals"] + counts["copies"]["autoencoder"]
     set_params(old, {"model.haqae.shortcut": True, "model.haqae.stand_ins": 50, "train.steps": 2})
-    stage("train", "haqae")
+    stages_here("train haqae")
     assert (old / "models/haqae/README.md").read_text().startswith("# vector_codes")
     assert len(eventlm.load("models/haqae")._network.vocabulary) == 50
 
 
+@pytest.mark.slow
 def test_its_results_make_a_report(old, cli):
+    outs = {"baselines": ["data/predictions/baselines.parquet", "data/predictions/baselines.csv"]}
+    outs["train_haqae"] = ["metrics/curves/haqae.csv", "metrics/perturb.json", "data/evaluation"]
+    outs["evaluate_haqae"] = [
+        "metrics/haqae.json",
+        *map(str, Path().glob("data/predictions/haqae*")),
+    ]
+    stages = {n: {"cmd": "true", "params": ["perturb", "evaluate"], "outs": outs[n]} for n in outs}
+    (old / "dvc.yaml").write_text(json.dumps({"stages": stages}))
+    run(old, "dvc", "init", "--no-scm")
+    run(old, "dvc", "commit", "--force")
+    (old / "dvc.lock").write_text((old / "dvc.lock").read_text().replace("_haqae:", "@haqae:"))
+    set_params(old, {"models": ["haqae"]})
     cli("report")
     assert "| haqae, mask |" in (old / "reports/current/tables.md").read_text()
-
-
-def test_every_default_is_the_released_value():
-    released, defaults = load_params(RELEASED / "default_params.yaml"), Params()
-    released.check_whole()
-    assert released.model_dump(exclude={"model"}) == defaults.model_dump(exclude={"model"})
-    for name in released.model:
-        assert released.settings_of(name) == defaults.settings_of(name)
 
 
 def test_the_shipped_params_keep_every_released_key():

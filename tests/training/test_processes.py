@@ -48,7 +48,7 @@ def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project):
     folders.append(checkpoint_folder())
     for name in ("data/tokens/events.npy", "pipeline/eventlm/nn/decoder.py"):
         with (project / name).open("a") as changed:
-            changed.write("\n")
+            changed.write("EDITED = True\n")
         folders.append(checkpoint_folder())
     assert len(set(folders)) == 4
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from eventlm.commands.options import AsJson
+from eventlm.project import paths
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,9 +29,12 @@ ONE_SEED = (
 def compare(a: RunName, b: RunName, as_json: AsJson = False) -> None:
     """Say how run B differs from run A on the same items, and which gaps are beyond noise."""
     from eventlm.evaluation.comparison import paired_gaps
-    from eventlm.project.revisions import credits_of
+    from eventlm.project.lock import recorded_run
+    from eventlm.project.runs import credits_of
 
-    first, second, notes = _on_shared_models(credits_of(a), credits_of(b), a, b)
+    paths.enter_project()
+    with recorded_run(a) as run_a, recorded_run(b) as run_b:
+        first, second, notes = _on_shared_models(credits_of(run_a), credits_of(run_b), a, b)
     gaps = paired_gaps(first, second)
     notes += _unpaired(gaps, a, b)
     gaps = gaps[gaps["items"] > 0]

@@ -47,12 +47,13 @@ def evaluate(
     from eventlm.evaluation.questions import FILE_TASK
     from eventlm.evaluation.task_files import read_task_file
     from eventlm.fetch.published import published_set
+    from eventlm.project.params import project_parser
 
     system = _system(model, device)
     if file in BENCHMARKS and not Path(file).is_file():
-        questions = BENCHMARKS[file](published_set(file), None)
+        questions = BENCHMARKS[file](published_set(file), project_parser(), None)
     else:
-        questions = read_task_file(Path(file), system.form)
+        questions = read_task_file(Path(file), system.form, project_parser())
     tasks, choices = {FILE_TASK: replace(questions, pmi=True)}, questions.choices
     figures = {
         "items": len(choices),
@@ -82,9 +83,12 @@ def inc(
 def _system(name: str, device: str) -> _System:
     from eventlm.evaluation.baselines import BASELINES
     from eventlm.prepare.conventions import Conventions
+    from eventlm.prepare.form import EventForm
 
     if name in BASELINES:
-        return _System(Conventions.load(paths.SEQUENCES).form, partial(_baseline_scores, name))
+        sequences = paths.project_root() / paths.SEQUENCES
+        form = Conventions.load(sequences).form if sequences.is_dir() else EventForm()
+        return _System(form, partial(_baseline_scores, name))
 
     from eventlm.evaluation.cloze import task_scores
 

@@ -43,8 +43,8 @@ def extract(
     min_confidence: Annotated[float, typer.Option(help="For other tools' triples.")] = 0.0,
     skip_errors: Annotated[bool, typer.Option(help="List malformed records and go on.")] = False,
     parser: Annotated[
-        str, typer.Option(help="A spaCy pipeline's name or folder.")
-    ] = "en_core_web_sm",
+        str | None, typer.Option(help="A spaCy pipeline's name or folder. Default: the project's.")
+    ] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Default: every core.")] = None,
     stats: Annotated[bool, typer.Option(help="Print counts by reason to standard error.")] = False,
 ) -> None:
@@ -57,6 +57,7 @@ def extract(
     from eventlm.extraction.shards import Job, code_fingerprint, make_shards, tally_of
     from eventlm.fetch.pipelines import find_pipeline
     from eventlm.prepare.filters import with_drops
+    from eventlm.project.params import project_parser
 
     try:
         corpora = [
@@ -67,6 +68,7 @@ def extract(
                 id_column=id_column,
                 encoding=encoding,
                 min_confidence=min_confidence,
+                max_document_characters=None,
                 on_error="skip" if skip_errors else "stop",
             )
             for path in paths
@@ -84,7 +86,7 @@ def extract(
     read = chain.from_iterable(read_corpus(settings, on_skip) for settings in corpora)
     shards = make_shards(read, documents)
     opening = list(islice(shards, 2))  # one shard is not worth starting processes for
-    job = Job(find_pipeline(parser), min_confidence, code_fingerprint())
+    job = Job(find_pipeline(parser or project_parser()), min_confidence, code_fingerprint())
     with engine(workers if len(opening) > 1 else 1) as pool:
         for tables in run_shards(job, chain(opening, shards), pool):
             tally.add(tally_of(tables))

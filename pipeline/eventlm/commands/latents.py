@@ -1,6 +1,7 @@
 """`eventlm latents`."""
 
 import json
+import os
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,8 +14,6 @@ from eventlm.commands.query import Given, given_sequences, phrases
 from eventlm.errors import UserError
 from eventlm.project import paths
 
-TRAINING_SPLIT = paths.split("train")
-
 
 def latents(
     model: ModelFolder,
@@ -26,7 +25,9 @@ def latents(
     sharing: Annotated[
         int | None, typer.Option(metavar="LATENT", help="List sequences with the same code there.")
     ] = None,
-    table: Annotated[Path, typer.Option(help="Where --sharing looks.")] = TRAINING_SPLIT,
+    table: Annotated[
+        Path | None, typer.Option(help="Where --sharing looks, if not in the training split.")
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many --sharing lists.")] = 10,
     events: EventCount = 3,
     as_json: AsJson = False,
@@ -48,7 +49,10 @@ def latents(
         check_code(network, int(latent), int(code))
         variants.append([*codes[: int(latent)], int(code), *codes[int(latent) + 1 :]])
     decoded = [(variant, loaded.decode(variant, events)) for variant in variants]
-    neighbours = []
+    neighbours, table = (
+        [],
+        table or Path(os.path.relpath(paths.project_root() / paths.split("train"))),
+    )
     if sharing is not None:
         check_code(network, sharing)
         neighbours = list(islice(sharing_code(network, table, sharing, codes[sharing]), top))

@@ -5,7 +5,7 @@ import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,6 +15,9 @@ from eventlm.errors import UserError
 from eventlm.events import Event, token_count
 from eventlm.project import paths
 from eventlm.project.scripts import open_scripts
+
+if TYPE_CHECKING:
+    from eventlm.scripts.corpus import Scripts
 
 Given = Annotated[
     list[str] | None,
@@ -43,8 +46,7 @@ def generate(
     """Continue a seed of one or more events into a schema."""
     loaded = load(model, device=device)
     seeds = given_sequences(loaded, seed, file)
-    has_corpus = (paths.project_root() / paths.SCRIPTS).is_dir()
-    corpus = open_scripts() if has_corpus else None
+    corpus = _corpus_behind(model)
     for number, each in enumerate(seeds):
         schema = loaded.generate(
             each,
@@ -117,7 +119,7 @@ def given_sequences(
     model: Model, arguments: list[str] | None, file: Path | None
 ) -> list[list[Event]]:
     """What the model reads, which is shown slot by slot, apart from the results."""
-    from eventlm.generation.seeds import read_seed_file
+    from eventlm.typed.short_forms import read_seed_file
 
     if bool(arguments) == bool(file):
         raise UserError('Give either events, such as "people reported fire", or --file.')
@@ -130,6 +132,21 @@ def given_sequences(
 
 def phrases(events: Iterable[Event]) -> str:
     return ", ".join(map(str, events))
+
+
+def _corpus_behind(model: Path) -> "Scripts | None":
+    """The project's scripts, which must be of the same run as a model of the project's."""
+    root = paths.project_root()
+    if not (root / paths.SCRIPTS).is_dir():
+        return None
+    from eventlm.project.lock import recorded_run
+
+    with recorded_run() as run:
+        is_own = model.resolve().parent == (root / paths.MODELS).resolve()
+        trained = {f"train@{model.resolve().name}"} & run.stages.keys() if is_own else ()
+        run.params("scripts", *trained)
+        run.verify_folder(paths.SCRIPTS)
+    return open_scripts()
 
 
 def _attested(documents: int) -> str:

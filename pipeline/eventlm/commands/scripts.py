@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from eventlm.commands.options import AsJson
+from eventlm.commands.options import AsJson, check_output
 from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.project.scripts import open_scripts
@@ -25,6 +25,7 @@ def scripts(
     svg: Annotated[Path | None, typer.Option(help="Draw the seed's script in this file.")] = None,
 ) -> None:
     """Show the script around an event or, with none, those that recur in the project's corpus."""
+    check_output("--svg", svg, ".svg")
     if not seed:
         if svg:
             raise UserError('--svg draws one script. Give its seed, such as "police arrested man".')

@@ -1,8 +1,7 @@
-"""`eventlm study` and `eventlm report`."""
+"""`eventlm study`."""
 
 from __future__ import annotations
 
-import json
 import os
 from functools import partial
 from pathlib import Path
@@ -34,6 +33,7 @@ def study(
     from eventlm.study.grid import load_study
     from eventlm.study.plan import plan
 
+    paths.enter_project()
     name = Path(name).name.removesuffix(".yaml")
     definition, folder = load_study(paths.STUDIES / f"{name}.yaml"), paths.REPORTS / name
     cells = plan(name, definition, dict(map(_override, overrides or [])))
@@ -48,42 +48,6 @@ def study(
     if pending:
         _run(pending, folder / "logs", min(jobs, len(pending)))
     _report(name, definition.about, cells, folder)
-
-
-def report() -> None:
-    """Print the current run's verdicts, and write its HTML report and the script explorer."""
-    from eventlm.project.params import load_params
-    from eventlm.project.runs import files_of, read_reference, read_run
-    from eventlm.report.folder import write_report
-    from eventlm.report.runs import CONTROL, KIND
-
-    params, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
-    params.check_whole()
-    if has_scripts := paths.SCRIPTS.is_dir():
-        _explorer(folder / "scripts.html", params.evaluate.seeds)
-        if not any(paths.predictions(m).exists() for m in params.models):
-            print("No model has results yet, so there is no report. `dvc repro` trains them.")
-            return
-    if not params.models:
-        raise UserError("`models` in params.yaml is empty, so there is nothing to report.")
-    varied = {KIND: params.perturb.kind, CONTROL: params.train.originals_only}
-    with files_of(None) as read:
-        runs = [read_run(read, params, model, varied) for model in params.models]
-        reference = read_reference(read, params)
-    summary = write_report(folder, "The current run", "", runs, reference, {}, has_scripts)
-    print(f"\n{summary.verdicts}\n\nWrote {folder / 'report.html'}.")
-
-
-def _explorer(page: Path, seeds: list[str]) -> None:
-    from eventlm.generation.seeds import parts_of
-    from eventlm.project.scripts import open_scripts
-    from eventlm.report.explorer import write_explorer
-
-    scripts, counted = open_scripts(), json.loads((paths.DATA / paths.COUNTS).read_bytes())
-    asked = [scripts.around(seed) for seed in dict.fromkeys(parts_of(text)[0] for text in seeds)]
-    about = f"From {counted['documents']['kept']:,} documents of {counted['words']:,} words."
-    write_explorer(page, [*asked, *scripts.recurring()], about)
-    print(f"Wrote {page}.")
 
 
 def _override(text: str) -> tuple[str, Any]:
@@ -131,19 +95,21 @@ def _gpus() -> list[str]:
 
 
 def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> None:
-    from eventlm.project.runs import files_of, read_reference, read_run
+    from eventlm.project.lock import recorded_run
+    from eventlm.project.runs import params_behind, read_reference, read_run
     from eventlm.report.folder import write_report
     from eventlm.study.experiments import finished_experiments
 
     done, runs, reference, failed = finished_experiments(Path.cwd()), [], None, {}
-    for key, (cell, params) in cells.items():
+    for key, (cell, _) in cells.items():
         if key not in done:
             log = (folder / "logs" / f"{key}.log").read_text("utf-8", "replace")
             failed[f"{key}: failed"] = log[-LOG_TAIL:]
             continue
-        with files_of(done[key]) as read:
-            runs.append(read_run(read, params, cell.model, cell.varied))
-            reference = reference or read_reference(read, params)
+        with recorded_run(done[key]) as run:
+            params = params_behind(run, [cell.model], "baselines")
+            runs.append(read_run(run, params, cell.model, cell.varied))
+            reference = reference or read_reference(run, params)
     if reference:
         summary = write_report(folder, name, about, runs, reference, failed)
         print(f"\n{summary.verdicts}\n\n{summary.table}")

@@ -40,7 +40,7 @@ class ReaderSettings(Settings):
     encoding: Text = "utf-8"
     min_confidence: Share = 0.0
     on_error: Literal["stop", "skip"] = "stop"
-    max_document_characters: Annotated[int, Field(ge=1000)] | None = None
+    max_document_characters: Annotated[int, Field(ge=1000)] | None = 30_000
 
     @field_validator("encoding")
     @classmethod

@@ -25,7 +25,9 @@ _PROSCRIPT = (
 )
 
 
-def _narrative_cloze(title: str, about: str, path: Path, limit: int | None) -> Questions:
+def _narrative_cloze(
+    title: str, about: str, path: Path, parser: str, limit: int | None
+) -> Questions:
     choices = []
     for item in filter(str.strip, path.read_text(encoding="utf-8").split("DOC_SEP")):
         context, _, rest = item.partition("HOLDOUT_SEP")
@@ -47,11 +49,13 @@ def _event(subject: str, relation: str, obj: str) -> Event:
     return Event(verbs[-1], subject, obj, words[-1] if words[-1] in ANY_PREPOSITION else None)
 
 
-def _proscript(title: str, is_for_tuning: bool, path: Path, limit: int | None) -> Questions:
+def _proscript(
+    title: str, is_for_tuning: bool, path: Path, parser: str, limit: int | None
+) -> Questions:
     """One pair of steps a script, so that the items are independent."""
     scripts = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     half = [script for script in scripts if _is_for_tuning(script["scenario"]) == is_for_tuning]
-    reader, choices = TextReader(EventForm()), []
+    reader, choices = TextReader(EventForm(referents=False), parser), []
     for script in half[:limit]:
         if pairs := list(_ordered_steps(script)):
             steps = random.Random(json.dumps(pairs)).choice(pairs)
@@ -82,8 +86,8 @@ def _as_sentence(imperative: str) -> str:
     return f"They {step[:1].lower()}{step[1:]}."
 
 
-# From the downloaded file and a limit on the items. Only the `_dev` ones are for choosing settings.
-BENCHMARKS: dict[str, Callable[[Path, int | None], Questions]] = {
+# From the file, the parser and a limit on the items. Only the `_dev` ones are for tuning on.
+BENCHMARKS: dict[str, Callable[[Path, str, int | None], Questions]] = {
     "cmcnc": partial(_narrative_cloze, "CMCNC", _CMCNC),
     "cmcnc_dev": partial(_narrative_cloze, "CMCNC, dev", _CMCNC),
     "mcnc": partial(_narrative_cloze, "MCNC", _MCNC),

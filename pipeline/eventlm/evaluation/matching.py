@@ -9,6 +9,7 @@ import numpy as np
 
 from eventlm.evaluation.questions import Events, words_of
 from eventlm.events import Event
+from eventlm.lexicon.similarity import centring, unit
 from eventlm.tables import SLOTS
 from eventlm.vocabulary import Vocabulary
 
@@ -24,10 +25,10 @@ class Matcher:
         uses = vocabulary.counts[:, :3].sum(axis=1)
         self._rarest = float(np.log1p(uses.sum()))
         self._rarity = dict(zip(vocabulary.words, self._rarest - np.log1p(uses), strict=True))
-        known = {word: n for word, n in zip(vocabulary.words, uses, strict=True) if word in vectors}
-        centre = sum(n * vectors[word] for word, n in known.items()) / max(sum(known.values()), 1)
-        self._units = {word: _unit(vector - centre) for word, vector in vectors.items()}
-        self._origin = np.zeros(len(next(iter(vectors.values()), ())))
+        table = np.array(list(vectors.values()), float).reshape(len(vectors), -1 if vectors else 0)
+        weights = np.array([uses[vocabulary.ids[w]] if w in vocabulary.ids else 0 for w in vectors])
+        self._units = dict(zip(vectors, centring(table, weights)(table), strict=True))
+        self._origin = np.zeros(table.shape[1])
         self.direction, self._words = cache(self._direction), cache(words_of)
 
     @classmethod
@@ -54,8 +55,4 @@ class Matcher:
     def _direction(self, events: Events) -> np.ndarray:
         """Of the sum of the centred, unit-length vectors of verbs, subjects and objects."""
         known = (self._units[word] for event in events for word in event[:3] if word in self._units)
-        return _unit(sum(known, self._origin))
-
-
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(float(np.linalg.norm(vector)), 1e-12)
+        return unit(sum(known, self._origin))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from eventlm.errors import UserError
 from eventlm.evaluation.accuracy import Scores, credits, task_of
 from eventlm.evaluation.questions import Choice, Questions, shares_word
 from eventlm.evaluation.statistics import interval
@@ -29,32 +30,39 @@ PREDICTIONS = table_schema(
         ("scores", pa.list_(pa.float64())),
     ],
 )
-_FIGURES_KEY = b"eventlm.figures"
+_FIGURES_KEY, _ORIGIN_KEY = b"eventlm.figures", b"eventlm.origin"
 
 Figures = dict[str, dict[str, Any]]  # by system
 
 
-def write_set(
-    path: Path,
+def set_table(
     set_name: str,
     tasks: Mapping[str, Questions],
     scores: Mapping[str, Scores],
     figures: Figures,
-) -> None:
+    origin: str = "",
+) -> pa.Table:
     """A row for each system, scoring rule and item, with the set's metrics as metadata."""
-    frames = [
+    frames = (
         _rows(tasks[task_of(rule)].choices, each).assign(system=system, set=set_name, rule=rule)
         for system, by_rule in scores.items()
         for rule, each in by_rule.items()
-    ]
-    metadata = {**PREDICTIONS.metadata, _FIGURES_KEY: json.dumps(figures)}
-    table = pa.Table.from_pandas(pd.concat(frames), PREDICTIONS)
-    write_table(path, table.replace_schema_metadata(metadata))
+    )
+    parts = [PREDICTIONS.empty_table(), *(pa.Table.from_pandas(f, PREDICTIONS) for f in frames)]
+    metadata = {**PREDICTIONS.metadata, _FIGURES_KEY: json.dumps(figures), _ORIGIN_KEY: origin}
+    return pa.concat_tables(parts).replace_schema_metadata(metadata)
 
 
-def gather_sets(sets: Mapping[str, Path], predictions: Path, details: Path) -> Figures:
+def origin_of(path: Path) -> str | None:
+    """The hash of all that made a stored set's scores, if the file is there and sound."""
+    try:
+        return open_table(path, PREDICTIONS).schema_arrow.metadata.get(_ORIGIN_KEY, b"").decode()
+    except UserError:
+        return None
+
+
+def gather_sets(tables: Mapping[str, pa.Table], predictions: Path, details: Path) -> Figures:
     """Write every item's result, and every accuracy with its interval. Return the metrics."""
-    tables = {name: open_table(path, PREDICTIONS).read() for name, path in sets.items()}
     metrics: Figures = {}
     for name, table in tables.items():
         for system, figures in json.loads(table.schema.metadata[_FIGURES_KEY]).items():

@@ -13,7 +13,7 @@ from eventlm.evaluation.cloze import continuation_scores
 from eventlm.events import Event, token_count
 from eventlm.generation.readable import ReadableSearcher
 from eventlm.generation.search import Searcher, TooFewWords
-from eventlm.generation.seeds import read_seed_file
+from eventlm.typed.short_forms import read_seed_file
 
 SCHEMA_EVENTS = 3
 SEED_PAIRS = Path(__file__).with_name("seed_pairs.txt")

@@ -1,14 +1,14 @@
 """What a model is evaluated on, beyond the dev and test splits."""
 
 from collections import Counter
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
-from eventlm.generation.seeds import parse_events
 from eventlm.settings import Name, Settings, Text
+from eventlm.typed.short_forms import parse_events
 
 ClozeSet = Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]
 Benchmark = Literal["cmcnc", "cmcnc_dev", "mcnc", "proscript", "proscript_dev"]
@@ -19,7 +19,7 @@ class EvaluateSettings(Settings):
     cloze_files: dict[Name, Text] = Field(default={})
     task_files: dict[Name, Text] = Field(default={})
     corpora: dict[Name, ReaderSettings] = Field(default={})
-    extra_tasks: list[Text] = Field(default=["next_event", "order"])
+    extra_tasks: list[Text] = Field(default=["next_event", "order", "hard", "roles"])
     max_items: PositiveInt | None = None
     max_sequences: PositiveInt | None = None
     beam: PositiveInt | None = 5
@@ -28,11 +28,6 @@ class EvaluateSettings(Settings):
     @property
     def set_names(self) -> list[str]:
         return ["dev", "test", *self.published, *self.cloze_files, *self.task_files, *self.corpora]
-
-    @property
-    def cloze_set_names(self) -> list[str]:
-        published = [name for name in self.published if name in get_args(ClozeSet)]
-        return ["dev", "test", *published, *self.cloze_files, *self.corpora]
 
     @field_validator("seeds")
     @classmethod

@@ -23,12 +23,12 @@ from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
 from eventlm.evaluation.questions import Choice, Events, Questions
 from eventlm.events import parse_sequence
-from eventlm.generation.english import CONTEXT_PARTS, MAX_CHARACTERS, NoParser, TypedReader
-from eventlm.generation.seeds import is_token_form
 from eventlm.prepare.conventions import Conventions
 from eventlm.prepare.form import EventForm
 from eventlm.settings import explain
 from eventlm.tables import SLOTS
+from eventlm.typed.reader import CONTEXT_PARTS, MAX_CHARACTERS, NoParser, TypedReader
+from eventlm.typed.short_forms import is_token_form
 from eventlm.vocabulary import Vocabulary
 
 MAX_TEXTS = 1000  # in a context or a choice; also the most choices of an item
@@ -70,12 +70,12 @@ class TaskItem(BaseModel):
         return self
 
 
-def read_task_file(path: Path, form: EventForm, limit: int | None = None) -> Questions:
+def read_task_file(path: Path, form: EventForm, parser: str, limit: int | None = None) -> Questions:
     """The whole file is checked before any of it is parsed."""
     items = list(_items(path))[:limit]
     if not items:
         raise UserError(f"{path} holds no items. Each line is one, such as {_EXAMPLE}")
-    reader, choices = TextReader(form), []
+    reader, choices = TextReader(form, parser), []
     for number, item in items:
         true = item.choices.pop(item.answer)
         # Sorted, so that not even rounding in a batch depends on the order of the choices.
@@ -115,10 +115,10 @@ def _items(path: Path) -> Iterator[tuple[int, TaskItem]]:
 class TextReader:
     """Reads events as written, and by no model's vocabulary, so all systems meet the same."""
 
-    def __init__(self, form: EventForm) -> None:
+    def __init__(self, form: EventForm, parser: str) -> None:
         as_written = form.model_copy(update={"lemmas": False, "keep_objectless": True})
         no_words = Vocabulary([], np.zeros((0, len(SLOTS))))
-        self._typed = TypedReader(Conventions(form=as_written), no_words)
+        self._typed = TypedReader(Conventions(form=as_written), no_words, parser)
         self._remembered = CONTEXT_PARTS if form.referents else 0
         self._events = cache(self._parse)
         self._notes: dict[str, str] = {}  # the first place of each

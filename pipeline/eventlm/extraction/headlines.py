@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from eventlm.extraction.lexicon import Lexicon
 from eventlm.extraction.tree import Word, words_of
+from eventlm.lexicon.wordnet import Lexicon
 
 if TYPE_CHECKING:
     from spacy.language import Language

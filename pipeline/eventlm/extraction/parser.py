@@ -13,8 +13,8 @@ from threadpoolctl import ThreadpoolController
 from eventlm.corpus.records import MAX_SENTENCE_CHARACTERS
 from eventlm.errors import UserError
 from eventlm.extraction.headlines import is_headline, parse_headline
-from eventlm.extraction.lexicon import Lexicon
 from eventlm.extraction.tree import ParsedSentence, sentence_of, words_of
+from eventlm.lexicon.wordnet import Lexicon
 
 if TYPE_CHECKING:
     from spacy.language import Language

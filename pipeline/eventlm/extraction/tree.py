@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-    from eventlm.extraction.lexicon import Lexicon
+    from eventlm.lexicon.wordnet import Lexicon
 
 _FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 

@@ -7,9 +7,20 @@ from typing import NamedTuple, Self
 
 import torch
 
-from eventlm.events import MASK, NULL, PREPOSITIONS, SEPARATOR, UNKNOWN, Event
-from eventlm.generation.inflections import listed_words
-from eventlm.models.base.event_model import OBJECT, PREPOSITION, SUBJECT, VERB, EventModel
+from eventlm.events import (
+    MASK,
+    NULL,
+    OBJECT,
+    PREPOSITION,
+    PREPOSITIONS,
+    SEPARATOR,
+    SUBJECT,
+    UNKNOWN,
+    VERB,
+    Event,
+)
+from eventlm.lexicon.inflections import listed_words
+from eventlm.models.base.event_model import EventModel
 
 Spelling = tuple[int, ...]
 END = 4  # the separator's slot

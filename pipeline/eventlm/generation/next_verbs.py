@@ -6,10 +6,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from eventlm.events import Event
-from eventlm.generation.inflections import can_head_a_clause, lemmas
-from eventlm.generation.synonyms import VerbMeanings
-from eventlm.models.base.event_model import VERB, EventModel
+from eventlm.events import VERB, Event
+from eventlm.lexicon.inflections import can_head_a_clause, lemmas
+from eventlm.lexicon.similarity import VerbMeanings
+from eventlm.models.base.event_model import EventModel
 
 SHORTLIST = 16
 OPENINGS = 16  # of a model that writes its subject first
@@ -34,7 +34,7 @@ class NextVerbs:
         self._model, self._verbs, vocabulary = model, verbs, model.vocabulary
         counts = torch.tensor(vocabulary.counts[[vocabulary.ids[verb] for verb in verbs]]).float()
         uses = counts[:, VERB]
-        self._meanings = VerbMeanings(model, verbs, uses)
+        self._meanings = VerbMeanings(verbs, _vectors(model, verbs).numpy(), uses.numpy())
         # Verbs that open with the same subword divide its probability by their uses.
         self._first_tokens = torch.tensor([model.spell(verb)[0] for verb in verbs])
         self._log_shares = (uses / self._first_tokens.bincount(uses)[self._first_tokens]).log()
@@ -52,7 +52,7 @@ class NextVerbs:
         if not (places := self._best_forms(scores, earlier, 2 * SHORTLIST)):
             return []
         cosines = self._meanings.cosines([self._verbs[place] for place in places], earlier)
-        costs = SYNONYM_COST * (cosines.amax(dim=1) - NEAR).clamp(min=0)
+        costs = SYNONYM_COST * (torch.from_numpy(cosines).amax(dim=1) - NEAR).clamp(min=0)
         bonuses, neutral = self._bonuses[places] - costs, self._neutral[places]
         return [
             NextVerb(self._verbs[places[row]], float(bonuses[row]), float(neutral[row]))
@@ -78,3 +78,12 @@ class NextVerbs:
             decoding.advance(torch.zeros_like(subjects), subjects)
             log_probs = (weights[:, None] + decoding.log_probs).logsumexp(dim=0)
         return log_probs.cpu()[self._first_tokens] + self._log_shares
+
+
+def _vectors(model: EventModel, words: Sequence[str]) -> Tensor:
+    if (table := model.token_vectors()) is None:
+        return torch.zeros(len(words), 1)  # no verb is then near any other
+    spellings = [model.spell(word) for word in words]
+    owners = torch.tensor([row for row, tokens in enumerate(spellings) for _ in tokens])
+    parts = table.detach()[[token for tokens in spellings for token in tokens]].float().cpu()
+    return torch.zeros(len(words), table.shape[1]).index_add_(0, owners, parts)

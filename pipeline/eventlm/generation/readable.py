@@ -8,12 +8,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from eventlm.events import NULL, UNKNOWN, Event
+from eventlm.events import NULL, OBJECT, SUBJECT, UNKNOWN, VERB, Event
 from eventlm.generation.grammar import Grammar
-from eventlm.generation.inflections import lemmas
 from eventlm.generation.next_verbs import NextVerb, NextVerbs
 from eventlm.generation.search import ROWS, Beam, Searcher, TooFewWords, best, seeded
-from eventlm.models.base.event_model import OBJECT, SUBJECT, VERB
+from eventlm.lexicon.inflections import lemmas
 
 # Participants should suit their verb with no seed to lean on, and not just be common words.
 ALONE_WEIGHT, COMMONNESS_WEIGHT = 0.5, 0.4

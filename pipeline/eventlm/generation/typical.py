@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from eventlm.events import NULL, Event
-from eventlm.generation.inflections import can_head_a_clause, is_listed, lemmas
+from eventlm.lexicon.inflections import can_head_a_clause, is_listed, lemmas
 from eventlm.tables import SEQUENCES, SLOTS, open_table
 
 SEEDS = 12

@@ -10,8 +10,8 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from eventlm.errors import UserError
-from eventlm.events import MASK, NULL, SEPARATOR, UNKNOWN, Event
-from eventlm.models.base.event_model import OBJECT, PREPOSITION, SUBJECT, VERB, Writing
+from eventlm.events import MASK, NULL, OBJECT, PREPOSITION, SEPARATOR, SUBJECT, UNKNOWN, VERB, Event
+from eventlm.models.base.event_model import Writing
 from eventlm.models.base.subword_model import SubwordModel, SubwordSettings, Words, load_pretrained
 from eventlm.models.registry import model
 from eventlm.nn.devices import has_bf16

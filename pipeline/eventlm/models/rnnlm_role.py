@@ -4,9 +4,9 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
+from eventlm.events import PERIOD
 from eventlm.models.registry import model
 from eventlm.models.rnnlm import Rnnlm, RnnlmSettings
-from eventlm.nn.output import PERIOD
 from eventlm.vocabulary import Vocabulary
 
 

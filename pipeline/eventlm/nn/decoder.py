@@ -5,9 +5,7 @@ from torch import Tensor, nn
 
 from eventlm.nn.attention import Attention
 from eventlm.nn.kernels.products import linear, repeated_linear
-from eventlm.nn.layers import Gru
-
-State = tuple[Tensor, ...]  # each with the batch first
+from eventlm.nn.layers import Gru, State
 
 
 class LatentDecoder(nn.Module):

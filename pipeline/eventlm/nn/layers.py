@@ -13,6 +13,8 @@ from eventlm.nn.kernels.gru import run_gru
 from eventlm.nn.kernels.products import is_cpu_fp32
 from eventlm.nn.noise import drawn_for
 
+State = tuple[Tensor, ...]  # of a recurrent network; each has the batch first
+
 
 class Gru(nn.GRU):
     """Batch first. A GPU runs cuDNN's kernel."""

@@ -7,11 +7,10 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from eventlm.events import PERIOD, PREPOSITION, SEPARATOR_SLOT
 from eventlm.nn.kernels.cross_entropy import Softmax
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID
 
-PERIOD = 5  # verb, subject, object, preposition, separator
-PREPOSITION_SLOT, SEPARATOR_SLOT = 3, 4
 CUTOFFS = (3000, 6000, 18000)
 GATE_RATE = 0.3  # how fast a gate's own weights learn, against the other weights
 
@@ -90,11 +89,11 @@ class AdaptiveOutput(OutputLayer):
 
     def factors(self, targets: Tensor) -> Iterator[Factor]:
         rows = torch.arange(targets.numel(), device=targets.device).view_as(targets)
-        at_preposition = rows[:, PREPOSITION_SLOT::PERIOD].flatten()
+        at_preposition = rows[:, PREPOSITION::PERIOD].flatten()
         prepositions, head, *tails = self._softmaxes()
         yield prepositions, at_preposition, targets.flatten()[at_preposition]
 
-        rows = torch.cat([rows[:, slot::PERIOD].flatten() for slot in range(PREPOSITION_SLOT)])
+        rows = torch.cat([rows[:, slot::PERIOD].flatten() for slot in range(PREPOSITION)])
         words = targets.flatten()[rows]
         band = sum((words >= edge for edge in self.edges[1:]), torch.zeros_like(words))
         yield head, rows, torch.where(band == 0, words, self.sizes[0] + band - 1)
@@ -105,7 +104,7 @@ class AdaptiveOutput(OutputLayer):
 
     def log_probs(self, features: Tensor, slot: int) -> Tensor:
         prepositions, *bands = self._softmaxes()
-        if slot < PREPOSITION_SLOT:
+        if slot < PREPOSITION:
             head, *tails = (band.log_probs(features) for band in bands)
             common, gates = head[:, : self.sizes[0]], head[:, self.sizes[0] :]
             return torch.cat([common, *(t + gates[:, [i]] for i, t in enumerate(tails))], dim=1)
@@ -117,8 +116,8 @@ class AdaptiveOutput(OutputLayer):
         return log_probs
 
     def start_at_frequencies(self, counts: Tensor) -> None:
-        self.preposition_bias.data = _log_shares(counts[:PREPOSITION_VALUES, PREPOSITION_SLOT])
-        self.bias.data = _log_shares(counts[:, :PREPOSITION_SLOT].sum(dim=1))
+        self.preposition_bias.data = _log_shares(counts[:PREPOSITION_VALUES, PREPOSITION])
+        self.bias.data = _log_shares(counts[:, :PREPOSITION].sum(dim=1))
         for gate, band in enumerate(self.bias.data.split(self.sizes)[1:]):
             self.gate_bias.data[gate] = band.logsumexp(dim=0)
 

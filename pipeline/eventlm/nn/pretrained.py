@@ -6,11 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
+from eventlm.lexicon.similarity import centring
 from eventlm.vocabulary import Vocabulary
-
-CHUNK_WORDS = 4096
 
 
 class Pretrained(NamedTuple):
@@ -20,14 +18,5 @@ class Pretrained(NamedTuple):
 
 def normaliser(vocabulary: Vocabulary, known: Tensor) -> Callable[[np.ndarray | Tensor], Tensor]:
     """Centres vectors on the corpus's words and gives them length 1. A missing one stays zero."""
-    uses = torch.tensor(vocabulary.counts[:, :3].sum(axis=1))
-    weights = (uses + 1e-6).sqrt() * known.any(dim=1)
-    centre = weights / weights.sum().clamp(min=1e-12) @ known
-
-    def normalise(vectors: np.ndarray | Tensor) -> Tensor:
-        units = torch.as_tensor(vectors).clone()
-        for chunk in units.split(CHUNK_WORDS):
-            chunk.copy_(functional.normalize(chunk - centre) * chunk.any(dim=1, keepdim=True))
-        return units
-
-    return normalise
+    centred = centring(known.numpy(), np.sqrt(vocabulary.counts[:, :3].sum(axis=1) + 1e-6))
+    return lambda vectors: torch.from_numpy(centred(np.asarray(vectors)))

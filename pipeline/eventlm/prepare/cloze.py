@@ -24,7 +24,11 @@ CONTINUATION_EVENTS = 5
 class ClozeSettings(Settings):
     max_items: PositiveInt = 2000
     seed: NonNegativeInt = 0
-    separate_sentences: bool = False
+    separate_sentences: bool = True
+
+
+class TooFewSequences(UserError):
+    """There is nothing to make cloze items of."""
 
 
 class ClozeItem(NamedTuple):
@@ -37,7 +41,7 @@ def make_items(sequences: Path, settings: ClozeSettings) -> list[ClozeItem]:
     pool = _sample_long_sequences(sequences, settings, rng)
     largest = max(Counter(sequence.document_number for sequence in pool).values(), default=0)
     if len(pool) - largest < DISTRACTORS:
-        raise UserError(
+        raise TooFewSequences(
             f"{sequences} has too few sequences of six events or more for cloze items: each needs "
             f"{DISTRACTORS} distractors from other documents, and there are {len(pool)} in all. "
             "Add documents, or raise segment.dev_share and segment.test_share"

@@ -8,11 +8,15 @@ from pydantic import ValidationError
 from eventlm.errors import UserError
 from eventlm.events import NULL, UNKNOWN, Event
 from eventlm.files import write_text
+from eventlm.lexicon.lemmas import Lemmas
 from eventlm.prepare.form import EventForm
-from eventlm.prepare.lemmas import Lemmas
 from eventlm.settings import Settings
 
 FILE = "events.json"
+# Tables and model folders of format 1 have no such file, and were all made in this way.
+FORMAT_1 = EventForm(
+    keep_negated=False, keep_objectless=False, keep_unrealised=True, referents=False, lemmas=False
+)
 
 
 class Conventions(Settings):
@@ -34,10 +38,9 @@ class Conventions(Settings):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Release 0.1 wrote no such file, and knew only the defaults."""
         try:
             return cls.model_validate_json((folder / FILE).read_bytes())
         except FileNotFoundError:
-            return cls()
+            return cls(kind="sentences", form=FORMAT_1)
         except ValidationError as error:
             raise UserError(f"{folder / FILE} is from a later eventlm. Upgrade eventlm.") from error

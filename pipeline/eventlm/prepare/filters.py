@@ -18,7 +18,7 @@ from eventlm.prepare.form import EventForm
 from eventlm.tables import EVENTS, table_writer
 
 CHUNK_MENTIONS = 100_000
-AS_WRITTEN = EventForm(keep_negated=True)  # the form of the events table
+AS_WRITTEN = EventForm(keep_negated=True, referents=False)  # the form of the events table
 _BARE_VERBS = "done say go went gone get got told".split()
 _PRONOUNS = "i we it them you".split()
 _UNREAD = ("_phrase", "_start", "_end", "_head", "_noun", "passive", "tense", "precedes", "follows")

@@ -9,5 +9,5 @@ class EventForm(Settings):
     keep_negated: bool = False
     keep_objectless: bool = False
     keep_unrealised: bool = True
-    referents: bool = False
+    referents: bool = True
     lemmas: bool = False

@@ -1,7 +1,7 @@
 """Events to sequences, and documents to splits. All of it columnar."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -14,12 +14,9 @@ from pydantic import Field, PositiveInt, model_validator
 from eventlm.errors import UserError
 from eventlm.events import MAX_EVENTS
 from eventlm.prepare.chains import chains
-from eventlm.prepare.chunks import changes, whole_documents
-from eventlm.prepare.filters import filtered
+from eventlm.prepare.chunks import changes
 from eventlm.prepare.form import EventForm
 from eventlm.tables import EVENTS, SEQUENCES, SPLITS, table_writer
-
-CHUNK_EVENTS = 250_000
 
 
 class SegmentSettings(EventForm):
@@ -47,19 +44,11 @@ class SegmentSettings(EventForm):
     def form(self) -> EventForm:
         return EventForm(**{key: getattr(self, key) for key in EventForm.model_fields})
 
-    @property
-    def keys_that_need_mentions(self) -> list[str]:
-        """Those that ask for more than the events table holds."""
-        keys = ("kind", "keep_objectless", "keep_unrealised", "referents", "lemmas")
-        defaults = SegmentSettings.model_fields
-        return [key for key in keys if getattr(self, key) != defaults[key].default]
-
 
 def write_splits(
-    events: Path, folder: Path, settings: SegmentSettings, mentions: Path | None = None
+    events: Iterable[pa.Table], folder: Path, settings: SegmentSettings, dropped: Counter[str]
 ) -> dict[str, Any]:
     """Write train, dev and test Parquet files; return their statistics."""
-    dropped: Counter[str] = Counter()
     documents: Counter[str] = Counter()
     lengths = {split: np.zeros(settings.max_events + 1, np.int64) for split in SPLITS}
     came_split: set[bool] = set()
@@ -68,7 +57,7 @@ def write_splits(
             stack.enter_context(table_writer(folder / f"{split}.parquet", SEQUENCES))
             for split in SPLITS
         ]
-        for sequences, first_events in segment(events, settings, dropped, mentions):
+        for sequences, first_events in segment(events, settings, dropped):
             came_split.update(pc.unique(first_events["split"].is_valid()).to_pylist())
             splits = assign_splits(first_events, settings)
             for index, split in enumerate(SPLITS):
@@ -77,7 +66,8 @@ def write_splits(
                 documents[split] += len(pc.unique(part["document_number"]))
                 sizes = pc.list_value_length(part["events"]).to_numpy()
                 lengths[split] += np.bincount(sizes, minlength=settings.max_events + 1)
-        _check_splits({split: int(lengths[split].sum()) for split in SPLITS}, came_split, settings)
+        counts_by_split = {split: int(lengths[split].sum()) for split in SPLITS}
+        _check_splits(counts_by_split, came_split, settings, dropped["sequence_too_short"])
     histogram = np.sum(list(lengths.values()), axis=0)
     return {
         **{
@@ -104,10 +94,10 @@ def assign_splits(rows: pa.Table, settings: SegmentSettings) -> np.ndarray:
 
 
 def segment(
-    events: Path, settings: SegmentSettings, dropped: Counter[str], mentions: Path | None = None
+    events: Iterable[pa.Table], settings: SegmentSettings, dropped: Counter[str]
 ) -> Iterator[tuple[pa.Table, pa.Table]]:
-    """Chunks of sequences, each with the events-table row of every sequence's first event."""
-    for chunk in _events(events, mentions, settings, dropped):
+    """Chunks of sequences, each with every sequence's first event. `events` has whole documents."""
+    for chunk in events:
         chunk = _wanted(chunk, settings, dropped)
         if not len(chunk):
             continue
@@ -129,19 +119,6 @@ def segment(
             pa.table([first["document"], first["document_number"], lists], schema=SEQUENCES),
             first,
         )
-
-
-def _events(
-    events: Path, mentions: Path | None, settings: SegmentSettings, dropped: Counter[str]
-) -> Iterator[pa.Table]:
-    if not (keys := settings.keys_that_need_mentions):
-        return whole_documents(events, EVENTS, CHUNK_EVENTS)
-    if mentions is None or not mentions.is_file():
-        raise UserError(
-            f"{', '.join(f'segment.{key}' for key in keys)}: {events} does not hold enough for "
-            "this, and there is no mentions table. Run `dvc repro` to ingest the corpus again."
-        )
-    return filtered(mentions, settings, dropped)
 
 
 def _wanted(chunk: pa.Table, settings: SegmentSettings, dropped: Counter[str]) -> pa.Table:
@@ -181,13 +158,21 @@ def _cut(is_start: np.ndarray, settings: SegmentSettings) -> tuple[np.ndarray, n
     return starts, np.diff(starts, append=total)
 
 
-def _check_splits(sizes: dict[str, int], came_split: set[bool], settings: SegmentSettings) -> None:
+def _check_splits(
+    sizes: dict[str, int], came_split: set[bool], settings: SegmentSettings, isolated: int
+) -> None:
     naming = "Name the files of a ready-made split train, dev and test, or name none of them so."
     if len(came_split) > 1:
         raise UserError(f"Only some of the corpus's files are named after a split. {naming}")
     if not all(sizes.values()):
         counts = ", ".join(f"{count} {split}" for split, count in sizes.items())
         advice = "Add documents, or adjust segment.dev_share and segment.test_share."
+        if isolated > sum(sizes.values()) * settings.max_events:
+            advice = (
+                f"{isolated:,} events were left out because their documents have fewer than "
+                f"segment.min_events ({settings.min_events}) together. A sequence never spans two "
+                "documents, so if each record is one sentence of a text, join them into one."
+            )
         if settings.kind == "chain":
             advice += " Chains need entities, which ready-made sequences lack: see segment.kind."
         raise UserError(

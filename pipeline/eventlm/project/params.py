@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
@@ -18,7 +19,7 @@ from eventlm.prepare.tokens import VocabularySettings
 from eventlm.project import paths
 from eventlm.project.plugins import load_plugins
 from eventlm.registry import Configured, D, Definition, Registry
-from eventlm.settings import Settings, Text, load_yaml, validated
+from eventlm.settings import Settings, Text, load_yaml, read_yaml, validated
 from eventlm.training.settings import RuntimeSettings, TrainSettings
 
 REGISTRIES: tuple[Registry[Any], ...] = MODELS, PERTURBATIONS, TASKS
@@ -42,9 +43,24 @@ class CorpusParams(ReaderSettings):
             raise ValueError("to use url, set path back to data/downloads/corpus")
         if is_download and not (self.url or self.name):
             raise ValueError("set path to your own files, or give a name or a url to download")
+        address = urlsplit(self.url or "")
+        if address.password or (address.username and address.scheme.startswith("http")):
+            raise ValueError(
+                "url holds a password or a token, which git and dvc.lock would keep. Take it out, "
+                "and put it in ~/.netrc as `machine HOST login NAME password SECRET`, or download "
+                "the file yourself and set path"
+            )
         if "://" in self.path:
             raise ValueError("path is for local files; put the address in url, with its sha256")
         return self
+
+    @property
+    def title(self) -> str:
+        """Never a whole address or path, which may hold a user's name."""
+        name = Path(self.path).name
+        if Path(self.path) == paths.DOWNLOADS / "corpus":
+            name = f"a download with sha256 {self.sha256}" if self.url else str(self.name)
+        return " + ".join([name, *self.more])
 
 
 class ParserParams(Settings):
@@ -60,7 +76,7 @@ class VectorsParams(Settings):
 class Params(Settings):
     """A registered thing's block is checked when it is used, since that may import PyTorch."""
 
-    models: list[Text] = Field(default=["rnnlm", "haqae", "pointer"])
+    models: list[Text] = Field(default=["rnnlm", "haqae"])
     corpus: CorpusParams = CorpusParams()
     parser: ParserParams = ParserParams()
     vectors: VectorsParams = VectorsParams()
@@ -114,6 +130,19 @@ class Params(Settings):
             for name in getattr(self, registry.kind):
                 self.configured(registry, name)
 
+    def in_use(self) -> dict[str, Any]:
+        """Every setting that decides the results, whether the file says it or not."""
+        used: list[tuple[Registry[Any], str]] = [(MODELS, name) for name in self.models]
+        used += [
+            (PERTURBATIONS, self.perturb.kind),
+            *((TASKS, n) for n in self.evaluate.extra_tasks),
+        ]
+        whole = self.model_dump(exclude={"runtime"})
+        whole |= {registry.kind: {} for registry in REGISTRIES}
+        for registry, name in used:
+            whole[registry.kind][name] = self.configured(registry, name).settings.model_dump()
+        return whole
+
     def own_inputs(self) -> list[Path]:
         """The user's files that stages read."""
         named = [self.corpus.path, *self.corpus.more.values(), self.parser.path, self.vectors.path]
@@ -126,3 +155,13 @@ def load_params(path: Path) -> Params:
     if not path.is_file():
         raise UserError(f"There is no {path} here. Run this in a project (see `eventlm init`).")
     return load_yaml(path, Params)
+
+
+def project_parser() -> str:
+    """The name or folder of the spaCy pipeline of the project that you are in, or the default."""
+    root = paths.project_root()
+    written = read_yaml(root / paths.PARAMS) if (root / paths.LAUNCHER).is_file() else {}
+    parser = validated(written.get("parser", {}), ParserParams, str(paths.PARAMS), "parser")
+    return (
+        parser.name if Path(parser.path) == paths.DOWNLOADS / "parser" else str(root / parser.path)
+    )

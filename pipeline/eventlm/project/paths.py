@@ -1,7 +1,10 @@
 """Where dvc.yaml keeps things."""
 
+import json
 import os
 from pathlib import Path
+
+from eventlm.errors import UserError
 
 PARAMS = Path("params.yaml")
 DATA = Path("data")
@@ -9,15 +12,18 @@ METRICS = Path("metrics")
 MODELS = Path("models")
 STUDIES = Path("studies")
 REPORTS = Path("reports")
+PRESETS = Path("presets")
+PIPELINE = Path("dvc.yaml")
+LAUNCHER = Path("pipeline/__main__.py")
 PLUGINS = Path("pipeline/plugins.py")
 CODE_RECORD = Path("pipeline/code.json")
-OWN_PACKAGE = Path("pipeline/eventlm")  # in a checkout, and in a project of release 0.1
+OWN_PACKAGE = Path("pipeline/eventlm")  # in a clone of eventlm itself
 
-STAMPS = DATA / "stamps"
+CODE = DATA / "code"
 DOWNLOADS = DATA / "downloads"
 MORE_INPUTS = DATA / "more"
-HELDOUT = DATA / "heldout"
-# What ingestion writes, in DATA or in a folder of HELDOUT.
+OWN_SETS = DATA / "sets"
+# What ingestion writes, in DATA or in a folder of OWN_SETS.
 MENTIONS, SENTENCES, COUNTS = "mentions.parquet", "sentences.parquet", "ingested.json"
 EVENTS = DATA / "events.parquet"
 SEQUENCES = DATA / "sequences"
@@ -28,6 +34,9 @@ EXAMPLES = DATA / "examples"
 SCRIPTS = DATA / "scripts"
 STATISTICS = DATA / "statistics"
 EVALUATION = DATA / "evaluation"
+SET_NAMES = EVALUATION / "sets.json"
+# What made the data, for the model's card.
+CORPUS_NAME, PERTURBATION = SEQUENCES / "corpus.json", EXAMPLES / "perturbation.json"
 
 
 def project_root() -> Path:
@@ -36,8 +45,22 @@ def project_root() -> Path:
     return next((folder for folder in (here, *here.parents) if (folder / PARAMS).is_file()), here)
 
 
+def enter_project() -> None:
+    """For a command that takes no paths of its own, so that it works from a subfolder."""
+    os.chdir(project_root())
+    if not PARAMS.is_file():
+        raise UserError(f"There is no {PARAMS} here. Run this in a project (see `eventlm init`).")
+
+
 def split(name: str) -> Path:
     return SEQUENCES / f"{name}.parquet"
+
+
+def set_names() -> list[str]:
+    """The evaluation sets that the stage `tasks` made."""
+    if not SET_NAMES.is_file():
+        raise UserError(f"{SET_NAMES} does not exist. Run `dvc repro tasks` to build it.")
+    return json.loads(SET_NAMES.read_bytes())
 
 
 def cloze_items(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""A thin project's record of the package that it runs. DVC watches it in place of the code."""
+"""A project's record of the eventlm that its dvc.yaml was written for."""
 
 import json
 from importlib.metadata import PackageNotFoundError, version
@@ -20,21 +20,20 @@ def code_record() -> str:
 
 
 def is_checkout(root: Path) -> bool:
-    """A clone of eventlm itself, whose package is its own."""
-    return (root / paths.OWN_PACKAGE).is_dir() and (root / "pyproject.toml").is_file()
+    """Whether the project has its own package, as a clone of eventlm does."""
+    return (root / paths.OWN_PACKAGE / "__init__.py").is_file()
 
 
 def mismatch(root: Path) -> str | None:
     """What to do, if the project at `root` is not made for the code that is running."""
-    copy, record = root / paths.OWN_PACKAGE, root / paths.CODE_RECORD
-    if (copy / "__init__.py").is_file():
-        if copy.samefile(PACKAGE) or package_fingerprint(copy) == package_fingerprint():
-            return None
-        advice = "Run `pip install -e .`" if is_checkout(root) else "Run `eventlm refresh`"
-        return (
-            f"This project's stages run its own {paths.OWN_PACKAGE}, which differs from the "
-            f"installed eventlm. {advice} to make them one."
-        )
-    if record.is_file() and package_fingerprint() not in record.read_text(encoding="utf-8"):
+    own, record = root / paths.OWN_PACKAGE, root / paths.CODE_RECORD
+    if is_checkout(root):
+        if not own.samefile(PACKAGE) and package_fingerprint(own) != package_fingerprint():
+            return (
+                f"This project's stages run its own {paths.OWN_PACKAGE}, which differs from the "
+                "installed eventlm. In a clone of eventlm, run `pip install -e .`; in a project of "
+                "release 0.1, follow CHANGELOG.md."
+            )
+    elif record.is_file() and package_fingerprint() not in record.read_text(encoding="utf-8"):
         return "eventlm has changed since this project was last refreshed. Run `eventlm refresh`."
     return None

@@ -1,41 +1,63 @@
-"""A stamp holds all but the data that decides a stage's outputs: its settings and its code.
+"""A stamp holds what decides a stage's outputs and DVC cannot see: mostly, hashes of its code.
 
-The `check` stage writes one for each later stage, which dvc.yaml makes depend on it. A stage
-states its settings once, in its own `needs`, and its code is whatever it imports.
+`check` writes one for each later stage, which dvc.yaml makes depend on it. A stage's code is
+whatever it imports. Its `watched` may name more: registered definitions, files or plain values.
 """
 
+import inspect
 import json
+import os
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from eventlm.files import fingerprint
+from eventlm.files import files_in, fingerprint
 from eventlm.project import paths
 from eventlm.project.params import Params
-from eventlm.provenance import code_of
+from eventlm.provenance import PACKAGE, code_in, code_of
 from eventlm.registry import Configured, Definition
-from eventlm.settings import Settings
 
 
 def stamp_path(stage: ModuleType, *arguments: str) -> Path:
     """A stage that has `each` has a stamp for each value of its first argument."""
     own = arguments[:1] if hasattr(stage, "each") else ()
-    return paths.STAMPS / f"{'-'.join([stage.__name__.rpartition('.')[2], *own])}.json"
+    return paths.CODE / f"{'-'.join([stage.__name__.rpartition('.')[2], *own])}.json"
 
 
 def stamp_of(stage: ModuleType, params: Params, *arguments: str) -> str:
-    needs = stage.needs(params, *(arguments[:1] if hasattr(stage, "each") else ()))
-    return json.dumps({"needs": needs, "code": code_of(stage)}, indent=1, default=_plain) + "\n"
+    own = arguments[:1] if hasattr(stage, "each") else ()
+    watched = stage.watched(params, *own) if hasattr(stage, "watched") else {}
+    return json.dumps({**watched, "code": code_of(stage)}, indent=1, default=_plain) + "\n"
+
+
+def linked_folders(*inputs: str) -> list[str]:
+    """A hash of each linked folder inside these inputs. We read those, and DVC passes them by."""
+    within = (
+        Path(parent, n) for each in inputs for parent, names, _ in os.walk(each) for n in names
+    )
+    return [fingerprint(link.name, link) for link in sorted(filter(Path.is_symlink, within))]
 
 
 def _plain(value: Any) -> Any:
     match value:
-        case Settings():
-            return value.model_dump(mode="json")
-        case Configured():
-            return {"definition": value.definition, "settings": value.settings}
+        case Configured(definition) if definition.is_built_in:
+            return definition
+        case Configured(definition, settings):  # DVC's run cache ignores a key named `size`
+            return {"settings": settings.model_dump(mode="json"), "code": definition}
+        case Definition() if value.is_built_in:
+            return code_of(value.code)
         case Definition():
-            return {"name": value.name, "code": code_of(value.code)}
+            return _plugin_code(value.code) | code_of(value.code)
         case Path():
-            return fingerprint(value)
+            return code_in(files_in(value) if value.is_dir() else [value], PACKAGE.parent)
     raise TypeError(f"A stamp cannot hold {value!r}.")
+
+
+def _plugin_code(code: Any) -> dict[str, str]:
+    """The whole folder, which is safer than tracing what one plugin uses."""
+    root = paths.project_root()
+    ours = [root / path for path in (paths.OWN_PACKAGE, paths.LAUNCHER, paths.CODE_RECORD)]
+    files = files_in(root / paths.PLUGINS.parent)
+    home = Path(inspect.getfile(inspect.getmodule(code) or code))  # maybe an installed library's
+    own = (file for file in files if not any(map(file.is_relative_to, ours)))
+    return code_in([home], home.parent) | code_in(own, root)

@@ -7,7 +7,7 @@ from eventlm.provenance import PACKAGE
 
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
 PATTERNS = """.dvcignore .gitignore dvc.yaml params.yaml pipeline/*.py
-    presets/*.yaml studies/*.yaml""".split()
+    data/README.md models/README.md presets/*.yaml studies/*.yaml""".split()
 
 
 def add_missing_files(root: Path) -> list[Path]:

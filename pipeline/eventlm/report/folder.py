@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.report import accuracy_tables, gap_tables, model_tables
 from eventlm.report.exports import guarded_csv, markdown, markdown_terms
 from eventlm.report.latex import PREAMBLE, latex
 from eventlm.report.page import page_of
-from eventlm.report.plots import plots_of
+from eventlm.report.plots import PLOT_NAMES, plots_of
 from eventlm.report.results import Results
 from eventlm.report.runs import Reference, Run
 from eventlm.report.verdicts import noise_note, verdicts_of, verdicts_text
@@ -32,6 +33,11 @@ def write_report(
     has_scripts: bool = False,
 ) -> Summary:
     """`reference` belongs to the first run. `unfinished` holds each missing cell's log."""
+    if not any(reference.items.values()):
+        raise UserError(
+            "No evaluation set has any task items, so there is nothing to report but perplexity, "
+            "which `dvc metrics show` prints. The stage `tasks` says what the corpus lacks."
+        )
     results = Results(runs, reference)
     verdicts, note = verdicts_of(results), noise_note(results)
     overview = accuracy_tables.overview(results)
@@ -66,8 +72,8 @@ def write_report(
             plots=plots,
         ),
     }
-    for stale in folder.glob("*.svg"):
-        stale.unlink()
+    for name in PLOT_NAMES:  # an earlier report's; any other file here is the user's
+        (folder / f"{name}.svg").unlink(missing_ok=True)
     for name, text in files.items():
         write_text(folder / name, text)
     return Summary(verdicts_text(verdicts, note), markdown(changes[0] if changes else overview))

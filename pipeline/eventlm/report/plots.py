@@ -18,6 +18,8 @@ from eventlm.report.size_plots import accuracy_by_size, perplexity_by_size
 from eventlm.report.tasks import Task, is_pmi
 from eventlm.report.wording import sentences
 
+PLOT_NAMES = "accuracy", "accuracy_by_size", "training_size", "learning_curves", "code_usage"
+
 
 def plots_of(results: Results) -> Iterator[Plot]:
     systems, colours = results.systems, colours_of(results)

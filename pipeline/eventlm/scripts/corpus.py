@@ -1,5 +1,6 @@
 """The scripts of one corpus, as the Python API gives them."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ from eventlm.scripts.store import Store
 class Scripts:
     """From `open_scripts`. A script is the dict that `eventlm scripts --json` prints."""
 
-    def __init__(self, folder: Path) -> None:
-        self._store = Store(folder)
+    def __init__(self, folder: Path, parser: Callable[[], str]) -> None:
+        self._store, self._parser = Store(folder), parser
 
     def recurring(self) -> list[dict[str, Any]]:
         """The corpus's best-attested scripts, distinct from each other."""
@@ -21,7 +22,9 @@ class Scripts:
 
     def around(self, seed: str | Event) -> dict[str, Any]:
         """The script around one event, in English or as in "police arrested man"."""
-        return script_around(self._store, read_seed(self._store, str(seed)), str(seed))
+        return script_around(
+            self._store, read_seed(self._store, str(seed), self._parser), str(seed)
+        )
 
     def documents(self, event: Event) -> int:
         """How many documents assert this event, in any inflection."""

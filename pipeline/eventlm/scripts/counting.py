@@ -3,7 +3,6 @@
 import glob
 import tempfile
 from collections.abc import Iterator
-from importlib.metadata import distribution
 from pathlib import Path
 
 import duckdb
@@ -11,7 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
-from eventlm.prepare.vectors import read_vectors
+from eventlm.lexicon.inflections import table_path
+from eventlm.lexicon.similarity import unit
+from eventlm.lexicon.vectors import read_vectors
 from eventlm.scripts.store import SCHEMAS, connect, view
 from eventlm.scripts.verbs import EMPTY_VERBS
 from eventlm.tables import open_table, table_writer
@@ -63,11 +64,9 @@ def write_store(mentions: Path, sentences: Path, vectors: Path, folder: Path) ->
 
 
 def _view_inflections(connection: duckdb.DuckDBPyConnection) -> None:
-    # Read as a file, because importing lemminflect imports spaCy.
-    path = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
     names = "lemma", "category", "past", "participle", "gerund", "present"
     connection.read_csv(
-        glob.escape(str(path)),
+        glob.escape(table_path("infl_lu")),
         columns=dict.fromkeys(names, "VARCHAR"),
         header=False,
         auto_detect=False,
@@ -88,26 +87,22 @@ def _neighbours(
     found = read_vectors(vectors, {word for _, _, words, _ in forms for word in words})
     for kind in ("noun", "verb"):
         means = {
-            lemma: _unit(np.sum(known, axis=0))
+            lemma: unit(np.sum(known, axis=0))
             for own_kind, lemma, words, uses in forms
             if own_kind == kind
             and (
                 known := [
-                    n * _unit(found[w]) for w, n in zip(words, uses, strict=True) if w in found
+                    n * unit(found[w]) for w, n in zip(words, uses, strict=True) if w in found
                 ]
             )
         }
         if len(means) < 2:
             continue
         lemmas, matrix = list(means), np.stack(list(means.values()))
-        matrix = _unit(matrix - matrix.mean(axis=0))  # what all verbs share says nothing
+        matrix = unit(matrix - matrix.mean(axis=0))  # what all verbs share says nothing
         for start in range(0, len(lemmas), 1000):
             for row, cosines in enumerate(matrix[start : start + 1000] @ matrix.T, start):
                 near = np.flatnonzero(cosines >= MIN_SIMILARITY)
                 for other in near[np.argsort(-cosines[near], kind="stable")][: NEIGHBOURS + 1]:
                     if other != row:
                         yield kind, lemmas[row], lemmas[other], round(float(cosines[other]), 3)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)

@@ -1,12 +1,13 @@
 """A typed event as the slots that it fills. A short one needs only the store's lemmas."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from eventlm.corpus.normalise import clean
 from eventlm.errors import UserError
 from eventlm.events import NULL, UNKNOWN
-from eventlm.generation.seeds import short_form, unreadable
 from eventlm.scripts.store import Store
+from eventlm.typed.short_forms import short_form, unreadable
 
 MAX_CHARACTERS = 1000
 _BE = frozenset("was were is are been got".split())
@@ -21,7 +22,7 @@ class Seed(NamedTuple):
         return f"{self.predicate}/{role}"
 
 
-def read_seed(store: Store, text: str) -> Seed:
+def read_seed(store: Store, text: str, parser: Callable[[], str]) -> Seed:
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"A seed is one event, of {MAX_CHARACTERS:,} characters at most.")
     words = clean(text).lower().rstrip(".!").split()
@@ -52,19 +53,21 @@ def read_seed(store: Store, text: str) -> Seed:
                 rest = obj if event.preposition else NULL
                 return seed(phrasal, event.subject, rest, None, is_passive)
             return seed(*event, is_passive or event.preposition == "by")
-    if parsed := _parsed(text):
+    if parsed := _parsed(text, parser()):
         return parsed
     if event:
         return seed(*event, False)
     raise unreadable(text)
 
 
-def _parsed(text: str) -> Seed | None:
-    from eventlm.generation.english import named_parser
+def _parsed(text: str, parser: str) -> Seed | None:
     from eventlm.prepare.form import EventForm
-    from eventlm.prepare.typed import read_text
+    from eventlm.typed.reader import named_parser
+    from eventlm.typed.readings import read_text
 
-    readings = read_text(named_parser(), text, EventForm(keep_objectless=True, lemmas=True))
+    readings = read_text(
+        named_parser(parser), text, EventForm(keep_objectless=True, lemmas=True, referents=False)
+    )
     for _, mention, event, reason in sorted(readings, key=lambda each: bool(each.reason)):
         if mention.negated:
             raise UserError(f'"{text}" is negated. Scripts hold only events that happened.')

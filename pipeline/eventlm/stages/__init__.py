@@ -1,4 +1,1 @@
-"""One file a stage. `run` reads inputs, calls the library and writes outputs.
-
-`needs` states the settings that decide those outputs; see project/stamps.py.
-"""
+"""One file a stage of dvc.yaml. Its `run` reads inputs, calls the library and writes outputs."""

@@ -1,37 +1,30 @@
-"""The untrained baselines on some evaluation sets or, with none named, their whole evaluation."""
+"""The untrained baselines on every evaluation set."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 from eventlm.evaluation.accuracy import Scores, accuracies, scores_of
 from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.matching import Matcher
-from eventlm.evaluation.predictions import write_set
+from eventlm.evaluation.predictions import gather_sets, set_table
 from eventlm.evaluation.questions import Questions, events_in, read_questions, reworded, words_of
+from eventlm.files import write_json
+from eventlm.lexicon.vectors import read_vectors
 from eventlm.prepare.conventions import Conventions
-from eventlm.prepare.vectors import read_vectors
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
-from eventlm.stages import gather, tasks
 from eventlm.vocabulary import Vocabulary
 
 
-def needs(params: Params) -> dict[str, Any]:
-    return {}
-
-
-def run(params: Params, *sets: str) -> None:
-    if not sets:
-        tasks.run(params)
-    for set_name in sets or params.evaluate.set_names:
+def run(params: Params) -> None:
+    tables = {}
+    for set_name in paths.set_names():
         asked = read_questions(paths.questions(set_name))
         scores = baseline_scores(list(BASELINES), asked)
         figures = {name: accuracies(each, asked) for name, each in scores.items()}
-        write_set(paths.scores("baselines", set_name), set_name, asked, scores, figures)
-    if not sets:
-        gather.run(params, "baselines")
+        tables[set_name] = set_table(set_name, asked, scores, figures)
+    metrics = gather_sets(tables, paths.predictions("baselines"), paths.details("baselines"))
+    write_json(paths.METRICS / "baselines.json", metrics)
 
 
 def baseline_scores(names: Sequence[str], asked: Mapping[str, Questions]) -> dict[str, Scores]:
@@ -39,8 +32,10 @@ def baseline_scores(names: Sequence[str], asked: Mapping[str, Questions]) -> dic
     written = own = {task: questions.choices for task, questions in asked.items()}
     matcher, vectors = None, {}
     if any(BASELINES[name].needs != "nothing" for name in names):
-        path = Path(load_params(paths.PARAMS).vectors.path)
-        vocabulary, reword = Vocabulary.load(paths.VOCABULARY), Conventions.load(paths.SEQUENCES)
+        root = paths.project_root()
+        path = root / load_params(root / paths.PARAMS).vectors.path
+        vocabulary = Vocabulary.load(root / paths.VOCABULARY)
+        reword = Conventions.load(root / paths.SEQUENCES)
         own = {task: reworded(choices, reword.of_written) for task, choices in written.items()}
         words = set(vocabulary.words).union(*(words_of(events_in(each)) for each in own.values()))
         vectors = read_vectors(path, words)

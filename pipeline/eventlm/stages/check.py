@@ -1,14 +1,15 @@
-"""Checks all of params.yaml before DVC removes any output, and stamps every later stage."""
+"""Checks the params and the inputs before DVC removes any output, and stamps every later stage."""
 
 import pkgutil
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from eventlm.files import atomic_folder
+from eventlm.files import atomic_folder, remove, write_text
 from eventlm.project import paths
+from eventlm.project.editing import add_missing_keys
+from eventlm.project.inputs import check_present, ignore_untracked
 from eventlm.project.params import Params
-from eventlm.project.private import ignore_untracked
 from eventlm.project.stamps import stamp_of, stamp_path
 
 STAGES = [
@@ -17,19 +18,25 @@ STAGES = [
 
 
 def run(params: Params) -> None:
-    stamps = all_stamps(params)
+    params.check_whole()
     ignore_untracked(params.own_inputs())
-    with atomic_folder(paths.STAMPS) as draft:
-        for path, stamp in stamps.items():
+    check_present(params.own_inputs())
+    if added := add_missing_keys(params):  # DVC tracks only the keys that the file has
+        print(f"Added to {paths.PARAMS}, at their defaults: {', '.join(added)}.")
+    with atomic_folder(paths.CODE) as draft:
+        for path, stamp in all_stamps(params).items():
             (draft / path.name).write_text(stamp, encoding="utf-8")
+    listed = {paths.MORE_INPUTS: [*params.corpus.more], paths.OWN_SETS: params.evaluate.set_names}
+    for folder, names in listed.items():  # a dep must exist, and hold nothing of earlier params
+        for stale in (path for path in folder.glob("*") if path.stem not in names):
+            remove(stale)
+        write_text(folder / "README", "What the stages know of your own further inputs.\n")
 
 
 def all_stamps(params: Params) -> dict[Path, str]:
-    params.check_whole()
     return {
         stamp_path(stage, *arguments): stamp_of(stage, params, *arguments)
-        for stage in map(stage_named, STAGES)
-        if hasattr(stage, "needs")
+        for stage in (stage_named(name) for name in STAGES if name not in ("check", "results"))
         for arguments in ([[n] for n in stage.each(params)] if hasattr(stage, "each") else [[]])
     }
 

@@ -10,23 +10,25 @@ from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import write_json, write_text
 from eventlm.project import paths
 from eventlm.project.params import Params
+from eventlm.project.stamps import linked_folders
 
 
-def needs(params: Params) -> dict[str, Any]:
-    return {"corpus": params.corpus.model_dump(exclude={"name", "url", "sha256"})}
+def watched(params: Params) -> dict[str, Any]:
+    return {"linked": linked_folders(params.corpus.path, *params.corpus.more.values())}
 
 
 def run(params: Params) -> None:
-    ingest_into(paths.DATA, params.corpus, params)
+    counted = ingest_into(paths.DATA, params.corpus, params)
+    write_json(paths.DATA / paths.COUNTS, {"corpus": params.corpus.title, **counted})
 
 
-def ingest_into(folder: Path, corpus: ReaderSettings, params: Params) -> None:
+def ingest_into(folder: Path, corpus: ReaderSettings, params: Params) -> dict[str, Any]:
     parser, skipped = find_pipeline(params.parser.path), folder / "skipped.txt"
     tables = folder / paths.MENTIONS, folder / paths.SENTENCES
     with engine(params.runtime.workers, params.runtime.scheduler) as pool:
         counted = ingest(corpus, parser, pool, paths.checkpoints(), *tables, skipped)
-    write_json(folder / paths.COUNTS, counted)
     if count := counted["documents"]["dropped"].get("malformed"):
         print(f"Skipped {count:,} malformed records. {skipped} lists them.")
     else:  # DVC warns of an empty file
         write_text(skipped, "Nothing was skipped.\n")
+    return counted

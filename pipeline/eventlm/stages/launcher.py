@@ -20,10 +20,10 @@ def main(arguments: list[str], parent: int) -> None:
     if is_under_dvc or is_a_rank:
         exit_with_parent(parent)
     with reporting_errors():
-        if not arguments or arguments[0] not in STAGES:
-            raise UserError(f"Name a stage, as dvc.yaml does: {', '.join(STAGES)}.")
         if problem := mismatch(Path()):
             raise UserError(problem)
+        if not arguments or arguments[0] not in STAGES:
+            raise UserError(f"Name a stage, as dvc.yaml does: {', '.join(STAGES)}.")
         name, *rest = arguments
         params, stage = load_params(paths.PARAMS), stage_named(name)
         try:
@@ -43,6 +43,6 @@ def _check_stamp(stage: ModuleType, params: Params, arguments: list[str]) -> Non
     path = stamp_path(stage, *arguments)
     if path.exists() and path.read_text(encoding="utf-8") != stamp_of(stage, params, *arguments):
         raise UserError(
-            "This stage's params, code or pretrained model have changed since the stage `check` "
-            "ran. Run `dvc repro --force check`, then the same command again."
+            "This stage's code or pretrained model has changed since the stage `check` ran. Run "
+            "`dvc repro check`, then the same command again."
         )

@@ -9,8 +9,8 @@ from eventlm.project import paths
 from eventlm.project.params import Params
 
 
-def needs(params: Params) -> dict[str, Any]:
-    return {"perturb": params.perturb, "perturbation": params.chosen_perturbation()}
+def watched(params: Params) -> dict[str, Any]:
+    return {"perturbation": params.chosen_perturbation()}
 
 
 def run(params: Params) -> None:
@@ -27,4 +27,8 @@ def run(params: Params) -> None:
             )
             for family, recipe in recipes.items()
         }
+        made: dict[str, Any] = {"kind": settings.kind}
+        if settings.kind != "none":
+            made |= {"seed": settings.seed, **params.chosen_perturbation().settings.model_dump()}
+        write_json(draft / paths.PERTURBATION.name, made)
     write_json(paths.METRICS / "perturb.json", {"originals": len(tokens), "copies": copies})

@@ -2,9 +2,7 @@
 
 import json
 
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
+from tabulate import tabulate
 
 from eventlm.project import paths
 from eventlm.project.params import Params
@@ -13,14 +11,8 @@ from eventlm.project.params import Params
 def run(params: Params) -> None:
     systems = {m: json.loads((paths.METRICS / f"{m}.json").read_bytes()) for m in params.models}
     systems |= json.loads((paths.METRICS / "baselines.json").read_bytes())
-    found = (key for metrics in systems.values() for each in metrics.values() for key in each)
-    keys = [key for key in dict.fromkeys(found) if key != "reconstruction_perplexity"]
-    table = Table("set", "system", *(Column(key, justify="right") for key in keys), box=box.SIMPLE)
-    for set_name in params.evaluate.set_names:
-        for name, metrics in systems.items():
-            figures = metrics.get(set_name, {})
-            table.add_row(
-                set_name, name, *(f"{figures[k]:.2f}" if k in figures else "" for k in keys)
-            )
-        table.add_section()
-    Console().print(table)
+    for set_name in dict.fromkeys(name for metrics in systems.values() for name in metrics):
+        rows = [{set_name: name, **each.get(set_name, {})} for name, each in systems.items()]
+        for row in rows:
+            row.pop("reconstruction_perplexity", None)
+        print(tabulate(rows, "keys", "plain", floatfmt=".2f"), end="\n\n")

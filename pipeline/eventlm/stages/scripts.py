@@ -11,7 +11,7 @@ from eventlm.scripts.recurring import recurring_scripts
 from eventlm.scripts.store import RECURRING, Store
 
 
-def needs(params: Params) -> dict[str, Any]:
+def watched(params: Params) -> dict[str, Any]:
     return {"counting": SQL}
 
 

@@ -1,23 +1,30 @@
-"""Events to train, dev and test sequences, with a record of how they were made."""
+"""Mentions to events, and to train, dev and test sequences with a record of how they were made."""
 
-from typing import Any
+import json
+from collections import Counter
 
+from eventlm.extraction.mentions import MENTIONS
 from eventlm.files import atomic_folder, write_json
+from eventlm.lexicon.lemmas import Lemmas
 from eventlm.prepare.conventions import Conventions
-from eventlm.prepare.lemmas import Lemmas
+from eventlm.prepare.filters import filtered, write_events
 from eventlm.prepare.segment import write_splits
 from eventlm.project import paths
 from eventlm.project.params import Params
-
-
-def needs(params: Params) -> dict[str, Any]:
-    return {"segment": params.segment}
+from eventlm.tables import open_table
 
 
 def run(params: Params) -> None:
     settings, mentions = params.segment, paths.DATA / paths.MENTIONS
+    ingested = json.loads((paths.DATA / paths.COUNTS).read_bytes())
+    corpus = ingested.pop("corpus", "unknown")
+    write_json(paths.STATISTICS / "data.json", write_events(mentions, paths.EVENTS, ingested))
+    dropped: Counter[str] = Counter()
     with atomic_folder(paths.SEQUENCES) as draft:
-        statistics = write_splits(paths.EVENTS, draft, settings, mentions)
-        lemmas = Lemmas.from_mentions(mentions) if settings.lemmas else Lemmas({}, {})
+        statistics = write_splits(filtered(mentions, settings, dropped), draft, settings, dropped)
+        lemmas = Lemmas({}, {})
+        if settings.lemmas:
+            lemmas = Lemmas.from_mentions(open_table(mentions, MENTIONS))
         Conventions(kind=settings.kind, form=settings.form, lemmas=lemmas).save(draft)
+        write_json(draft / paths.CORPUS_NAME.name, corpus)
     write_json(paths.STATISTICS / "sequences.json", statistics)

@@ -1,49 +1,69 @@
-"""Evaluation sets as questions, made once so that every system meets the same ones."""
+"""Every evaluation set as questions, made once so that every system meets the same ones."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
+from eventlm.evaluation.benchmarks import BENCHMARKS
 from eventlm.evaluation.questions import FILE_TASK, Questions, events_in, words_of, write_questions
+from eventlm.evaluation.task_files import read_task_file
 from eventlm.evaluation.tasks import inverse_cloze, tasks_of
-from eventlm.prepare.cloze import read_items
-from eventlm.prepare.vectors import read_vectors
+from eventlm.fetch.published import PUBLISHED_SETS, published_set
+from eventlm.files import atomic_folder, write_json
+from eventlm.lexicon.vectors import read_vectors
+from eventlm.prepare.cloze import ClozeItem, TooFewSequences, make_items, read_items, write_items
+from eventlm.prepare.conventions import Conventions
 from eventlm.project import paths
 from eventlm.project.params import Params
 
 
-def needs(params: Params) -> dict[str, Any]:
-    limit, form = params.evaluate.max_items, params.segment.form
-    return {"tasks": params.chosen_tasks(), "max_items": limit, "form": form}
+def watched(params: Params) -> dict[str, Any]:
+    published = {name: PUBLISHED_SETS[name][1] for name in params.evaluate.published}
+    return {"tasks": params.chosen_tasks(), "published": published}
 
 
-def run(params: Params, *sets: str) -> None:
-    """With none named, the cloze sets: a machine without DVC may lack the parser too."""
-    for name in sets or params.evaluate.cloze_set_names:
-        is_cloze = name in params.evaluate.cloze_set_names
-        tasks = _of_cloze_set(params, name) if is_cloze else {FILE_TASK: _of_file(params, name)}
-        for task, questions in tasks.items():
-            unreadable = sum(not choice.is_readable for choice in questions.choices)
-            ending = f", of which {unreadable:,} are unreadable" if unreadable else ""
-            print(f"{name} {task}: {len(questions.choices):,} items{ending}")
-        write_questions(paths.questions(name), tasks)
+def run(params: Params) -> None:
+    with atomic_folder(paths.EVALUATION) as draft:
+        for name in params.evaluate.set_names:
+            tasks = _tasks(params, name, draft)
+            for task, questions in tasks.items():
+                unreadable = sum(not choice.is_readable for choice in questions.choices)
+                ending = f", of which {unreadable:,} are unreadable" if unreadable else ""
+                print(f"{name} {task}: {len(questions.choices):,} items{ending}")
+            write_questions(draft / paths.questions(name).name, tasks)
+        write_json(draft / paths.SET_NAMES.name, params.evaluate.set_names)
 
 
-def _of_cloze_set(params: Params, name: str) -> dict[str, Questions]:
-    items = read_items(paths.cloze_items(name))[: params.evaluate.max_items]
-    chosen, vectors = params.chosen_tasks(), {}
+def _tasks(params: Params, name: str, folder: Path) -> dict[str, Questions]:
+    limit, parser = params.evaluate.max_items, params.parser.path
+    if file := params.evaluate.task_files.get(name):
+        form = Conventions.load(paths.SEQUENCES).form
+        return {FILE_TASK: read_task_file(Path(file), form, parser, limit)}
+    if name in params.evaluate.published and name in BENCHMARKS:
+        return {FILE_TASK: BENCHMARKS[name](published_set(name), parser, limit)}
+    try:
+        items = _cloze_items(params, name, folder)
+    except TooFewSequences as error:
+        print(f"{name} has no tasks, and will have only a perplexity. {error}")
+        return {}
+    write_items(folder / paths.cloze_items(name).name, items)
+    items, chosen, vectors = items[:limit], params.chosen_tasks(), {}
     if any(each.definition.takes_vectors for each in chosen):
-        words = words_of(events_in(inverse_cloze(items)))
-        vectors = read_vectors(Path(params.vectors.path), words)
+        vectors = read_vectors(Path(params.vectors.path), words_of(events_in(inverse_cloze(items))))
     tasks = tasks_of(items, chosen, vectors)
     for task in (each.definition.name for each in chosen if each.definition.name not in tasks):
         print(f"{name} {task}: no items can be made from these {len(items):,}, so it is left out")
     return tasks
 
 
-def _of_file(params: Params, name: str) -> Questions:
-    from eventlm.evaluation.benchmarks import BENCHMARKS
-    from eventlm.evaluation.task_files import read_task_file
-
-    if path := params.evaluate.task_files.get(name):
-        return read_task_file(Path(path), params.segment.form, params.evaluate.max_items)
-    return BENCHMARKS[name](paths.cloze_items(name), params.evaluate.max_items)
+def _cloze_items(params: Params, name: str, folder: Path) -> list[ClozeItem]:
+    if name in params.evaluate.published:
+        return read_items(published_set(name))
+    if file := params.evaluate.cloze_files.get(name):
+        return read_items(Path(file))
+    sequences = paths.split(name)
+    if name in params.evaluate.corpora:
+        copy = folder / paths.heldout_sequences(name).relative_to(paths.EVALUATION)
+        copy.parent.mkdir()
+        shutil.copyfile(sequences := paths.OWN_SETS / name / copy.name, copy)
+    return make_items(sequences, params.cloze)

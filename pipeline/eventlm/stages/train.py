@@ -1,5 +1,6 @@
 """Training one model."""
 
+import json
 import math
 import platform
 import sys
@@ -14,18 +15,19 @@ import torch
 
 from eventlm.files import fingerprint, write_text
 from eventlm.jobs import checkpoint_folder
+from eventlm.lexicon.vectors import other_vectors
 from eventlm.model_folder import save_model
 from eventlm.models.base.event_model import EventModel
 from eventlm.nn.devices import keep_freed_memory, memory_advice
 from eventlm.nn.pretrained import Pretrained
-from eventlm.prepare import conventions
+from eventlm.prepare.conventions import Conventions
 from eventlm.prepare.sequences import read_events
 from eventlm.prepare.tokens import Tokens
-from eventlm.prepare.vectors import other_vectors
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.project.record import installed_version
 from eventlm.project.stamps import stamp_of
+from eventlm.registry import Configured
 from eventlm.training.batches import Examples
 from eventlm.training.card import model_card
 from eventlm.training.loop import train
@@ -37,13 +39,10 @@ def each(params: Params) -> list[str]:
     return params.models
 
 
-def needs(params: Params, name: str) -> dict[str, Any]:
-    return {
-        "model": params.model_for(name),
-        "settings": params.settings_of(name).pinned(),
-        "train": params.train,
-        "card": _origin(params, name),
-    }
+def watched(params: Params, name: str) -> dict[str, Any]:
+    settings = params.settings_of(name).pinned()
+    revision = settings.model_dump(include={"revision"})
+    return {"model": Configured(params.model_for(name), settings), **revision}
 
 
 def run(params: Params, name: str) -> None:
@@ -59,24 +58,29 @@ def checkpoints_of(params: Params, name: str) -> Path:
     """Any change of params, data or code gives another folder, so no old checkpoint is used."""
     identity = fingerprint(
         stamp_of(sys.modules[__name__], params, name),
+        params.train.model_dump_json(),
+        params.settings_of(name).model_dump_json(),
         torch.__version__,
         Path(params.vectors.path),
-        *(paths.TOKENS, _examples(params, name), paths.VOCABULARY.parent, paths.split("dev")),
-        paths.SEQUENCES / conventions.FILE,
+        *(paths.TOKENS, _examples(params, name), paths.VOCABULARY.parent, paths.SEQUENCES),
     )
     return paths.checkpoints() / f"{name}-{identity}"
 
 
-def _train(params: Params, name: str, rank: Rank) -> None:
-    vocabulary, settings = Vocabulary.load(paths.VOCABULARY), params.train
+def new_model(params: Params, name: str) -> EventModel:
+    vocabulary = Vocabulary.load(paths.VOCABULARY)
     read_rare = partial(other_vectors, Path(params.vectors.path), vocabulary)
-    own, definition = params.settings_of(name).pinned(), params.model_for(name)
-    checkpoints = checkpoints_of(params, name)
-    torch.manual_seed(settings.seed)
-    model = definition.code.create(
-        own, vocabulary, Pretrained(np.load(paths.EMBEDDINGS), read_rare)
-    )
-    model.conventions = conventions.Conventions.load(paths.SEQUENCES)
+    vectors, settings = Pretrained(np.load(paths.EMBEDDINGS), read_rare), params.settings_of(name)
+    torch.manual_seed(params.train.seed)
+    model = params.model_for(name).code.create(settings.pinned(), vocabulary, vectors)
+    model.conventions = Conventions.load(paths.SEQUENCES)
+    return model
+
+
+def _train(params: Params, name: str, rank: Rank) -> None:
+    settings, checkpoints = params.train, checkpoints_of(params, name)
+    model, definition = new_model(params, name), params.model_for(name)
+    own = model.settings
     source = Tokens(paths.TOKENS), _examples(params, name), model.vocabulary
     examples = Examples(*source, settings.max_sequences)
     steps = settings.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
@@ -100,29 +104,16 @@ def _examples(params: Params, name: str) -> Path:
     return paths.EXAMPLES / f"{params.model_for(name).code.family}.parquet"
 
 
-def _origin(params: Params, name: str) -> dict[str, Any]:
-    """What the card says of the data."""
-    corpus, perturb = params.corpus, params.perturb
-    if Path(corpus.path) == paths.DOWNLOADS / "corpus":
-        # Never a whole address or path, which may hold a password or a user's name.
-        origin = f"a download with sha256 {corpus.sha256}" if corpus.url else corpus.name
-    else:
-        origin = Path(corpus.path).name
-    perturbation: dict[str, Any] = {"kind": perturb.kind}
-    if perturb.kind != "none":
-        perturbation |= {"seed": perturb.seed, **params.chosen_perturbation().settings.model_dump()}
-    return {"corpus": origin, "perturbation": perturbation}
-
-
 def _facts(
     params: Params, name: str, model: EventModel, examples: Examples, dev: int
 ) -> dict[str, Any]:
     originals = int(np.count_nonzero(np.bincount(examples.sequences)))
     pretrained = model.settings.model_dump(include={"pretrained", "revision"})
     packages = ["eventlm", "torch", *(["transformers"] if pretrained else [])]
+    origins = {"corpus": paths.CORPUS_NAME, "perturbation": paths.PERTURBATION}
     is_control = params.train.originals_only
     return {
-        **_origin(params, name),
+        **{key: json.loads(file.read_bytes()) for key, file in origins.items() if file.exists()},
         "events": {"kind": model.conventions.kind, **model.conventions.form.model_dump()},
         "training sequences": f"{originals:,}",
         "perturbed copies": "none: a control" if is_control else f"{len(examples) - originals:,}",

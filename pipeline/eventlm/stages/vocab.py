@@ -1,20 +1,15 @@
 """The vocabulary, its pretrained vectors, and the training split as word ids."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from eventlm.files import atomic_folder, write_json
+from eventlm.lexicon.vectors import embedding_matrix
 from eventlm.prepare.tokens import choose_vocabulary, vocabulary_statistics, write_tokens
-from eventlm.prepare.vectors import embedding_matrix
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.tables import SPLITS
-
-
-def needs(params: Params) -> dict[str, Any]:
-    return {"vocabulary": params.vocabulary}
 
 
 def run(params: Params) -> None:

@@ -1,19 +1,13 @@
-"""A hash of one of the corpus's further inputs, since `ingest` cannot list them as deps."""
+"""A hash of one of the user's further inputs, for the stage that reads them all to depend on."""
 
 from pathlib import Path
-from typing import Any
 
 from eventlm.files import fingerprint, write_text
 from eventlm.project import paths
 from eventlm.project.params import Params
 
 
-def needs(params: Params) -> dict[str, Any]:
-    return {}
-
-
-def run(params: Params, name: str) -> None:
-    path = Path(params.corpus.more[name])
-    # A file's name is part of its documents' ids, and may decide their split.
-    names = sorted(file.relative_to(path).as_posix() for file in path.rglob("*"))
-    write_text(paths.MORE_INPUTS / f"{name}.txt", fingerprint(path, repr(names)) + "\n")
+def run(params: Params, name: str, folder: str) -> None:
+    sets = params.evaluate.cloze_files | params.evaluate.task_files
+    inputs = params.corpus.more if Path(folder) == paths.MORE_INPUTS else sets
+    write_text(Path(folder, f"{name}.txt"), fingerprint(Path(inputs[name])) + "\n")

@@ -9,11 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from eventlm.errors import UserError
-from eventlm.evaluation.tasks import TASKS
-from eventlm.models.registry import MODELS
-from eventlm.prepare.perturbations import PERTURBATIONS
-from eventlm.project.params import REGISTRIES, Params
-from eventlm.registry import Registry
+from eventlm.project.params import Params
 from eventlm.report.runs import CONTROL, PERTURBING, SEEDS, SIZE
 from eventlm.settings import Settings, load_yaml, validated
 
@@ -67,7 +63,8 @@ def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any])
             for key, value in changes.items():
                 section, last = _locate(own, key, model)
                 section[last] = value
-            whole = _with_defaults(own, model)
+            typed = validated(own, Params, "the study")
+            whole = typed.model_dump() | typed.in_use()
             found = {
                 key: _value(deepcopy(whole), key, model) for key in keys if _concerns(key, model)
             }
@@ -105,14 +102,3 @@ def _is_told(study: Study, key: str, value: Any) -> bool:
 def _value(params: dict[str, Any], key: str, model: str) -> Any:
     section, last = _locate(params, key, model)
     return section.get(last)
-
-
-def _with_defaults(params: dict[str, Any], model: str) -> dict[str, Any]:
-    """All that a cell's params mean, whether the file says it or not."""
-    typed = validated(params, Params, "the study")
-    used: list[tuple[Registry[Any], str]] = [(MODELS, model), (PERTURBATIONS, typed.perturb.kind)]
-    used += [(TASKS, name) for name in typed.evaluate.extra_tasks]
-    whole: dict[str, Any] = typed.model_dump() | {registry.kind: {} for registry in REGISTRIES}
-    for registry, name in used:
-        whole[registry.kind][name] = typed.configured(registry, name).settings.model_dump()
-    return whole

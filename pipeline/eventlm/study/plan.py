@@ -1,16 +1,15 @@
 """A study's cells, checked and named for this project."""
 
+import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from eventlm.errors import UserError
 from eventlm.files import fingerprint
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
-from eventlm.project.record import is_checkout
 from eventlm.report.runs import label
 from eventlm.settings import read_yaml, validated
 from eventlm.stages.check import all_stamps
@@ -30,13 +29,12 @@ def plan(name: str, study: Study, overrides: Mapping[str, Any]) -> dict[str, Pla
         title = label(cell.model, cell.varied)
         try:
             params = validated(cell.params, Params, "its params")
+            params.check_whole()
             stamps = all_stamps(params).values()
         except UserError as error:
             raise UserError(f"In the cell {title}: {error}") from error
-        files = Path("dvc.yaml"), *params.own_inputs()
-        # A project with its own copy of the package runs that, whatever the stamps say.
-        copy = [] if is_checkout(Path()) else [paths.OWN_PACKAGE]
-        identity = fingerprint(*stamps, *map(content, [*files, *copy]))
+        files = map(content, [paths.PIPELINE, *params.own_inputs()])
+        identity = fingerprint(json.dumps(params.in_use(), default=str), *stamps, *files)
         slug = "-".join(re.findall(r"\w+", f"{name} {title}", re.ASCII))[:120]
         planned[f"{slug}-{identity[:8]}"] = Planned(cell, params)
     return planned

@@ -16,7 +16,7 @@ class TrainSettings(Settings):
     precision: Literal["fp32", "bf16"] = "fp32"
     evaluations: PositiveInt = 6
     dev_sequences: PositiveInt = 2000
-    patience: PositiveInt | None = None
+    patience: PositiveInt | None = 2
 
 
 class RuntimeSettings(Settings):

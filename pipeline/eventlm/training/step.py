@@ -1,7 +1,7 @@
 """One optimiser step. Nothing here reads a value back from the device."""
 
 import warnings
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from eventlm.models.base.event_model import EventModel
-from eventlm.nn.kernels.lookups import gradients_by_row
 from eventlm.nn.noise import part_of_batch
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
@@ -65,12 +64,6 @@ class Stepper:
         self.model.after_step(step, partial(self.rank.gather, len(rows)))
         return totals
 
-    def _gradients(self, is_last: bool) -> AbstractContextManager:
-        """How a part of the batch adds to them. Ranks exchange theirs during the backward pass."""
-        if self.parallel:
-            return nullcontext() if is_last else self.parallel.no_sync()
-        return gradients_by_row(self.model) if self.rank.device.type == "cpu" else nullcontext()
-
     def _clip_gradients(self) -> None:
         weights, limit = list(self.model.parameters()), self.model.settings.clip_norm
         gradients = [weight.grad for weight in weights if weight.grad is not None]
@@ -91,7 +84,8 @@ class Stepper:
         totals = torch.zeros(2, device=device)
         for part in parts:
             batch = self.examples.batch(rows[part], device)
-            with self._gradients(is_last=part == parts[-1]):
+            # Ranks exchange their gradients during the last part's backward pass.
+            with self.parallel.no_sync() if self.parallel and part != parts[-1] else nullcontext():
                 with (
                     part_of_batch(seed, part, len(rows)),
                     torch.autocast(device.type, torch.bfloat16, self.settings.precision == "bf16"),

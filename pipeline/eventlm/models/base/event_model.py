@@ -9,13 +9,12 @@ import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from eventlm.events import NULL, PREPOSITIONS, UNKNOWN, Event
+from eventlm.events import NULL, OBJECT, PREPOSITION, PREPOSITIONS, SUBJECT, UNKNOWN, VERB, Event
 from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.conventions import Conventions
 from eventlm.settings import Settings
 from eventlm.vocabulary import Vocabulary
 
-VERB, SUBJECT, OBJECT, PREPOSITION = range(4)  # places in `Event.tokens`
 Gather = Callable[[Tensor], Tensor]  # this process's rows -> the whole batch's, on every rank
 
 
@@ -138,6 +137,10 @@ class EventModel(nn.Module, ABC):
     @abstractmethod
     def spell(self, word: str) -> tuple[int, ...]:
         """The tokens that `Decoding` uses for a word."""
+
+    def token_vectors(self) -> Tensor | None:
+        """A row for each token of `spell`, by which generation tells synonyms."""
+        return getattr(getattr(self, "embedding", None), "weight", None)
 
     def unknown_words(self, events: Sequence[Event]) -> list[str]:
         """The words that this model reads as `<unk>`."""

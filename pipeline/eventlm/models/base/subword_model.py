@@ -91,6 +91,9 @@ class SubwordModel(EventModel):
     def spell(self, word: str) -> Subwords:
         return self._spelling(word)
 
+    def token_vectors(self) -> Tensor:
+        return self.network.get_input_embeddings().weight
+
     def encode(self, text: str) -> Subwords:
         """A corpus's text never becomes one of the tokenizer's special tokens."""
         options = {"add_special_tokens": False, "split_special_tokens": True}

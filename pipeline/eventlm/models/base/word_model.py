@@ -4,21 +4,21 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
+import numpy as np
 import torch
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
 from eventlm.errors import UserError
-from eventlm.events import Event
+from eventlm.events import PERIOD, PREPOSITION, Event
+from eventlm.lexicon.similarity import centring
 from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
-from eventlm.nn.layers import Dropout
-from eventlm.nn.output import PERIOD, PREPOSITION_SLOT, AdaptiveOutput, FullOutput
+from eventlm.nn.layers import Dropout, State
+from eventlm.nn.output import AdaptiveOutput, FullOutput
 from eventlm.nn.pretrained import Pretrained
 from eventlm.settings import Rate
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Vocabulary
-
-State = tuple[Tensor, ...]  # each with the batch first
 
 
 class WordModelSettings(ModelSettings):
@@ -60,7 +60,7 @@ class WordModel(EventModel):
     def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
         model = cls(settings, vocabulary)
         if pretrained.known.size:
-            model._start_at_vectors(torch.tensor(pretrained.known))
+            model._start_at_vectors(pretrained.known)
         if settings.frequency_bias:
             model.output.start_at_frequencies(torch.tensor(vocabulary.counts))
         return model
@@ -79,7 +79,7 @@ class WordModel(EventModel):
         The first separator starts the sequence, so `[:-2]` are inputs and `[1:-1]` targets.
         """
         known = events.masked_fill(events >= len(self.vocabulary), UNKNOWN_ID)
-        prepositions = known[..., PREPOSITION_SLOT]
+        prepositions = known[..., PREPOSITION]
         prepositions.masked_fill_(prepositions >= PREPOSITION_VALUES, UNKNOWN_ID)
         separated = functional.pad(known, (0, 1), value=SEPARATOR_ID).flatten(-2)
         return functional.pad(separated, (1, 0), value=SEPARATOR_ID)
@@ -120,18 +120,18 @@ class WordModel(EventModel):
         # An encoder sees only the prefix: shown a candidate, it would copy the answer.
         return self.run(self.initial_state(tokens[:, 1:]), tokens[:, :-1])[1]
 
-    def _start_at_vectors(self, vectors: Tensor) -> None:
+    def _start_at_vectors(self, vectors: np.ndarray) -> None:
         if vectors.shape[1] != self.settings.embedding_size:
             raise UserError(
                 f"The word vectors have {vectors.shape[1]} dimensions, but the model's "
                 f"embedding_size is {self.settings.embedding_size}. Make them equal in params.yaml."
             )
-        has_vector = vectors.any(dim=1)
+        has_vector = vectors.any(axis=1)
         known = vectors[has_vector]
         if self.settings.embedding_norm:
-            known = functional.normalize(known - known.mean(dim=0)) * self.settings.embedding_norm
+            known = centring(known, np.ones(len(known)))(known) * self.settings.embedding_norm
         for embedding in self.word_embeddings():
-            embedding.weight.data[has_vector] = known
+            embedding.weight.data[torch.from_numpy(has_vector)] = torch.tensor(known)
 
 
 class WordDecoding:

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from eventlm.events import PERIOD, PREPOSITION, SEPARATOR_SLOT
 from eventlm.models.base.event_model import Batch
 from eventlm.models.pointer.generator import Generator
 from eventlm.models.pointer.lexicon import spelling_log_probs
 from eventlm.models.pointer.reader import Choices, Reading
-from eventlm.nn.output import PERIOD, PREPOSITION_SLOT, SEPARATOR_SLOT
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID
 
 
@@ -52,7 +52,7 @@ class PointerDecoding:
             self.log_probs[:, SEPARATOR_ID] = 0
             return
         read = self._read(self._events, self._rare_words)
-        if self._slot == PREPOSITION_SLOT:
+        if self._slot == PREPOSITION:
             self.log_probs[:, :PREPOSITION_VALUES] = read.preposition_log_probs[:, -1]
         else:
             self.log_probs = self._word_probs(read).log()

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from eventlm.lexicon.similarity import CHUNK_WORDS
 from eventlm.models.pointer.lexicon import Lexicon
-from eventlm.nn.pretrained import CHUNK_WORDS
 
 SAMPLED_WORDS = 500
 CPU_RUN_LOGITS, GPU_RUN_LOGITS = 0, 50_000_000

@@ -18,7 +18,8 @@ from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventlm.nn.pretrained import CHUNK_WORDS, Pretrained, normaliser
+from eventlm.lexicon.similarity import CHUNK_WORDS
+from eventlm.nn.pretrained import Pretrained, normaliser
 from eventlm.vocabulary import UNKNOWN_ID, Vocabulary
 
 COMMON_WORDS = 700  # each is a class of its own

@@ -9,14 +9,13 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventlm.events import Event
+from eventlm.events import PREPOSITION, Event
 from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
 from eventlm.models.pointer.decoding import PointerDecoding
 from eventlm.models.pointer.generator import Generator
 from eventlm.models.pointer.lexicon import Lexicon, spelling_log_probs
 from eventlm.models.pointer.reader import NEVER, Choices, Reader, Reading
 from eventlm.models.registry import model
-from eventlm.nn.output import PREPOSITION_SLOT
 from eventlm.nn.pretrained import Pretrained
 from eventlm.vocabulary import PREPOSITION_VALUES, UNKNOWN_ID, Vocabulary
 
@@ -53,6 +52,9 @@ class Pointer(EventModel):
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
         return cls(settings, vocabulary, Lexicon.load(vocabulary, folder))
+
+    def token_vectors(self) -> Tensor:
+        return self.lexicon.vectors
 
     def save_extras(self, folder: Path) -> None:
         self.lexicon.save(folder)
@@ -128,7 +130,7 @@ class Pointer(EventModel):
         return {word: (rare[word],) for word in participants if word in rare}
 
     def read(self, events: Tensor, rare_words: Sequence[str]) -> Reading:
-        words = events[..., :PREPOSITION_SLOT]
+        words = events[..., :PREPOSITION]
         read = self.reader(words, self.lexicon.entries(words, rare_words))
         return read if self.settings.copying else read._replace(salience=read.salience + NEVER)
 
@@ -185,7 +187,7 @@ def _copy_logits(queries: Tensor, sources: Reading, biases: Tensor) -> Tensor:
 
 def _prepositions(read: Reading, events: Tensor) -> Tensor:
     """(batch, events): log-probabilities."""
-    chosen = events[..., PREPOSITION_SLOT:]
+    chosen = events[..., PREPOSITION:]
     chosen = chosen.masked_fill(chosen >= PREPOSITION_VALUES, UNKNOWN_ID)
     return read.preposition_log_probs.gather(2, chosen)[..., 0]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from eventlm.nn.pretrained import CHUNK_WORDS, Pretrained, normaliser
+from eventlm.lexicon.similarity import CHUNK_WORDS
+from eventlm.nn.pretrained import Pretrained, normaliser
 from eventlm.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 
 FILE = "stand_ins.json"

@@ -9,7 +9,6 @@ from typing import Literal
 
 Category = Literal["verb", "noun"]
 
-_TABLE = "lemminflect/resources/lemma_lu.csv.gz"  # rows of: word, category, lemma/lemma
 _REGULAR = re.compile(r"(.{2,}?)(ing|ed|es|(?<!s)s)")
 
 
@@ -40,9 +39,12 @@ def can_head_a_clause(word: str) -> bool:
     return is_listed(word) and (word in lemmas(word) or not word.endswith("ing"))
 
 
+def table_path(name: str) -> str:
+    """One of LemmInflect's tables. They are read as files, because importing it imports spaCy."""
+    return str(distribution("lemminflect").locate_file(f"lemminflect/resources/{name}.csv.gz"))
+
+
 @cache
 def _table() -> dict[tuple[str, str], str]:
-    # Read as a file, because importing lemminflect imports spaCy.
-    path = str(distribution("lemminflect").locate_file(_TABLE))
-    with gzip.open(path, "rt", encoding="utf-8", newline="") as rows:
+    with gzip.open(table_path("lemma_lu"), "rt", encoding="utf-8", newline="") as rows:
         return {(word, category): listed for word, category, listed in csv.reader(rows)}

@@ -11,11 +11,11 @@ from eventlm.errors import UserError
 from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.questions import Choice
 from eventlm.events import NULL, Event, format_sequence
-from eventlm.generation import english
+from eventlm.lexicon.lemmas import Lemmas
 from eventlm.model_folder import save_model
 from eventlm.prepare.conventions import Conventions
 from eventlm.prepare.form import EventForm
-from eventlm.prepare.lemmas import Lemmas
+from eventlm.typed import reader as english
 from eventlm.vocabulary import RESERVED, Vocabulary
 
 NO_WORDS = Vocabulary(RESERVED, np.zeros((len(RESERVED), 4), int))
@@ -25,9 +25,10 @@ RNNLM = RELEASED / "models" / "rnnlm"
 
 def read(*texts, lemmas=None, **form):
     conventions = Conventions(
-        form=EventForm(lemmas=bool(lemmas), **form), lemmas=lemmas or Lemmas({}, {})
+        form=EventForm(lemmas=bool(lemmas), **{"referents": False} | form),
+        lemmas=lemmas or Lemmas({}, {}),
     )
-    return format_sequence(english.TypedReader(conventions, NO_WORDS).read(texts))
+    return format_sequence(english.TypedReader(conventions, NO_WORDS, "en_core_web_sm").read(texts))
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -127,7 +128,7 @@ def test_a_sentence_that_the_parser_misses_is_refused_and_not_read_in_pieces():
 
 
 def test_a_short_form_needs_no_parser(monkeypatch):
-    def absent():
+    def absent(name):
         raise english.NoParser("Reading English needs spaCy.")
 
     monkeypatch.setattr(english, "named_parser", absent)

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
-from eventlm.tables import open_table, table_schema, table_writer, write_table
+from eventlm.files import files_in
+from eventlm.tables import open_table, table_schema, table_writer
 from eventlm.vocabulary import Vocabulary
 
 CHUNK_WORDS = 20_000
@@ -33,11 +34,6 @@ def export_vectors(pipeline: Path, folder: Path) -> None:
             values = vocab.vectors.data[[rows[word] for word in chunk]].astype(np.float16)
             lists = pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])
             writer.write_table(pa.table([chunk, lists], names=VECTORS.names).cast(VECTORS))
-
-
-def export_no_vectors(folder: Path) -> None:
-    """An empty table, since DVC warns of an empty folder."""
-    write_table(folder / TABLE_NAME, VECTORS.empty_table())
 
 
 def read_vectors(path: Path, words: Collection[str]) -> dict[str, np.ndarray]:
@@ -71,7 +67,7 @@ def _read(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, n
             if rows := batch.filter(list(map(is_wanted, batch["word"].to_pylist()))):
                 values = rows["vector"].flatten().to_numpy().astype(np.float32)
                 yield from zip(rows["word"].to_pylist(), values.reshape(len(rows), -1), strict=True)
-    elif any(path.iterdir()):
+    elif any(files_in(path)):
         raise UserError(f"{path} is a folder. Point vectors.path at one file of vectors.")
 
 

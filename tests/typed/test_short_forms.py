@@ -2,7 +2,7 @@ import pytest
 
 from eventlm.errors import UserError
 from eventlm.events import format_sequence
-from eventlm.generation.seeds import parse_events, read_seed_file
+from eventlm.typed.short_forms import parse_events, read_seed_file
 
 
 @pytest.mark.parametrize(

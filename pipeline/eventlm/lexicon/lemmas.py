@@ -1,14 +1,12 @@
 """The lemmas that ingestion gave a corpus's words, as a table that needs no parser to read."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from eventlm.events import Event
-from eventlm.extraction.mentions import MENTIONS
-from eventlm.tables import open_table
 
 Slot = Literal["verb", "noun"]
 _COLUMNS: dict[Slot, list[list[str]]] = {
@@ -33,15 +31,15 @@ class Lemmas(NamedTuple):
         )
 
     @classmethod
-    def from_mentions(cls, mentions: Path) -> Self:
+    def from_mentions(cls, mentions: pq.ParquetFile) -> Self:
         """Where sentences differ ("found" of "find" and of "found"), the commoner lemma."""
         return cls(*(_commonest(mentions, _COLUMNS[slot]) for slot in ("verb", "noun")))
 
 
-def _commonest(mentions: Path, pairs: list[list[str]]) -> dict[str, str]:
+def _commonest(mentions: pq.ParquetFile, pairs: list[list[str]]) -> dict[str, str]:
     counts: Counter[tuple[str, str]] = Counter()
     for pair in pairs:
-        for batch in open_table(mentions, MENTIONS).iter_batches(500_000, columns=pair):
+        for batch in mentions.iter_batches(500_000, columns=pair):
             groups = pa.table(batch).drop_null().group_by(pair).aggregate([([], "count_all")])
             words, lemmas, sizes = (groups[name].to_pylist() for name in (*pair, "count_all"))
             counts.update(dict(zip(zip(words, lemmas, strict=True), sizes, strict=True)))

@@ -11,12 +11,11 @@ from eventlm.events import NULL, PREPOSITIONS, Event, format_sequence
 from eventlm.extraction.arguments import AUXILIARIES
 from eventlm.extraction.parser import Parser, load_parser
 from eventlm.fetch.pipelines import find_pipeline
-from eventlm.generation.seeds import is_token_form, parts_of, short_form, unreadable
 from eventlm.prepare.conventions import Conventions
-from eventlm.prepare.typed import Reading, read_text
+from eventlm.typed.readings import Reading, read_text
+from eventlm.typed.short_forms import is_token_form, parts_of, short_form, unreadable
 from eventlm.vocabulary import Vocabulary
 
-PARSER = "en_core_web_sm"
 MAX_CHARACTERS = 20_000
 CONTEXT_PARTS = 5  # earlier events in which a pronoun may find its referent
 _DENIALS = frozenset("no not never nobody none nothing neither cannot".split())
@@ -39,7 +38,7 @@ class NoParser(UserError):
 
 
 @cache
-def named_parser(name: str = PARSER) -> Parser:
+def named_parser(name: str) -> Parser:
     try:
         return load_parser(find_pipeline(name))
     except ImportError as error:
@@ -51,8 +50,8 @@ def named_parser(name: str = PARSER) -> Parser:
 class TypedReader:
     """Gives events in the form that one model was trained on."""
 
-    def __init__(self, conventions: Conventions, vocabulary: Vocabulary) -> None:
-        self.conventions, self.vocabulary = conventions, vocabulary
+    def __init__(self, conventions: Conventions, vocabulary: Vocabulary, parser: str) -> None:
+        self.conventions, self.vocabulary, self.parser = conventions, vocabulary, parser
 
     def read(self, given: Sequence[str | Event], after: Sequence[str] = ()) -> list[Event]:
         """Pronouns may refer to the texts in `after`."""
@@ -97,12 +96,12 @@ class TypedReader:
         if opening in ("who", "which", "that", "and", "but", "then", *PREPOSITIONS):
             return False
         return bool(self._readings(part)) or bool(
-            short and _knows(short.verb, "verb") and opening not in ("a", "an")
+            short and self._knows(short.verb, "verb") and opening not in ("a", "an")
         )
 
     def _of_part(self, part: str, before: list[str]) -> list[Event]:
         short = short_form(part)
-        if short and (self._is_plain(part) or not _has_parser(part, short)):
+        if short and (self._is_plain(part) or not self._has_parser(part, short)):
             return [self.conventions.of_written(short)]
         readings = self._readings(part, before)
         if short and not (readings and self._is_english(part, short, readings)):
@@ -136,10 +135,10 @@ class TypedReader:
     def _readings(self, part: str, before: Sequence[str] = ()) -> list[Reading]:
         """The events that the extractor finds: for each predicate, what training would keep."""
         form = self.conventions.form.model_copy(update={"keep_objectless": True})
-        found = read_text(named_parser(), part, form)
+        found = read_text(named_parser(self.parser), part, form)
         if found and before and form.referents:
             in_context = read_text(
-                named_parser(), "\n\n".join(map(_as_sentence, [*before, part])), form
+                named_parser(self.parser), "\n\n".join(map(_as_sentence, [*before, part])), form
             )
             last = in_context[-len(found) :]
             found = (
@@ -158,10 +157,12 @@ class TypedReader:
     def _is_english(self, part: str, short: Event, readings: list[Reading]) -> bool:
         """Whether to take the parser's reading of a text that is also a short form."""
         parsed = readings[0].mention
-        could_be_object = short.object == NULL or _knows(short.object, "noun")
+        could_be_object = short.object == NULL or self._knows(short.object, "noun")
         if is_token_form(part):
             return (
-                parsed.verb == short.object and not could_be_object and _knows(parsed.verb, "verb")
+                parsed.verb == short.object
+                and not could_be_object
+                and self._knows(parsed.verb, "verb")
             )
         if parsed.verb == short.verb:
             is_adverb = (
@@ -174,10 +175,10 @@ class TypedReader:
                 or has_referent
                 or parsed.status != "asserted"
             )
-        if not _knows(parsed.verb, "verb"):
+        if not self._knows(parsed.verb, "verb"):
             return False
         if short.verb in AUXILIARIES | _DENIALS or not (
-            could_be_object and _knows(short.verb, "verb")
+            could_be_object and self._knows(short.verb, "verb")
         ):
             return True
         is_english = (
@@ -185,7 +186,7 @@ class TypedReader:
             or part.startswith(("The ", "A ", "An "))
             or (
                 parsed.tense == "past"
-                and named_parser().lexicon.lemma(short.verb, "VBD") == short.verb
+                and named_parser(self.parser).lexicon.lemma(short.verb, "VBD") == short.verb
             )
         )
         taken, other = (parsed.event, short) if is_english else (short, parsed.event)
@@ -220,23 +221,21 @@ class TypedReader:
             warnings.warn(message, stacklevel=1)
         return events
 
+    def _has_parser(self, part: str, short: Event) -> bool:
+        """A machine with only the PyTorch stack can still read short forms."""
+        try:
+            named_parser(self.parser)
+        except NoParser as error:
+            warnings.warn(
+                f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it '
+                f"({error}).",
+                stacklevel=1,
+            )
+            return False
+        return True
 
-def _has_parser(part: str, short: Event) -> bool:
-    """A machine with only the PyTorch stack can still read short forms."""
-    try:
-        named_parser()
-    except NoParser as error:
-        warnings.warn(
-            f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it '
-            f"({error}).",
-            stacklevel=1,
-        )
-        return False
-    return True
-
-
-def _knows(word: str, kind: str) -> bool:
-    return named_parser().lexicon.knows(word, kind)
+    def _knows(self, word: str, kind: str) -> bool:
+        return named_parser(self.parser).lexicon.knows(word, kind)
 
 
 def _as_sentence(part: str) -> str:

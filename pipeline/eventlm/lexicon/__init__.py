@@ -1,0 +1,1 @@
+"""What is known of words: lemmas, inflections, vectors and similarity."""

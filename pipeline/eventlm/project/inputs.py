@@ -1,0 +1,62 @@
+"""A user's own inputs must be there, and must stay out of git."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+from eventlm.errors import UserError
+from eventlm.files import write_text
+from eventlm.project.git import git
+
+IGNORED = Path(".gitignore")
+
+
+def check_present(inputs: Iterable[Path]) -> None:
+    """DVC would remove a stage's outputs first, and only then miss its input."""
+    if not (
+        missing := {Path(os.path.normpath(path.absolute())) for path in inputs if not path.exists()}
+    ):
+        return
+    from dvc.repo import Repo
+
+    with Repo(".") as repository:
+        made = [out.fs_path for out in repository.index.outs]
+        for stage in (each for each in repository.index.stages if not each.frozen):
+            for dep in stage.deps:
+                path = Path(dep.fs_path)
+                is_made = any(path.is_relative_to(out) or path in Path(out).parents for out in made)
+                if path in missing and not is_made:
+                    raise UserError(
+                        f"{dep.def_path} does not exist. Copy it there, or correct its path in "
+                        "params.yaml. To go on from stored results without it, add `frozen: true` "
+                        f"to the stage `{stage.name}` in dvc.yaml."
+                    )
+
+
+def ignore_untracked(inputs: Iterable[Path]) -> None:
+    """`dvc exp run` commits every dep that git does not ignore, and `dvc exp push` publishes it.
+
+    Files that the user has added to git on purpose stay there.
+    """
+    root = Path.cwd().resolve()
+    if not any((folder / ".git").exists() for folder in (root, *root.parents)):
+        return
+    for path in inputs:
+        # The last part may be a link, which git would store as it stands.
+        place = path.parent.resolve() / path.name
+        if not place.is_relative_to(root) or place == root:
+            continue
+        name = place.relative_to(root).as_posix()
+        if git(
+            root, "--literal-pathspecs", "ls-files", "--others", "--exclude-standard", "--", name
+        ):
+            rules = IGNORED.read_text("utf-8").splitlines() if IGNORED.exists() else []
+            rule = "/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", name)
+            write_text(IGNORED, "\n".join([*rules, rule, ""]))
+            warnings.warn(
+                f"Added {name} to {IGNORED}, so that no experiment commits your text to git. To "
+                "share it, use `dvc add`; to commit it all the same, `git add --force`.",
+                stacklevel=1,
+            )

@@ -1,0 +1,70 @@
+"""`eventlm preset`. A preset is a file in presets/ that holds only what it changes."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from eventlm.errors import UserError
+from eventlm.files import write_text
+from eventlm.models.registry import BUILT_IN
+from eventlm.project import paths
+from eventlm.project.editing import Key, dumped, leaves, load_editable, set_leaf
+from eventlm.project.params import Params, load_params
+from eventlm.settings import read_yaml, validated
+
+INPUTS = "corpus", "parser", "vectors"
+# The first line of params.yaml names the preset in force. As a key, it would invite `-S`.
+_MARK = re.compile(r"\A\ufeff?# Preset: (.+)\n")
+
+
+def presets() -> dict[str, str]:
+    """Each one's opening comment, by its name."""
+    return {
+        file.stem: " ".join(line.lstrip("# ") for line in takewhile(_is_comment, lines))
+        for file in sorted(paths.PRESETS.glob("*.yaml"))
+        for lines in [file.read_text(encoding="utf-8-sig").splitlines()]
+    }
+
+
+def apply_preset(name: str) -> Iterator[str]:
+    """Rewrite params.yaml, and yield a line for each value that changed or is the user's own."""
+    if (name := Path(name).name.removesuffix(".yaml")) not in presets():
+        raise UserError(f'There is no preset "{name}". Those in presets/: {", ".join(presets())}.')
+    before, defaults = _values(load_params(paths.PARAMS)), _values(Params())
+    text = paths.PARAMS.read_text(encoding="utf-8")
+    previous = _changes(mark[1]) if (mark := _MARK.match(text)) and mark[1] in presets() else {}
+    expected = defaults | previous
+    own = {key: value for key, value in before.items() if value != expected.get(key, value)}
+    kept = {"runtime"} | {key[0] for key in own if key[0] in INPUTS and key[1] in ("path", "url")}
+    undone = {key: defaults[key] for key in previous if key in defaults and key not in own}
+    wanted = {key: v for key, v in (undone | _changes(name)).items() if key[0] not in kept}
+    changed = {key: value for key, value in wanted.items() if before.get(key, ...) != value}
+    written = load_editable(_MARK.sub("", text))
+    for key, value in changed.items():
+        set_leaf(written, key, value)
+    text = f"# Preset: {name}\n{dumped(written)}"
+    validated(read_yaml(paths.PARAMS, text), Params, f"the preset {name}").check_whole()
+    write_text(paths.PARAMS, text)
+    for key, value in changed.items():
+        yield f"{'.'.join(key)}: {json.dumps(before.get(key))} -> {json.dumps(value)}"
+    if left := [".".join(key) for key in own if key not in changed]:
+        yield f"Your own values stay: {', '.join(left)}."
+
+
+def _changes(name: str) -> dict[Key, Any]:
+    file = paths.PRESETS / f"{name}.yaml"
+    validated(values := read_yaml(file) or {}, Params, str(file))
+    return leaves(values)
+
+
+def _values(params: Params) -> dict[Key, Any]:
+    names = dict.fromkeys([*BUILT_IN, *params.model])
+    models = {name: params.settings_of(name).model_dump(mode="json") for name in names}
+    return leaves(params.model_dump(mode="json") | {"model": models})
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("#")

@@ -1,0 +1,1 @@
+"""Reading the events that users type: seeds, arguments and task files."""

@@ -1,0 +1,1 @@
+# The defaults. Applying it undoes the last preset.

@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+from support import ROOT, set_params
+
+from eventlm.project.editing import leaves
+from eventlm.project.params import Params, load_params
+from eventlm.settings import read_yaml
+
+NAMES = sorted(file.stem for file in ROOT.glob("presets/*.yaml"))
+
+
+@pytest.fixture
+def params(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "presets", tmp_path / "presets")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / shutil.copy(ROOT / "params.yaml", "params.yaml")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_preset_holds_only_what_it_changes_and_replaces_the_last(cli, params, name):
+    own, usual = read_yaml(ROOT / "presets" / f"{name}.yaml") or {}, read_yaml(params)
+    assert all(leaves(usual)[key] != value for key, value in leaves(own).items())
+    assert name in cli("preset").split()
+    cli("preset", "paper" if name == "tiny" else "tiny")
+    cli("preset", name)
+    assert load_params(params).in_use() == Params(**own).in_use()
+    cli("preset", "default")
+    assert read_yaml(params) == usual
+
+
+def test_a_preset_keeps_comments_runtime_and_the_users_corpus(cli, params):
+    mine = {"corpus.path": "corpora/mine", "runtime.workers": 3, "train.seed": 5}
+    set_params(params.parent, mine)
+    params.write_text(params.read_text().replace("\nsegment:", "\n# My note.\nsegment:"))
+    printed = cli("preset", "paper")
+    after = load_params(params)
+    assert (after.corpus.path, after.corpus.format) == ("corpora/mine", "auto")
+    assert (after.runtime.workers, after.train.seed, after.vocabulary.size) == (3, 5, 50_000)
+    assert "vocabulary.size: 24000 -> 50000" in printed and "train.seed" in printed
+    assert "# My note." in params.read_text() and "# or chain" in params.read_text()
+
+
+def test_a_bad_preset_changes_nothing(cli, params):
+    before = params.read_text()
+    (params.parent / "presets" / "mine.yaml").write_text("model: {rnnlm: {epoch: 1}}")
+    assert "did you mean epochs" in cli("preset", "mine", fails=True)
+    assert "tiny" in cli("preset", "tinny", fails=True) and params.read_text() == before

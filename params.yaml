@@ -34,6 +34,8 @@ segment:
   keep_negated: false
   keep_unrealised: true
   keep_objectless: false
+  keep_narrators: true
+  keep_noun_events: true
   referents: true
   lemmas: false
   keep_particles: true
@@ -243,6 +245,7 @@ runtime:  # where and how fast; changing these reruns nothing
   device: auto
   workers: null  # every core
   scheduler: null  # a Dask scheduler's address
+  parse_gigabytes: 5.0  # how much of .checkpoints/parses.sqlite is kept
   gpus: 1
   nodes: 1
   rendezvous: null

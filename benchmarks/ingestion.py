@@ -17,6 +17,7 @@ from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.extraction.engines import engine
 from eventlm.extraction.ingest import ingest
+from eventlm.extraction.parse_store import FILE, ParseStore
 from eventlm.extraction.parser import UNUSED_COMPONENTS
 from eventlm.fetch.pipelines import find_pipeline
 
@@ -34,9 +35,12 @@ def speed(corpus: Path, words: int = 2_000_000, parser: str = "en_core_web_sm") 
             "bare nlp.pipe": in_fresh_process(_bare_pipe, sample, folder),
             "bare, 2 processes": in_fresh_process(_two_bare_pipes, sample, folder),
             "ingest, 1 worker": in_fresh_process(_ingest, sample, folder, 1, Path(scratch)),
-            "ingest, 2 workers": in_fresh_process(_ingest, sample, folder, 2, Path(scratch)),
+            "the same, after a rule's edit": in_fresh_process(
+                _ingest, sample, folder, 1, Path(scratch)
+            ),
+            "ingest, 2 workers": in_fresh_process(_ingest, sample, folder, 2, Path(scratch, "two")),
         }
-    bare, _, one, _ = (case.seconds for case in cases.values())
+    bare, _, one, *_ = (case.seconds for case in cases.values())
     show(
         f"Ingestion of {total:,} words",
         ("case", "words/s", "to bare", "to 1 worker", "peak MB"),
@@ -60,7 +64,10 @@ def memory(
         sample = Path(scratch, "sample.jsonl")
         _write_opening(corpus, words, sample)
         output = keep or Path(scratch)
-        runs = [in_fresh_process(_ingest, path, folder, 2, output) for path in (sample, corpus)]
+        runs = [
+            in_fresh_process(_ingest, sample, folder, 2, Path(scratch, "opening")),
+            in_fresh_process(_ingest, corpus, folder, 2, output),
+        ]
     show(
         "Ingestion with two workers",
         ("words", "peak MB", "to the smaller"),
@@ -104,7 +111,7 @@ def _ingest(corpus: Path, parser: Path, workers: int, out: Path) -> int:
     settings = ReaderSettings(path=str(corpus))
     outputs = (out / name for name in ("mentions.parquet", "sentences.parquet", "skipped.txt"))
     with engine(workers) as pool:
-        counts = ingest(settings, parser, pool, out, *outputs)
+        counts = ingest(settings, parser, pool, ParseStore(out / FILE, parser), *outputs)
     return counts["words"]
 
 

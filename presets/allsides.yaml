@@ -3,6 +3,8 @@
 corpus:
   name: allsides
 segment:
+  keep_narrators: false
+  keep_noun_events: false
   referents: false
   overflow: drop
   keep_particles: false

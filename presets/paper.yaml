@@ -10,6 +10,8 @@ vectors:
   path: corpora/glove.6B.300d.txt
   name: null
 segment:
+  keep_narrators: false
+  keep_noun_events: false
   referents: false
   overflow: drop
   keep_particles: false

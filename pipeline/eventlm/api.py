@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from eventlm.typed.reader import TypedReader
 
 Events = str | Event | Iterable[str | Event]
+Doubt = Literal["negated", "unrealised", "alleged"]
 DecodingName = Literal["readable", "papers"]
 
 MAX_GIVEN_EVENTS = 100
@@ -52,7 +53,9 @@ class Model:
 
     def unknown_words(self, given: Events) -> list[str]:
         """The words that the model reads as `<unk>`. With any, `score` compares with no other."""
-        return list(dict.fromkeys(self._network.unknown_words(self.read(given))))
+        events = self.read(given)
+        missing = [UNKNOWN for event in events if UNKNOWN in event]  # an object that was left out
+        return list(dict.fromkeys(self._network.unknown_words(events) + missing))
 
     def generate(
         self,
@@ -159,19 +162,27 @@ def load(folder: str | PathLike[str], *, device: str = "auto") -> Model:
     return Model(load_model(Path(folder), choose_device(device)))
 
 
-def extract(text: str, *, parser: str | None = None) -> list[Event]:
-    """The events of English text, in order, after the papers' filters and without negated ones."""
+def extract(text: str, *, parser: str | None = None, include: Iterable[Doubt] = ()) -> list[Event]:
+    """The events that English text states as facts, in order, after the papers' filters.
+
+    `include` adds those that are "negated", "unrealised" or "alleged".
+    """
     from eventlm.corpus.repair import repaired
     from eventlm.prepare.form import EventForm
     from eventlm.project.params import project_parser
     from eventlm.typed.reader import named_parser
     from eventlm.typed.readings import read_text
 
-    form = EventForm(referents=False)
+    wanted = {include} if isinstance(include, str) else set(include)
+    if odd := wanted - set(get_args(Doubt)):
+        raise UserError(f"include takes {', '.join(get_args(Doubt))}, not {odd.pop()!r}.")
+    form = EventForm(
+        referents=False, keep_negated="negated" in wanted, keep_unrealised="unrealised" in wanted
+    )
     return [
-        r.event
-        for r in read_text(named_parser(parser or project_parser()), repaired(text), form)
-        if not r.reason
+        each.event
+        for each in read_text(named_parser(parser or project_parser()), repaired(text), form)
+        if not each.reason and (not each.mention.alleged or "alleged" in wanted)
     ]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from eventlm.extraction.parser import load_parser
+from eventlm.extraction.parsing import load_parser
 from eventlm.prepare.form import EventForm
 from eventlm.typed.readings import read_text
 

@@ -2,9 +2,7 @@ import json
 
 import pytest
 
-TEXT = (
-    "We carried out the attack. It rained.\nLee did not win the race.\nLee may sell his old car.\n"
-)
+TEXT = "It blew up the bridge. It rained.\nLee did not win the race.\nLee may sell his old car.\n"
 
 
 @pytest.fixture
@@ -28,7 +26,7 @@ def test_no_filter_shows_negation_and_particles_and_always_an_object(extract):
     assert [
         (r["sentence"], r["verb"], r["negated"], r["particle"]) for r in extract("--no-filter")
     ] == [
-        (0, "carried", False, "out"),
+        (0, "blew", False, "up"),
         (1, "win", True, None),
         (2, "sell", False, None),
     ]
@@ -36,10 +34,11 @@ def test_no_filter_shows_negation_and_particles_and_always_an_object(extract):
 
 def test_all_shows_every_mention_with_its_sentence(extract):
     rows = extract("--all")
-    assert [row["object"] for row in rows] == ["attack", None, "race", "car"]
+    assert [row["object"] for row in rows] == ["bridge", None, "race", "car"]
     assert rows[-1] == extract()[0] | {
         "lemma": "sell",
         "passive": False,
+        "alleged": False,
         "subject_phrase": "Lee",
         "object_phrase": "his old car",
         "subject_referent": None,

@@ -1,4 +1,5 @@
 import json
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -14,7 +15,10 @@ from eventlm.errors import UserError
 from eventlm.extraction import shards
 from eventlm.extraction.engines import Engine, engine
 from eventlm.extraction.ingest import ingest
+from eventlm.extraction.parse_store import FILE, ParseStore
+from eventlm.extraction.parser import Pipeline
 from eventlm.prepare.filters import write_events
+from eventlm.prepare.form import EventForm
 
 
 @pytest.fixture
@@ -25,15 +29,18 @@ def job(tmp_path, parser, monkeypatch):
     def run(chosen, settings=settings):
         tables = tmp_path / "mentions.parquet", tmp_path / "sentences.parquet"
         with chosen as pool:
-            counts = ingest(settings, parser, pool, tmp_path, *tables, tmp_path / "skipped.txt")
+            store = ParseStore(tmp_path / FILE, parser)
+            counts = ingest(settings, parser, pool, store, *tables, tmp_path / "skipped.txt")
         return counts, [table.read_bytes() for table in tables]
 
     return run
 
 
 @pytest.mark.slow
-def test_any_number_of_workers_gives_the_same_bytes(job):
-    assert job(engine(1)) == job(engine(2))
+def test_any_number_of_workers_gives_the_same_bytes(job, tmp_path):
+    alone = job(engine(1))
+    (tmp_path / FILE).unlink()
+    assert job(engine(2)) == alone
 
 
 class CountingEngine(ThreadPoolExecutor):
@@ -52,14 +59,87 @@ class CountingEngine(ThreadPoolExecutor):
         return Engine(self, lambda: 1)
 
 
+@pytest.fixture
+def parsed(monkeypatch):
+    """How many texts spaCy has been given since the last call."""
+    docs, original = [], Pipeline._parsed
+    monkeypatch.setattr(Pipeline, "_parsed", lambda self, d: original(self, docs.extend(d) or d))
+
+    def since():
+        count = len(docs)
+        docs.clear()
+        return count
+
+    return since
+
+
+def stored_parses(folder):
+    if not (folder / FILE).exists() or not (folder / FILE).stat().st_size:
+        return 0
+    with sqlite3.connect(folder / FILE, 60) as database:
+        return database.execute("SELECT count(*) FROM parses").fetchone()[0]
+
+
 @pytest.mark.slow
-def test_a_rerun_does_only_the_unfinished_shards(job, tmp_path):
+def test_a_killed_run_keeps_its_parses(job, tmp_path, parsed):
     with pytest.raises(KeyboardInterrupt):
         job(CountingEngine(dies_after=7))
     assert not (tmp_path / "mentions.parquet").exists()
-    resumed, whole = CountingEngine(), CountingEngine()
-    assert job(resumed) == job(whole)
-    assert resumed.submitted == whole.submitted - 7
+    parsed()
+    resumed, rest = job(engine(1)), parsed()
+    (tmp_path / FILE).unlink()
+    assert job(engine(1)) == resumed
+    assert 0 < rest < parsed()
+
+
+@pytest.fixture
+def three(job, tmp_path):
+    text = "Police arrested a man.\n\nBANK CUTS DIVIDEND\n\nChop the onions."
+    (tmp_path / "a.txt").write_text(text)
+    return lambda: job(engine(1), ReaderSettings(path=str(tmp_path / "a.txt")))
+
+
+def test_only_new_text_is_parsed(three, tmp_path, parsed):
+    first = three()
+    assert parsed() > 3  # the headline, twice
+    assert (three(), parsed()) == (first, 0)
+    (tmp_path / "a.txt").write_text("A storm hit the coast.\n\nPolice arrested a man.")
+    three()
+    assert parsed() == 1
+
+
+@pytest.mark.parametrize(
+    "entry", ["x'00'", "NULL", "substr(entry, 1, 30)", "(SELECT max(entry) FROM parses)", "7"]
+)
+def test_a_damaged_entry_is_parsed_again(three, tmp_path, parsed, entry):
+    first = three()
+    with sqlite3.connect(tmp_path / FILE) as database:
+        database.execute(f"UPDATE parses SET entry = {entry}")
+    assert three() == first
+    parsed()
+    assert (three(), parsed()) == (first, 0)
+
+
+@pytest.mark.parametrize("kept", [0, 4096])
+def test_a_damaged_store_is_made_again(three, tmp_path, kept):
+    first, file = three(), tmp_path / FILE
+    file.write_bytes(file.read_bytes()[:kept].ljust(file.stat().st_size, b"?"))
+    with pytest.warns(match="was damaged"):
+        assert three() == first
+
+
+def test_the_store_is_trimmed_from_its_oldest(tmp_path, parser):
+    store, keys = ParseStore(tmp_path / FILE, parser), [b"%d" % n for n in range(1000)]
+    store.add(dict.fromkeys(keys, b"x" * 2000))
+    store.trim(gigabytes=0.001)
+    assert 5e5 < (tmp_path / FILE).stat().st_size <= 1e6
+    kept = list(store.get(keys))
+    assert kept == keys[-len(kept) :]
+
+
+def test_another_parser_does_not_share_parses(tmp_path, parser):
+    ParseStore(tmp_path / FILE, parser).add({b"key": b"entry"})
+    assert ParseStore(tmp_path / FILE, parser / "tagger").get([b"key"]) == {}
 
 
 @pytest.mark.slow
@@ -85,22 +165,24 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(job, tmp_path):
         done_at_kill = []
 
         def kill_mid_run():
-            wait_until(lambda: list(tmp_path.glob("ingest-*/*.mentions.parquet")))
+            wait_until(lambda: stored_parses(tmp_path))
             victim.kill()
-            done_at_kill.extend(tmp_path.glob("ingest-*/*.mentions.parquet"))
+            done_at_kill.append(stored_parses(tmp_path))
 
         threading.Thread(target=kill_mid_run, daemon=True).start()
         on_cluster = job(engine(scheduler=address))
-    local = CountingEngine()
-    assert on_cluster == job(local)
-    assert 0 < len(done_at_kill) < local.submitted
+    assert 0 < done_at_kill[0] < stored_parses(tmp_path)
+    (tmp_path / FILE).unlink()
+    assert on_cluster == job(engine(1))
 
 
 def test_every_document_is_accounted_for(job, tmp_path):
     texts = ["Police arrested a man.", "police  arrested a MAN.", "", "We saw it."]
     (tmp_path / "a.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts) + "{")
     counts, _ = job(engine(1), ReaderSettings(path=str(tmp_path / "a.jsonl"), on_error="skip"))
-    counts = write_events(tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts)
+    counts = write_events(
+        tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts, EventForm()
+    )
     assert list(counts) == ["documents", "words", "sentences", "events"]
     dropped = {"duplicate": 1, "empty": 1, "malformed": 1}
     assert counts["documents"] == {"read": 5, "kept": 2, "dropped": dropped}
@@ -157,7 +239,9 @@ def test_ready_made_events_have_no_sentence_and_pass_every_filter(job, tmp_path)
     [mention], sentences = stored(job, tmp_path, "said we it _NULL_\n", "sequences")
     assert (mention["lemma"], mention["subject_entity"], sentences) == (None, None, [])
     counts = {"mentions": {"extracted": 1, "kept": 1, "dropped": {}}}
-    counts = write_events(tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts)
+    counts = write_events(
+        tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts, EventForm()
+    )
     assert counts["events"]["kept"] == 1
 
 
@@ -165,7 +249,9 @@ def test_a_corpus_that_the_filters_empty_says_why(job, tmp_path):
     (tmp_path / "a.txt").write_text("We saw it.")
     counts, _ = job(engine(1), ReaderSettings(path=str(tmp_path / "a.txt")))
     with pytest.raises(UserError, match=r"gave no events.*1 as pronoun"):
-        write_events(tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts)
+        write_events(
+            tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts, EventForm()
+        )
     assert not (tmp_path / "events.parquet").exists()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from eventlm.extraction import rules
-from eventlm.extraction.parser import parse
+from eventlm.extraction.parsing import parse
 from eventlm.extraction.sentence import mentions_in
 
 # Each rule's own example, and the event that it must give.
@@ -49,7 +49,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("rule", "sentence", "event"), EXAMPLES)
 def test_a_rule_finds_its_own_example(loaded, rule, sentence, event):
-    [[parsed]] = parse(loaded, [(sentence, True)])
+    [[parsed]] = parse(loaded, [(sentence, True)], {})
     assert sentence in rule.__doc__
     assert event in [str(mention.event) for mention in mentions_in(parsed)]
     assert event.split()[-1] in [link.object.text for word in parsed.words for link in rule(word)]

@@ -172,3 +172,23 @@ def test_a_folder_reads_typed_events_and_cloze_items_as_it_was_trained(vocabular
         model._network, as_inc([Choice((Event("nabbed", "cops", "<unk>"),), [first, second])])
     )
     np.testing.assert_allclose(written["inc"], plain["inc"])
+
+
+@pytest.mark.parametrize("typed", ["Oil prices fell", "Share prices rose", "Interest rates rose"])
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_plural_before_a_past_is_its_subject(typed):
+    _, subject, verb = typed.split()
+    assert read(typed, keep_objectless=True) == f"{verb} {subject} _NULL_ _NULL_"
+
+
+@pytest.mark.parametrize(
+    "wrapped", ["{},", "**{}.**", "({})", "- {}", "`{}`", "_{}_", "[{}]:", "\x1b[31m{}\x1b[0m"]
+)
+@pytest.mark.parametrize("typed", ["police arrested man", "Police arrested a man"])
+def test_what_an_event_is_pasted_with_is_no_part_of_it(wrapped, typed):
+    assert read(wrapped.format(typed)) == "arrested police man _NULL_"
+
+
+def test_bytes_that_are_not_utf8_get_a_message():
+    with pytest.raises(UserError, match="not UTF-8"):
+        read("caf\udce9 closed doors")

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from eventlm.extraction.shards import Tables
 
 SHOWN = "document sentence verb subject object preposition negated particle status".split()
-SHOWN_WITH_ALL = """lemma passive subject_phrase object_phrase subject_referent object_referent
-    text""".split()
+SHOWN_WITH_ALL = """lemma passive alleged subject_phrase object_phrase subject_referent
+    object_referent text""".split()
 
 
 def extract(
@@ -54,7 +54,7 @@ def extract(
     from eventlm.extraction.documents import Tally
     from eventlm.extraction.engines import engine
     from eventlm.extraction.ingest import run_shards, statistics
-    from eventlm.extraction.shards import Job, code_fingerprint, make_shards, tally_of
+    from eventlm.extraction.shards import Job, code_fingerprint, make_shards
     from eventlm.fetch.pipelines import find_pipeline
     from eventlm.prepare.filters import with_drops
     from eventlm.project.params import project_parser
@@ -89,7 +89,7 @@ def extract(
     job = Job(find_pipeline(parser or project_parser()), min_confidence, code_fingerprint())
     with engine(workers if len(opening) > 1 else 1) as pool:
         for tables in run_shards(job, chain(opening, shards), pool):
-            tally.add(tally_of(tables))
+            tally.add(tables.tally)
             for row in _mentions(tables) if every else _events(tables, filters, dropped):
                 print(json.dumps(row))
     counted = with_drops(statistics(documents, tally), dropped)
@@ -101,9 +101,12 @@ def extract(
 
 
 def _events(tables: "Tables", filters: bool, dropped: Counter[str]) -> Iterator[dict[str, Any]]:
-    from eventlm.prepare.filters import AS_WRITTEN, judge
+    from eventlm.prepare.filters import judge
+    from eventlm.prepare.form import EventForm
 
-    for row in judge(tables.mentions, AS_WRITTEN).select([*SHOWN, "reason"]).to_pylist():
+    for row in (
+        judge(tables.mentions, EventForm(referents=False)).select([*SHOWN, "reason"]).to_pylist()
+    ):
         reason = row.pop("reason") or ("negated" if row["negated"] else None)
         if not filters:
             reason = "no_object" if reason and row["object"] == NULL else None
@@ -116,6 +119,6 @@ def _events(tables: "Tables", filters: bool, dropped: Counter[str]) -> Iterator[
 def _mentions(tables: "Tables") -> Iterator[dict[str, Any]]:
     texts = {(s["document_number"], s["sentence"]): s["text"] for s in tables.sentences.to_pylist()}
     for row in tables.mentions.to_pylist():
-        row["negated"] = row["status"] == "negated"
+        row["negated"], row["alleged"] = row["status"] == "negated", bool(row["alleged"])
         row["text"] = texts.get((row["document_number"], row["sentence"]))
         yield {key: row[key] for key in (*SHOWN, *SHOWN_WITH_ALL)}

@@ -33,7 +33,7 @@ _PREPOSITIONAL_CONTROL = {
 }
 # "Charged Lee with stealing", but "filled the day with reading".
 _ATTRIBUTING = frozenset("charge credit task entrust help implicate involve".split())
-_ALLEGATIONS = frozenset("suspicion charge count accusation allegation".split())
+ALLEGATIONS = frozenset("suspicion charge count accusation allegation".split())
 # "In the process of selling", "despite plans to sell": whoever the clause is about sells.
 _UNDERTAKINGS = frozenset(
     "process stage course intention aim hope goal purpose plan effort attempt bid move".split()
@@ -76,7 +76,7 @@ def subjects(predicate: Word, depth: int = 0) -> list[Word]:
             return [obj] if obj else subjects(head.head, depth + 1)
         case "pcomp" if head.head and head.head.dep == "dobj" and is_animate(head.head):
             return [head.head] if head.text in ("of", "for", "from") else []
-        case "pcomp" if head.head and head.head.lemma in _ALLEGATIONS:
+        case "pcomp" if head.head and head.head.lemma in ALLEGATIONS:
             # "Arrested Lee on suspicion of stealing", and "Lee faces charges of stealing".
             if verb := next((word for word in head.ancestors() if word.is_verb), None):
                 obj = verb.first("dobj") if head.head.dep == "pobj" else None

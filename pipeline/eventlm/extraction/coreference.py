@@ -1,6 +1,7 @@
 """The entities of one document, gathered sentence by sentence."""
 
 from collections import deque
+from collections.abc import Container
 from itertools import islice
 
 from eventlm.extraction.arguments import SPEECH
@@ -28,17 +29,37 @@ class Entities:
         self._recent: dict[Entity, None] = {}  # in the order of their latest mention
         self._by_name_word: dict[str, deque[Entity]] = {}
         self._by_noun: dict[tuple[str, bool, int | None], Entity] = {}
+        self._labels: dict[str, int] = {}
         self._sentence = 0
 
-    def read(self, sentence: list[Word]) -> None:
+    def read(self, sentence: list[Word], speakers: Container[Word | None] = ()) -> None:
         self._sentence += 1
         for word in sentence:
             if word.text in PRONOUNS and word.tag in ("PRP", "PRP$"):
                 if not is_empty(word):
                     self._note(word, self._of_pronoun(word))
             elif word.is_noun and word.dep not in _INSIDE_A_PHRASE and kind_of(word) in _NAMING:
-                self._note(word, self._of_name(word) if word.is_name else self._of_noun(word))
+                entity = self._of_name(word) if word.is_name else self._of_noun(word)
+                entity.speaks |= word in speakers
+                self._note(word, entity)
                 self._note_group(word)
+
+    def unnamed(self) -> int:
+        """A new entity that no "he", "she" or "they" can stand for."""
+        return self._new(is_plural=False).number
+
+    def of_speaker(self, label: str) -> int:
+        """A transcript's label names its speaker, unless it is only "Q" or "Speaker 2"."""
+        if label not in self._labels:
+            words = tuple(label.split())
+            if len(words[-1]) < 2 or not words[-1].replace("-", "").isalpha():
+                self._labels[label] = self.unnamed()
+            else:
+                entity = self._namesake(Name(words, None, "person")) or self._new(is_plural=False)
+                entity.animacy = "person"
+                self._name(entity, words, words[-1])
+                self._labels[label] = entity.number
+        return self._labels[label]
 
     def described(self, mention: Mention) -> Mention:
         """With the best words for its participants, once the whole document is read."""
@@ -102,19 +123,20 @@ class Entities:
                 self._recent.pop(described, None)
             entity = entity or described
         entity = entity or self._new(word.tag == "NNPS" and name.animacy != "person")
-        if not entity.name:
-            entity.head = entity.head_lemma = name_head(word).surface
-        if len(name.words) > len(entity.name):
-            entity.name, entity.head = name.words, name_head(word).surface
-            entity.head_lemma = entity.head
-            initials = "".join(each[0] for each in name.words) if name.words[2:] else name.words[0]
-            for key in {name.words[0], name.words[-1], initials}:
-                self._by_name_word.setdefault(key, deque(maxlen=MAX_NAMESAKES)).append(entity)
+        self._name(entity, name.words, name_head(word).surface)
         entity.animacy = entity.animacy or name.animacy or ("person" if _acts(word) else None)
         entity.gender = entity.gender or name.gender
         if name.title:
             self._call(entity, name.title)
         return entity
+
+    def _name(self, entity: Entity, words: tuple[str, ...], head: str) -> None:
+        """An entity goes by the fullest of its names."""
+        if len(words) > len(entity.name):
+            entity.name, entity.head, entity.head_lemma = words, head, head
+            initials = "".join(each[0] for each in words) if words[2:] else words[0]
+            for key in {words[0], words[-1], initials}:
+                self._by_name_word.setdefault(key, deque(maxlen=MAX_NAMESAKES)).append(entity)
 
     def _namesake(self, name: Name) -> Entity | None:
         found = [

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from eventlm.corpus.normalise import paragraphs
-from eventlm.corpus.records import Document, Triple
+from eventlm.corpus.marks import spoken_paragraphs
+from eventlm.corpus.records import Document, Sentence
 from eventlm.events import Event
 from eventlm.extraction.coreference import Entities
 from eventlm.extraction.mentions import Mention, Participant
-from eventlm.extraction.parser import Parser, parse, pieces
+from eventlm.extraction.parse_store import Entries
+from eventlm.extraction.parsing import Parser, parse, pieces
 from eventlm.extraction.phrases import reduce_triples
 from eventlm.extraction.sentence import mentions_in
-from eventlm.extraction.tree import ParsedSentence, joined
+from eventlm.extraction.tree import joined
+from eventlm.extraction.voices import Voices
 
 
 class ReadSentence(NamedTuple):
@@ -37,50 +39,63 @@ class Tally:
         self.dropped.update(other.dropped)
 
 
+class Passage(NamedTuple):
+    """A paragraph, or a sentence that came ready cut, in the pieces that the parser is given."""
+
+    pieces: list[tuple[str, bool]]
+    speaker: str | None = None
+    given: Sentence | None = None
+
+
+def passages_of(document: Document) -> list[Passage]:
+    if document.sentences:
+        return [
+            Passage([(piece, True) for piece in pieces(given.text)], given=given)
+            for given in document.sentences
+        ]
+    return [
+        Passage([(piece, False) for piece in pieces(text)], speaker)
+        for text, speaker in spoken_paragraphs(document.text)
+    ]
+
+
 def read_documents(
-    parser: Parser | None, documents: Sequence[Document], tally: Tally, min_confidence: float = 0.0
+    parser: Parser,
+    documents: Sequence[list[Passage]],
+    entries: Entries,
+    tally: Tally,
+    min_confidence: float = 0.0,
 ) -> Iterator[list[ReadSentence]]:
-    """Each document's sentences. `parser` may be None when all hold ready-made events."""
-    texts = [_texts(document) for document in documents]
-    parses = parse(parser, (text for own in texts for text in own)) if parser else iter(())
-    for document, own in zip(documents, texts, strict=True):
-        if document.events:
-            tally.read["extractions"] += len(document.events)
-            yield [ReadSentence(0, None, [_as_given(event) for event in document.events])]
-            continue
-        entities, found = Entities(), []
-        for number, sentence, triples in _sentences(document, islice(parses, len(own))):
-            entities.read(sentence.words)
-            if triples is None:
-                mentions = mentions_in(sentence)
-            else:
-                mentions = reduce_triples(sentence, triples, min_confidence, tally.dropped)
-            tally.read["extractions"] += len(mentions if triples is None else triples)
-            found.append(ReadSentence(number, sentence.text, mentions))
+    """Each document's sentences. `entries` holds stored parses, and gains the new ones."""
+    texts = [piece for own in documents for passage in own for piece in passage.pieces]
+    parses = parse(parser, texts, entries)
+    tally.read["words"] += sum(text.count(" ") + 1 for text, _ in texts)
+    for passages in documents:
+        voices, found = Voices(Entities()), list[ReadSentence]()
+        for own, speaker, given in passages:
+            sentences = [each for piece in islice(parses, len(own)) for each in piece]
+            sentences = [joined(sentences)] if given else sentences
+            voices.read([sentence.words for sentence in sentences], speaker)
+            for sentence in sentences:
+                if given and given.triples is not None:
+                    tally.read["extractions"] += len(given.triples)
+                    mentions = reduce_triples(
+                        sentence, given.triples, min_confidence, tally.dropped
+                    )
+                else:
+                    mentions = mentions_in(sentence)
+                    tally.read["extractions"] += len(mentions)
+                number = given.number if given else len(found)
+                found.append(ReadSentence(number, sentence.text, mentions))
         tally.read["sentences"] += len(found)
-        tally.read["words"] += sum(text.count(" ") + 1 for text, _ in own)
         for each in found:  # an entity's name may come long after its first mention
-            each.mentions[:] = map(entities.described, each.mentions)
+            each.mentions[:] = map(voices.entities.described, each.mentions)
         yield found
 
 
-def _as_given(event: Event) -> Mention:
-    verb, subject, obj, preposition = event
-    return Mention(Participant(subject), Participant(obj), verb, preposition, source="sequence")
-
-
-def _texts(document: Document) -> list[tuple[str, bool]]:
-    if document.sentences:
-        return [(piece, True) for given in document.sentences for piece in pieces(given.text)]
-    return [(piece, False) for text in paragraphs(document.text) for piece in pieces(text)]
-
-
-def _sentences(
-    document: Document, parsed: Iterator[list[ParsedSentence]]
-) -> Iterator[tuple[int, ParsedSentence, tuple[Triple, ...] | None]]:
-    if not document.sentences:
-        for number, sentence in enumerate(each for text in parsed for each in text):
-            yield number, sentence, None
-    for given in document.sentences:
-        parts = islice(parsed, sum(1 for _ in pieces(given.text)))
-        yield given.number, joined([each for part in parts for each in part]), given.triples
+def as_given(events: Sequence[Event]) -> ReadSentence:
+    mentions = [
+        Mention(Participant(subject), Participant(obj), verb, preposition, source="sequence")
+        for verb, subject, obj, preposition in events
+    ]
+    return ReadSentence(0, None, mentions)

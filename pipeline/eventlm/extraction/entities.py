@@ -17,6 +17,7 @@ class Entity:
     noun: str | None = None
     modifiers: frozenset[str] = frozenset()
     pronouns: set[str] = field(default_factory=set)  # of he, she, it and they
+    speaks: bool = False  # has a quotation, so may be "he" or "she" whatever its noun
     mentions: int = 0
     salience: float = 0.0  # as it was in `last_sentence`
     last_sentence: int = 0

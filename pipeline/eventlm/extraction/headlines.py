@@ -1,15 +1,9 @@
 """Headlines, which a parser trained on prose reads as one long name, parsed again as prose."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from eventlm.extraction.tree import Word, words_of
+from eventlm.extraction.tree import Reparse, Word
 from eventlm.lexicon.wordnet import Lexicon
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 MAX_HEADLINE_WORDS = 20
 _STOPS = frozenset(".!?")
@@ -22,22 +16,22 @@ def is_headline(words: list[Word]) -> bool:
     """A short text with its main words in capitals, or with no closing mark and no clause."""
     if not 2 <= len(words) <= MAX_HEADLINE_WORDS or any(w.text in _STOPS for w in words[:-1]):
         return False
-    return _is_capitalised(words) or (words[-1].text.isalnum() and not _main_verb(words))
+    return _is_capitalised(words) or (words[-1].text.isalnum() and not main_verb(words))
 
 
-def parse_headline(words: list[Word], nlp: Language, lexicon: Lexicon) -> list[Word] | None:
+def parse_headline(words: list[Word], reparse: Reparse, lexicon: Lexicon) -> list[Word] | None:
     """The same words in a tree that has a subject and a verb, if there is such a reading."""
     is_capitalised = _is_capitalised(words)
-    place = _likeliest_verb(words, nlp, lexicon)
+    place = _likeliest_verb(words, lexicon)
     if not place and not (is_capitalised and any(_is_past(word, lexicon) for word in words[1:])):
         return None
-    prose = [_in_prose(word, nlp, lexicon) if is_capitalised else word.written for word in words]
-    parsed = _parse(prose, words, nlp)
-    if not _main_verb(parsed) and place:
+    prose = [_in_prose(word, lexicon) if is_capitalised else word.written for word in words]
+    parsed = _parse(prose, words, reparse, lexicon)
+    if not main_verb(parsed) and place:
         # The parser is shown a word that can only be a verb, and the real one is put back.
         prose[place] = "receives" if words[place].text.endswith("s") else "receive"
-        parsed = _parse(prose, words, nlp)
-    if not (verb := _main_verb(parsed)):
+        parsed = _parse(prose, words, reparse, lexicon)
+    if not (verb := main_verb(parsed)):
         return None
     if is_capitalised and verb.tag in ("VBD", "VBN") and not verb.first("aux", *_COMPLEMENTS):
         # Headlines tell the past in the present tense, so "Man Arrested" lacks only its "is".
@@ -58,13 +52,13 @@ def _is_past(word: Word, lexicon: Lexicon) -> bool:
     return is_inflected and lexicon.knows(word.text, "verb")
 
 
-def _main_verb(words: list[Word]) -> Word | None:
+def main_verb(words: list[Word]) -> Word | None:
     roots = (word for word in words if word.head is None and word.is_verb)
     return next((verb for verb in roots if verb.first("nsubj", "nsubjpass", "expl")), None)
 
 
-def _in_prose(word: Word, nlp: Language, lexicon: Lexicon) -> str:
-    is_common = word.text in nlp.Defaults.stop_words or any(
+def _in_prose(word: Word, lexicon: Lexicon) -> str:
+    is_common = word.text in lexicon.stop_words or any(
         lexicon.knows(word.text, kind) for kind in ("verb", "noun", "adj")
     )
     if is_common and word.written not in ("US", "I"):
@@ -72,28 +66,19 @@ def _in_prose(word: Word, nlp: Language, lexicon: Lexicon) -> str:
     return word.written.title() if len(word.text) > 4 else word.written
 
 
-def _parse(prose: list[str], words: list[Word], nlp: Language) -> list[Word]:
+def _parse(prose: list[str], words: list[Word], reparse: Reparse, lexicon: Lexicon) -> list[Word]:
     """Parse `prose` with the article and the full stop that headlines leave out."""
-    from spacy.tokens import Doc
-
     lacks_article = prose[0].islower() and words[0].tag in _OPENS_A_NOUN_PHRASE
-    opening = ["The"] if lacks_article and prose[0] not in nlp.Defaults.stop_words else []
+    opening = ["The"] if lacks_article and prose[0] not in lexicon.stop_words else []
     tokens = [*opening, *prose, *([] if words[-1].text in _STOPS else ["."])]
-    starts: list[bool | int | None] = [index == 0 for index in range(len(tokens))]
-    whole = words_of(nlp(Doc(nlp.vocab, tokens, sent_starts=starts)))
-    parsed = whole[len(opening) :][: len(words)]
-    for new, old in zip(parsed, words, strict=True):
-        new.start, new.written, new.text = old.start, old.written, old.text
-        new.children = [child for child in new.children if child in parsed]
-        new.head = new.head if new.head in parsed else None
-    return parsed
+    return reparse(words, tokens, len(opening))
 
 
-def _likeliest_verb(words: list[Word], nlp: Language, lexicon: Lexicon) -> int | None:
+def _likeliest_verb(words: list[Word], lexicon: Lexicon) -> int | None:
     """The first word that agrees with the noun before it. One that is never a noun comes first."""
     found = []
     for place, (before, word) in enumerate(pairwise(words), 1):
-        if before.text in nlp.Defaults.stop_words or not before.text[0].isalpha():
+        if before.text in lexicon.stop_words or not before.text[0].isalpha():
             continue
         is_plural = (
             before.text in _UNMARKED_PLURALS or lexicon.lemma(before.text, "NNS") != before.text

@@ -1,15 +1,13 @@
-"""Sharded, resumable ingestion: a corpus in, tables of mentions and sentences out."""
+"""Sharded ingestion: a corpus in, tables of mentions and sentences out."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.records import Malformed
@@ -18,19 +16,19 @@ from eventlm.errors import UserError
 from eventlm.extraction.documents import Tally
 from eventlm.extraction.engines import Engine
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
+from eventlm.extraction.parse_store import ParseStore
 from eventlm.extraction.shards import (
     Entry,
     Job,
     Tables,
     code_fingerprint,
+    keys_of,
     make_shards,
     process_shard,
-    shard_name,
-    tally_of,
 )
-from eventlm.files import atomic, fingerprint
-from eventlm.jobs import checkpoint_folder, progress_bar
-from eventlm.tables import table_writer, write_table
+from eventlm.files import atomic
+from eventlm.jobs import progress_bar
+from eventlm.tables import table_writer
 
 SHARDS_AHEAD = 3  # for each worker: keeps it busy without reading the corpus into memory
 ROW_GROUP = 20_000
@@ -40,18 +38,16 @@ def ingest(
     settings: ReaderSettings,
     parser: Path,
     engine: Engine,
-    checkpoints: Path,
+    store: ParseStore,
     mentions: Path,
     sentences: Path,
     skipped: Path,
 ) -> dict[str, Any]:
     """Write the two tables and the list of skipped records; return what was counted."""
     job = Job(parser.resolve(), settings.min_confidence, code_fingerprint())
-    name = fingerprint(job.code, parser, repr(job.min_confidence), settings.path)
     documents: Counter[str] = Counter()
     tally = Tally()
     with (
-        checkpoint_folder(checkpoints / f"ingest-{name}") as folder,
         atomic(skipped) as listing_path,
         listing_path.open("w", encoding="utf-8", errors="backslashreplace") as listing,
         _appender(mentions, MENTIONS) as add_mentions,
@@ -64,8 +60,8 @@ def ingest(
             print(record, file=listing)
 
         shards = make_shards(read_corpus(settings, on_skip), documents)
-        for tables in run_shards(job, shards, engine, folder):
-            tally.add(tally_of(tables))
+        for tables in run_shards(job, shards, engine, store):
+            tally.add(tables.tally)
             add_mentions(tables.mentions)
             add_sentences(tables.sentences)
             show(0, f"{tally.read['words']:,} words, {tally.read['mentions']:,} mentions")
@@ -85,7 +81,7 @@ def _appender(path: Path, schema: pa.Schema) -> Iterator[Callable[[pa.Table], No
 
         def append(table: pa.Table) -> None:
             nonlocal waiting
-            waiting = pa.concat_tables([waiting, table.replace_schema_metadata(schema.metadata)])
+            waiting = pa.concat_tables([waiting, table])
             if len(waiting) >= ROW_GROUP:
                 writer.write_table(waiting)
                 waiting = schema.empty_table()
@@ -95,46 +91,30 @@ def _appender(path: Path, schema: pa.Schema) -> Iterator[Callable[[pa.Table], No
 
 
 def run_shards(
-    job: Job, shards: Iterable[list[Entry]], engine: Engine, folder: Path | None = None
+    job: Job, shards: Iterable[list[Entry]], engine: Engine, store: ParseStore | None = None
 ) -> Iterator[Tables]:
-    """Each shard's tables, in corpus order. A shard that `folder` holds is not done again."""
+    """Each shard's tables, in corpus order."""
     pending: deque[Future[Tables]] = deque()
+
+    def finished() -> Tables:
+        tables = pending.popleft().result()
+        if store and tables.parses:
+            store.add(tables.parses)
+        return tables
+
     try:
         for shard in shards:
-            pending.append(_start(job, shard, engine, folder))
+            stored = store.get(keys_of(shard)) if store else {}
+            pending.append(engine.executor.submit(process_shard, job, shard, stored))
             while len(pending) > SHARDS_AHEAD * max(engine.workers(), 1):
-                yield pending.popleft().result()
+                yield finished()
         while pending:
-            yield pending.popleft().result()
+            yield finished()
     except BrokenExecutor as error:
         raise UserError(
             "A parsing process died, most likely out of memory. Lower runtime.workers and run "
-            "again: finished shards are kept."
+            "again: finished parses are kept."
         ) from error
-
-
-def _start(job: Job, shard: list[Entry], engine: Engine, folder: Path | None) -> Future[Tables]:
-    if folder is None:
-        return engine.executor.submit(process_shard, job, shard)
-    stored: Future[Tables] = Future()
-    name = shard_name(shard)
-    paths = [folder / f"{name}.{table}.parquet" for table in Tables._fields]
-    if all(path.exists() for path in paths):
-        stored.set_result(Tables(*map(pq.read_table, paths)))
-    else:
-        work = engine.executor.submit(process_shard, job, shard)
-        work.add_done_callback(partial(_store, paths, stored))
-    return stored
-
-
-def _store(paths: list[Path], stored: Future[Tables], work: Future[Tables]) -> None:
-    """Save a shard the moment it is done, even while earlier ones still run."""
-    try:
-        for path, table in zip(paths, work.result(), strict=True):
-            write_table(path, table)
-        stored.set_result(work.result())
-    except BaseException as error:
-        stored.set_exception(error)
 
 
 def statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:

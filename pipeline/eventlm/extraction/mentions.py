@@ -11,9 +11,11 @@ from eventlm.tables import table_schema
 Status = Literal["asserted", "negated", "unrealised"]
 Tense = Literal["past_perfect", "past", "present_perfect", "present", "future"]
 Kind = Literal["name", "noun", "pronoun", "time", "amount", "clause", "other"]
-Source = Literal["text", "triple", "sequence"]
+# A relation's predicate is no verb, and names no event: "Lee, director of the museum".
+Source = Literal["text", "noun", "relation", "triple", "sequence"]
 
 ROLES = ("subject", "object")
+ADDRESSEE = "you"  # an imperative's mention has no subject, and its event has this one
 
 
 class Participant(NamedTuple):
@@ -52,11 +54,12 @@ class Mention(NamedTuple):
     conjunct: bool = False  # repeats the event before it with a coordinated argument
     long_relation: bool = False  # an imported relation that had more words than the papers allow
     source: Source = "text"
+    alleged: bool | None = None
 
     @property
     def event(self) -> Event:
         """The words as written."""
-        subject, obj = (each.word or NULL for each in (self.subject, self.object))
+        subject, obj = self.subject.word or ADDRESSEE, self.object.word or NULL
         return Event(self.verb, subject, obj, self.preposition)
 
     @property

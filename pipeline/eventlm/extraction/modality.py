@@ -1,5 +1,6 @@
 """Whether the text says that an event happened. "Tried to win" must never pass as "won"."""
 
+from eventlm.extraction.allegations import is_hearsay
 from eventlm.extraction.arguments import MAX_INHERITANCE
 from eventlm.extraction.mentions import Status
 from eventlm.extraction.negation import (
@@ -26,7 +27,7 @@ _PROSPECTS = frozenset(
     ensure threaten risk consider contemplate possible likely unlikely afraid possibility chance
     prospect likelihood proposal intention expectation speculation rumor rumour""".split()
 )
-_PROSPECTS_OF_DOING = _PROSPECTS | frozenset(
+PROSPECTS_OF_DOING = _PROSPECTS | frozenset(
     """suggest discuss think talk try oppose support favor favour advocate require mean involve
     commit commitment interested interest capable idea goal way purpose effort attempt threat
     danger option close verge brink""".split()
@@ -56,13 +57,13 @@ def _is_unrealised(word: Word, depth: int = 0) -> bool:
             is_shared = not word.first("nsubj", "nsubjpass") or head.head is not None
             is_shared &= word.tag == head.tag and not any(w.text == "but" for w in head.find("cc"))
             return is_shared and _is_unrealised(head, depth + 1)
-        case "xcomp" if head.lemma in _PROSPECTS_OF_DOING:
+        case "xcomp" if head.lemma in PROSPECTS_OF_DOING:
             return True
         case "ccomp" | "acl" | "relcl" if is_content_clause(word):
             return _is_only_entertained(word, head, depth)
         case "pcomp" if head.head:
             if head.text in ("against", "toward", "towards") or (
-                head.head.lemma in _PROSPECTS_OF_DOING and head.text not in ("after", "by", "since")
+                head.head.lemma in PROSPECTS_OF_DOING and head.text not in ("after", "by", "since")
             ):
                 return True
             return head.text not in ("after", "since", "despite", "for") and _is_unrealised(
@@ -83,6 +84,8 @@ def _is_marked(word: Word) -> bool:
         match child.dep:
             case "aux" if child.text in MODALS or child.tag == "MD":
                 return not (child.text == "'d" and word.tag == "VBN" and not word.find("aux")[1:])
+            case "nsubj" if not child.written and word.quoted:  # an order, which may be ignored
+                return True
             case "advmod" if child.text in _HEDGES and child.index < word.index and word.is_verb:
                 return True
             case "advcl" if _is_condition(child) and word.tag in ("VB", "VBP", "VBZ"):
@@ -116,6 +119,11 @@ def _is_inverted(verb: Word) -> bool:
 def _is_implied(infinitive: Word, head: Word) -> bool:
     if head.lemma in AFFIRMS_WHEN_DENIED and is_denied(head):
         return True
+    if is_hearsay(infinitive, head):  # it is marked as alleged instead
+        return True
+    if head.text == "got" and head.beside(1) == "to":  # an obligation, unless "got to see it"
+        is_perfect = any(aux.lemma in ("have", "be") for aux in head.find("aux", "auxpass"))
+        return not is_perfect and head.sentence[head.index + 1].written != "ta"
     if infinitive.dep == "advcl" or head.is_verb:
         if any(word.text == "only" for word in infinitive.find("advmod")):  # "only to find"
             return True

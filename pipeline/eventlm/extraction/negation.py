@@ -14,7 +14,7 @@ IMPLIES_NOT = frozenset(
 # "Did not hesitate to sign", "never stopped writing": denying these affirms what follows.
 AFFIRMS_WHEN_DENIED = frozenset("hesitate scruple fail forget neglect stop cease quit".split())
 # "Barred him from entering", "acquitted of killing".
-_RULES_OUT = frozenset(
+RULES_OUT = frozenset(
     "prevent bar ban stop block prohibit deter keep refrain abstain acquit clear".split()
 )
 _DENIALS = frozenset("deny denial refute disprove dispute false untrue myth lie".split())
@@ -131,9 +131,7 @@ def _preposition_denies(preposition: Word, depth: int) -> bool:
         return is_denied(governor, depth + 1)
     if governor.dep == "dobj" and governor.head and is_animate(governor):
         governor = governor.head
-    is_ruled_out = preposition.text != "in" and (
-        governor.lemma in _RULES_OUT or _is_false(governor)
-    )
+    is_ruled_out = preposition.text != "in" and (governor.lemma in RULES_OUT or _is_false(governor))
     return is_ruled_out != is_negated(governor, depth + 1)
 
 

@@ -24,15 +24,23 @@ _UNITS = frozenset(
 _AMOUNTS = frozenset("% percent $ £ € million billion trillion".split())
 _YEAR = re.compile(r"(1\d|20)\d\ds?|'?\d0s|\d\d?:\d\d(am|pm)?")
 _OUTSIDE_A_PHRASE = frozenset("punct cc preconj prep mark intj dep nsubj advcl ccomp".split())
+_OWNERS = dict(
+    zip("my our your his her its their".split(), "i we you he she it they".split(), strict=True)
+)
 MAX_PHRASE_DEPTH = 5
 
 
 def participant(word: Word, text: str, edges: tuple[int, int] | None = None) -> Participant:
     """`edges` are those of the phrase, where another tool has chosen them."""
+    if not word.written:  # an imperative's subject
+        return Participant(lemma=word.lemma, kind="pronoun", entity=word.entity)
     head = name_head(word)
     start, end = edges or (_phrase_start(word), _phrase_end(word))
+    written, lemma = head.surface, head.lemma
+    if word.tag == "PRP$":  # of "his arrest"
+        written = lemma = _OWNERS.get(written, written)
     return Participant(
-        head.surface, head.lemma, kind_of(word), text[start:end], *head.span, start, word.entity
+        written, lemma, kind_of(word), text[start:end], *head.span, start, word.entity
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from eventlm.extraction.arguments import referent, subjects
 from eventlm.extraction.entities import Entity
-from eventlm.extraction.nouns import Gender
+from eventlm.extraction.nouns import Animacy, Gender
 from eventlm.extraction.tree import Word
 
 PRONOUNS = {
@@ -105,7 +105,8 @@ def _fit(entity: Entity, pronoun: str) -> float:
         if entity.head in _SHELLS:
             return 0.2
         return 0.0 if entity.animacy == "person" else 0.5 if entity.animacy is None else 1.0
-    if not entity.agrees("person", GENDERS[pronoun]) or "it" in entity.pronouns:
+    wanted: Animacy | None = None if entity.speaks and entity.animacy == "thing" else "person"
+    if not entity.agrees(wanted, GENDERS[pronoun]) or "it" in entity.pronouns:
         return 0.0
     if entity.gender:
         return 1.2

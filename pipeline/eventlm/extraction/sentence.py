@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from eventlm.extraction.allegations import is_alleged
 from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent, subjects
+from eventlm.extraction.event_nouns import event_of
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.modality import status_of
 from eventlm.extraction.negation import is_negative
@@ -11,6 +13,7 @@ from eventlm.extraction.participants import participant
 from eventlm.extraction.rules import PARTICLES, Link, links_of
 from eventlm.extraction.tense import is_passive, order_of, tense_of
 from eventlm.extraction.tree import ParsedSentence, Word
+from eventlm.lexicon.inflections import past_of
 
 MAX_CONJUNCTS = 10  # two long lists would otherwise multiply into a flood
 _NOBODY = Participant()
@@ -29,7 +32,7 @@ def mentions_in(sentence: ParsedSentence) -> list[Mention]:
     found: dict[tuple[str | None, ...], Mention] = {}
     for word in sentence.words:
         if word.dep not in _NOT_PREDICATES and (word.children or word.is_verb):
-            for mention in _mentions_of(word, sentence.text):
+            for mention in (*_mentions_of(word, sentence.text), *_of_noun(word, sentence.text)):
                 words = mention.verb, mention.subject.word, mention.object.word, mention.preposition
                 found.setdefault((*words, mention.status), mention)
     return list(found.values())
@@ -50,7 +53,34 @@ def mention_of(predicate: Word) -> Mention:
         tense_of(predicate),
         *predicate.span,
         *order_of(predicate),
+        source="text" if predicate.is_verb else "relation",
+        alleged=is_alleged(predicate),
     )
+
+
+def _of_noun(noun: Word, text: str) -> Iterator[Mention]:
+    if not (event := event_of(noun)):
+        return
+    light = event.light_verb
+    objects = _participants([event.object], noun, text) if event.object else []
+    for index, actor in enumerate(_participants([event.subject], noun, text)):
+        is_denied = actor.is_denied or any(obj.is_denied for obj in objects[:1])
+        yield Mention(
+            actor.participant,
+            objects[0].participant if objects else _NOBODY,
+            past_of(event.lemma, participle=event.passive),
+            None,
+            event.lemma,
+            event.particle,
+            "negated" if is_denied else event.status,
+            event.passive,
+            tense_of(light) if light else None,
+            *noun.span,
+            *order_of(light or noun),
+            conjunct=index > 0,
+            source="noun",
+            alleged=is_alleged(noun),
+        )
 
 
 def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import gc
-import hashlib
 import json
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,28 +17,38 @@ import pyarrow as pa
 from eventlm.corpus.normalise import text_hash
 from eventlm.corpus.records import Document
 from eventlm.errors import UserError
-from eventlm.events import format_sequence
-from eventlm.extraction.documents import Tally, read_documents
+from eventlm.events import Event, format_sequence
+from eventlm.extraction.documents import (
+    Passage,
+    ReadSentence,
+    Tally,
+    as_given,
+    passages_of,
+    read_documents,
+)
 from eventlm.extraction.mentions import MENTIONS, SENTENCES, Origin, mention_rows, table_of
-from eventlm.extraction.parser import Parser, load_parser
+from eventlm.extraction.parse_store import Entries, key_of
+from eventlm.extraction.parser import Pipeline
+from eventlm.extraction.parsing import Parser, load_parser
 from eventlm.files import fingerprint
 from eventlm.provenance import code_of
 
 SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
-_TALLY_KEY = b"eventlm.tally"
 _worker = threading.local()
 
 
 class Entry(NamedTuple):
-    number: int
-    text_hash: int
-    document: Document
+    origin: Origin
+    passages: list[Passage]
+    events: Sequence[Event]  # ready-made
 
 
 class Tables(NamedTuple):
-    mentions: pa.Table  # with the tally in its metadata
+    mentions: pa.Table
     sentences: pa.Table
+    tally: Tally
+    parses: Entries  # those that are new
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,8 @@ def make_shards(documents: Iterable[Document], counts: Counter[str]) -> Iterator
             # A ready-made sequence that recurs is data, not a copied article.
             if not document.events:
                 seen.add(digest)
-            shard.append(Entry(number, digest, document))
+            origin = Origin(document.id, number, digest, document.split)
+            shard.append(Entry(origin, passages_of(document), document.events))
             if (size := size + len(text)) >= SHARD_CHARACTERS:
                 yield shard
                 shard, size = [], 0
@@ -83,33 +93,27 @@ def make_shards(documents: Iterable[Document], counts: Counter[str]) -> Iterator
         yield shard
 
 
-def shard_name(shard: list[Entry]) -> str:
-    """Named by content, so that an edited corpus never picks up a stale shard."""
-    return hashlib.sha256(repr(shard).encode()).hexdigest()[:32]
+def keys_of(shard: list[Entry]) -> list[bytes]:
+    return [key_of(*piece) for entry in shard for own in entry.passages for piece in own.pieces]
 
 
-def process_shard(job: Job, shard: list[Entry]) -> Tables:
+def process_shard(job: Job, shard: list[Entry], stored: Entries) -> Tables:
     if job.code != code_fingerprint():
         raise UserError("A worker has other eventlm code than this project. Install the same.")
-    documents = [entry.document for entry in shard]
-    parser = None if all(document.events for document in documents) else _parser(job.parser)
-    tally = Tally()
+    tally, entries = Tally(), dict(stored)
+    read: Iterator[list[ReadSentence]] = iter(())
+    if texts := [entry.passages for entry in shard if not entry.events]:
+        read = read_documents(_parser(job.parser), texts, entries, tally, job.min_confidence)
     mentions, sentences = [], []
-    read = read_documents(parser, documents, tally, job.min_confidence)
-    for (number, digest, document), found in zip(shard, read, strict=True):
-        origin = Origin(document.id, number, digest, document.split)
-        for sentence in found:
+    for origin, _, events in shard:
+        tally.read["extractions"] += len(events)
+        for sentence in [as_given(events)] if events else next(read):
             mentions += mention_rows(origin, sentence.number, sentence.mentions)
             if sentence.text is not None:
-                sentences.append((document.id, number, sentence.number, sentence.text))
+                sentences.append((*origin[:2], sentence.number, sentence.text))
     tally.read["mentions"] = len(mentions)
-    schema = MENTIONS.with_metadata({**MENTIONS.metadata, _TALLY_KEY: json.dumps(vars(tally))})
-    return Tables(table_of(mentions, schema), table_of(sentences, SENTENCES))
-
-
-def tally_of(tables: Tables) -> Tally:
-    stored = json.loads(tables.mentions.schema.metadata[_TALLY_KEY])
-    return Tally(Counter(stored["read"]), Counter(stored["dropped"]))
+    new = {key: entry for key, entry in entries.items() if stored.get(key) is not entry}
+    return Tables(table_of(mentions, MENTIONS), table_of(sentences, SENTENCES), tally, new)
 
 
 def _content(document: Document) -> str:
@@ -123,13 +127,13 @@ def _content(document: Document) -> str:
 
 def _parser(folder: Path) -> Parser:
     """One parser a thread, kept from shard to shard."""
-    if getattr(_worker, "folder", None) != folder or _strings(_worker.parser) > _worker.limit:
-        _worker.folder = _worker.parser = None
-        gc.collect()  # a pipeline is full of cycles: free it before its successor loads
-        _worker.parser = load_parser(folder)
-        _worker.folder, _worker.limit = folder, _strings(_worker.parser) + MAX_NEW_STRINGS
-    return _worker.parser
-
-
-def _strings(parser: Parser) -> int:
-    return len(parser.nlp.vocab.strings)
+    parser = getattr(_worker, "parser", None)
+    if parser is None or parser.pipeline.folder != folder:
+        parser = load_parser(folder)
+    elif parser.pipeline.new_strings > MAX_NEW_STRINGS:
+        parser = parser._replace(pipeline=Pipeline(folder))
+    else:
+        return parser
+    _worker.parser = parser
+    gc.collect()  # a pipeline is full of cycles: free it before its successor loads
+    return parser

@@ -1,12 +1,28 @@
 """A predicate's voice and tense, and its order in time against another of its sentence."""
 
-from eventlm.extraction.arguments import MAX_INHERITANCE
+from eventlm.extraction.arguments import ALLEGATIONS, MAX_INHERITANCE
 from eventlm.extraction.mentions import Tense
 from eventlm.extraction.tree import Word
 
 _OPENS_EARLIER = frozenset("after once since because upon following".split())
 _OPENS_LATER = frozenset("before until till".split())
 _NEXT = frozenset("then later subsequently afterwards afterward eventually finally".split())
+# One is accused of, fined for or sorry about what has already happened.
+_LOOKS_BACK = {
+    "of": frozenset("accuse convict suspect acquit guilty".split()) | ALLEGATIONS,
+    "with": frozenset("charge credit".split()),
+    "to": frozenset("admit confess plead guilty".split()),
+    **dict.fromkeys(
+        ("for", "over"),
+        frozenset(
+            """arrest detain indict charge try prosecute sue investigate convict sentence jail
+            imprison execute fine punish penalize penalise suspend ban expel fire sack dismiss
+            discipline reprimand scold sanction cite impeach blame criticize criticise condemn slam
+            attack mock praise thank reward honor honour commend congratulate forgive apologize
+            apologise resign sorry""".split()
+        ),
+    ),
+}
 _SIMPLE: dict[str, Tense] = {"VBD": "past", "VBP": "present", "VBZ": "present"}
 
 
@@ -48,14 +64,16 @@ def tense_of(predicate: Word, depth: int = 0) -> Tense | None:
 def order_of(predicate: Word) -> tuple[int | None, int | None]:
     """Where the predicate starts that this one precedes, and where the one that it follows."""
     head = predicate.head
-    if head is None or not predicate.is_verb:
+    if head is None or not (predicate.is_verb or predicate.dep == "pobj"):
         return None, None
     openers = {word.text for word in predicate.find("mark", "advmod", "aux")}
     if predicate.dep == "conj":
         is_next = not _NEXT.isdisjoint(openers) or predicate.beside(-1) in _NEXT
+        if not is_next and head.dep == "pcomp":  # "fined for missing a test and lying"
+            return order_of(head)
         return None, head.span[0] if is_next and head.is_verb else None
-    if predicate.dep == "pcomp":
-        openers = {head.text}
+    if predicate.dep in ("pcomp", "pobj"):
+        openers = {"because" if _gives_grounds(head) else head.text}
         head = next(
             (word for word in head.ancestors() if word.is_verb and word.dep != "prep"), None
         )
@@ -70,3 +88,12 @@ def order_of(predicate: Word) -> tuple[int | None, int | None]:
     if head and ("having" in openers or not _OPENS_EARLIER.isdisjoint(openers)):
         return head.span[0], None
     return None, None
+
+
+def _gives_grounds(preposition: Word) -> bool:
+    governor, lemmas = preposition.head, _LOOKS_BACK.get(preposition.text, ())
+    if governor is None or (governor.lemma == "charge" and governor.beside(-1) == "in"):
+        return False
+    # "Fined the club for": the parser may take the nearest noun.
+    verb = governor.head if governor.dep == "dobj" else None
+    return governor.lemma in lemmas or bool(verb and verb.lemma in lemmas)

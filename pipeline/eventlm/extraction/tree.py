@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
-
+    from eventlm.extraction.parser import Parse
     from eventlm.lexicon.wordnet import Lexicon
 
 _FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
+_INFORMAL_ENDINGS = {"nt": "n't", "na": "to", "ta": "to", "a": "have", "m": "'m", "ve": "'ve"}
+_INFORMAL_STEMS = {"wan": "want", "gon": "going", "fin": "going", "haf": "have", "ough": "ought"}
 
 
 class Compound(NamedTuple):
@@ -34,6 +35,7 @@ class Word:
     sentence: Sequence[Word] = field(default=(), repr=False)
     compound: Compound | None = None  # the hyphenated word that this is a part of
     entity: int | None = None
+    quoted: bool = False
 
     def find(self, *deps: str) -> list[Word]:
         found = []
@@ -60,6 +62,14 @@ class Word:
             if not any(joiner.text == "&" for joiner in word.find("cc")):  # one firm's name
                 found += word.find("conj")
         return found
+
+    def attach(self, head: Word | None, dep: str) -> None:
+        """Move this word, with all that hangs on it."""
+        if self.head:
+            self.head.children.remove(self)
+        self.head, self.dep = head, dep
+        if head:
+            head.children = sorted([*head.children, self], key=lambda word: word.index)
 
     def ancestors(self) -> Iterator[Word]:
         word = self
@@ -110,19 +120,29 @@ class ParsedSentence(NamedTuple):
     words: list[Word]
 
 
-def words_of(doc: Doc) -> list[Word]:
+# The words' tree when the parser is shown other tokens, among which theirs start at an index.
+Reparse = Callable[[list[Word], list[str], int], list[Word]]
+
+
+def words_of(parse: Parse) -> list[Word]:
     """The words of a parsed text, with indices and offsets that count from its start."""
-    labels = doc.to_array(["ORTH", "TAG", "DEP", "IDX"])
-    strings = {key: doc.vocab.strings[int(key)] for key in set(labels[:, :3].ravel().tolist())}
-    words = [
-        Word(index, start, (written := strings[text]), written.lower(), strings[tag], strings[dep])
-        for index, (text, tag, dep, start) in enumerate(labels.tolist())
-    ]
-    for word, offset in zip(words, doc.to_array("HEAD").astype("int64").tolist(), strict=True):
+    texts = [written.lower() for written in parse.written]
+    columns = parse.starts, parse.written, texts, parse.tags, parse.deps
+    words = list(map(Word, range(len(texts)), *columns))
+    for word, offset in zip(words, parse.heads, strict=True):
         if offset:
             word.head = words[word.index + offset]
             word.head.children.append(word)
+        if word.text in _INFORMAL_ENDINGS and word.index:
+            _respell(words[word.index - 1], word)
     return words
+
+
+def _respell(before: Word, ending: Word) -> None:
+    """The halves of "cant" and "gonna" become the words that rules know."""
+    if before.end == ending.start and before.text.isalpha():
+        ending.text = _INFORMAL_ENDINGS[ending.text]
+        before.text = _INFORMAL_STEMS.get(before.text, before.text)
 
 
 def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentence:

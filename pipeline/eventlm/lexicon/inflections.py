@@ -48,3 +48,19 @@ def table_path(name: str) -> str:
 def _table() -> dict[tuple[str, str], str]:
     with gzip.open(table_path("lemma_lu"), "rt", encoding="utf-8", newline="") as rows:
         return {(word, category): listed for word, category, listed in csv.reader(rows)}
+
+
+def past_of(lemma: str, participle: bool = False) -> str:
+    past, perfect = _pasts().get(lemma) or (f"{lemma.removesuffix('e')}ed", "")
+    return (participle and perfect) or past
+
+
+@cache
+def _pasts() -> dict[str, tuple[str, str]]:
+    """Where there are two, as with "lay" and "lied", the first."""
+    with gzip.open(table_path("infl_lu"), "rt", encoding="utf-8", newline="") as rows:
+        return {
+            lemma: (forms[0].split("/")[0], forms[1].split("/")[0])
+            for lemma, category, *forms in csv.reader(rows)
+            if category == "verb" and forms[0]
+        }

@@ -21,6 +21,7 @@ CACHED_WORDS = 50_000
 
 class Lexicon:
     def __init__(self, pipeline: Path) -> None:
+        from spacy.lang.en.stop_words import STOP_WORDS
         from spacy.lookups import Lookups
 
         lookups = Lookups().from_disk(pipeline / "lemmatizer" / "lookups")
@@ -34,11 +35,15 @@ class Lexicon:
             lookups.get_table(f"lemma_{name}", {}) for name in ("index", "exc", "rules")
         )
         self._words = {kind: frozenset(index.get(kind, ())) for kind in ("verb", "noun", "adj")}
+        self.stop_words = STOP_WORDS
         self.lemma = lru_cache(CACHED_WORDS)(self._lemma)
 
     def knows(self, word: str, kind: str) -> bool:
         """Whether some form of a common "verb", "noun" or "adj" is spelt so."""
         return word in self._words[kind] or self._base(word, kind) in self._words[kind]
+
+    def is_base(self, word: str, kind: str) -> bool:
+        return word in self._words[kind]
 
     def _lemma(self, word: str, tag: str) -> str:
         if tag == "PRP":

@@ -15,7 +15,13 @@ from eventlm.settings import Settings
 FILE = "events.json"
 # Tables and model folders of format 1 have no such file, and were all made in this way.
 FORMAT_1 = EventForm(
-    keep_negated=False, keep_objectless=False, keep_unrealised=True, referents=False, lemmas=False
+    keep_negated=False,
+    keep_objectless=False,
+    keep_unrealised=True,
+    keep_narrators=False,
+    keep_noun_events=False,
+    referents=False,
+    lemmas=False,
 )
 
 
@@ -39,8 +45,11 @@ class Conventions(Settings):
     @classmethod
     def load(cls, folder: Path) -> Self:
         try:
-            return cls.model_validate_json((folder / FILE).read_bytes())
+            stored = cls.model_validate_json((folder / FILE).read_bytes())
         except FileNotFoundError:
             return cls(kind="sentences", form=FORMAT_1)
         except ValidationError as error:
             raise UserError(f"{folder / FILE} is from a later eventlm. Upgrade eventlm.") from error
+        # A choice that the file does not name did not exist yet, and was made as in format 1.
+        form = FORMAT_1.model_copy(update=stored.form.model_dump(exclude_unset=True))
+        return stored.model_copy(update={"form": form})

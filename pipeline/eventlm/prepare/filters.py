@@ -12,23 +12,27 @@ import pyarrow.compute as pc
 from eventlm.errors import UserError
 from eventlm.events import NULL, PREPOSITIONS
 from eventlm.extraction.arguments import AUXILIARIES
-from eventlm.extraction.mentions import MENTIONS, ROLES
+from eventlm.extraction.mentions import ADDRESSEE, MENTIONS, ROLES
 from eventlm.prepare.chunks import changes, whole_documents
 from eventlm.prepare.form import EventForm
 from eventlm.tables import EVENTS, table_writer
 
 CHUNK_MENTIONS = 100_000
-AS_WRITTEN = EventForm(keep_negated=True, referents=False)  # the form of the events table
 _BARE_VERBS = "done say go went gone get got told".split()
-_PRONOUNS = "i we it them you".split()
-_UNREAD = ("_phrase", "_start", "_end", "_head", "_noun", "passive", "tense", "precedes", "follows")
+_PRONOUNS, _NARRATORS = ["it", "them"], ["i", "we", "you"]
+_UNREAD = tuple("_phrase _start _end _head _noun passive tense precedes follows alleged".split())
 
 
-def write_events(mentions: Path, events: Path, ingested: dict[str, Any]) -> dict[str, Any]:
+def write_events(
+    mentions: Path, events: Path, ingested: dict[str, Any], form: EventForm
+) -> dict[str, Any]:
     """Write the events table. Return what `ingest` counted, with what the filters dropped."""
     dropped: Counter[str] = Counter()
+    written = EventForm(
+        referents=False, keep_narrators=form.keep_narrators, keep_noun_events=form.keep_noun_events
+    )
     with table_writer(events, EVENTS) as writer:
-        for chunk in filtered(mentions, AS_WRITTEN, dropped):
+        for chunk in filtered(mentions, written, dropped):
             writer.write_table(chunk.select(EVENTS.names).cast(EVENTS))
         counted = with_drops(ingested, dropped)
         if not counted["events"]["kept"]:
@@ -78,8 +82,9 @@ def judge(mentions: pa.Table, form: EventForm) -> pa.Table:
     words = {role: mentions[role] for role in ROLES}
     if form.referents:
         words = {role: pc.coalesce(mentions[f"{role}_referent"], words[role]) for role in ROLES}
+    words["subject"] = words["subject"].fill_null(ADDRESSEE)
     tests = _tests(_with(mentions, **words), form)
-    is_judged = _is_in(mentions["source"], ["text", "triple"])  # ready-made events pass as given
+    is_judged = ~_is_in(mentions["source"], ["sequence"])  # ready-made events pass as given
     failed = np.select(list(tests.values()), range(len(tests)), -1)
     failed[~is_judged] = -1
     is_repeat, is_conjunct = _repeats(mentions, is_judged & (failed < 0))
@@ -104,7 +109,9 @@ def _tests(mentions: pa.Table, form: EventForm) -> dict[str, np.ndarray]:
     # North Korea and South Korea share a head word, and are two things.
     are_two_names = _true(pc.not_equal(mentions["subject_entity"], mentions["object_entity"]))
     are_two_names &= _is_in(kind, ["name"]) & _is_in(mentions["subject_kind"], ["name"])
+    pronouns = _PRONOUNS if form.keep_narrators else _PRONOUNS + _NARRATORS
     return {
+        "noun_event": _is_in(mentions["source"], ["noun"]) & (not form.keep_noun_events),
         "auxiliary": _is_in(verb, AUXILIARIES),
         "said": _is_in(verb, ["said"]),
         "bare_preposition": _is_in(verb, PREPOSITIONS),
@@ -116,7 +123,7 @@ def _tests(mentions: pa.Table, form: EventForm) -> dict[str, np.ndarray]:
         "other_preposition": has_preposition & ~_is_in(mentions["preposition"], PREPOSITIONS),
         "subject_is_object": _true(pc.equal(subject, obj)) & ~are_two_names,
         "apostrophe": _true(pc.match_substring(subject, "'")) | _true(pc.match_substring(obj, "'")),
-        "pronoun": _is_in(subject, _PRONOUNS) | _is_in(obj, _PRONOUNS),
+        "pronoun": _is_in(subject, pronouns) | _is_in(obj, pronouns),
     }
 
 

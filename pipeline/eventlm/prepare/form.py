@@ -9,5 +9,7 @@ class EventForm(Settings):
     keep_negated: bool = False
     keep_objectless: bool = False
     keep_unrealised: bool = True
+    keep_narrators: bool = True
+    keep_noun_events: bool = True
     referents: bool = True
     lemmas: bool = False

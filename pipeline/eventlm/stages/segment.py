@@ -18,7 +18,8 @@ def run(params: Params) -> None:
     settings, mentions = params.segment, paths.DATA / paths.MENTIONS
     ingested = json.loads((paths.DATA / paths.COUNTS).read_bytes())
     corpus = ingested.pop("corpus", "unknown")
-    write_json(paths.STATISTICS / "data.json", write_events(mentions, paths.EVENTS, ingested))
+    counted = write_events(mentions, paths.EVENTS, ingested, settings.form)
+    write_json(paths.STATISTICS / "data.json", counted)
     dropped: Counter[str] = Counter()
     with atomic_folder(paths.SEQUENCES) as draft:
         statistics = write_splits(filtered(mentions, settings, dropped), draft, settings, dropped)

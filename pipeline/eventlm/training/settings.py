@@ -23,6 +23,7 @@ class RuntimeSettings(Settings):
     device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
     workers: PositiveInt | None = None
     scheduler: Text | None = None
+    parse_gigabytes: Annotated[float, Field(ge=0)] = 5.0
     gpus: PositiveInt = 1
     nodes: PositiveInt = 1
     rendezvous: Annotated[str, Field(pattern=r"^\S+:\d+$")] | None = None

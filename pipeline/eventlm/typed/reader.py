@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from eventlm.corpus.normalise import clean
-from eventlm.corpus.repair import repaired
 from eventlm.errors import UserError
 from eventlm.events import NULL, PREPOSITIONS, Event, format_sequence
 from eventlm.extraction.arguments import AUXILIARIES
-from eventlm.extraction.parser import Parser, load_parser
+from eventlm.extraction.parsing import Parser, load_parser
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.prepare.conventions import Conventions
 from eventlm.typed.readings import Reading, read_text
-from eventlm.typed.short_forms import is_token_form, parts_of, short_form, unreadable
+from eventlm.typed.short_forms import as_typed, is_token_form, parts_of, short_form, unreadable
 from eventlm.vocabulary import Vocabulary
 
 MAX_CHARACTERS = 20_000
@@ -40,7 +39,9 @@ class NoParser(UserError):
 @cache
 def named_parser(name: str) -> Parser:
     try:
-        return load_parser(find_pipeline(name))
+        parser = load_parser(find_pipeline(name))
+        assert parser.pipeline.nlp  # loaded now, so that a fault in it shows here
+        return parser
     except ImportError as error:
         raise NoParser(f"Reading English needs spaCy ({error}). Install it.") from error
     except UserError as error:
@@ -56,14 +57,14 @@ class TypedReader:
     def read(self, given: Sequence[str | Event], after: Sequence[str] = ()) -> list[Event]:
         """Pronouns may refer to the texts in `after`."""
         events: list[Event] = []
-        before = [text for text in map(repaired, after) if not is_token_form(parts_of(text)[0])]
+        before = [text for text in map(as_typed, after) if not is_token_form(parts_of(text)[0])]
         for each in given:
             if isinstance(each, Event):
                 events.append(self._of_event(Event.from_tokens(each.tokens())))
                 continue
             if len(each) > MAX_CHARACTERS:
                 raise UserError(f"Typed events may have {MAX_CHARACTERS:,} characters at most.")
-            for part in self._parts(repaired(each)):
+            for part in self._parts(as_typed(each)):
                 events += self._of_part(part, before[-CONTEXT_PARTS:])
                 before += [] if is_token_form(part) else [part]
         return events
@@ -146,6 +147,9 @@ class TypedReader:
             )
         by_predicate: dict[object, list[Reading]] = {}
         for each in found:
+            # "Made a landing" is already one event, and the model has never met "pilot landed".
+            if each.event.object == NULL and each.mention.source == "noun" and found[1:]:
+                continue
             by_predicate.setdefault((each.sentence, each.mention.verb_start), []).append(each)
         return [
             reading
@@ -157,6 +161,8 @@ class TypedReader:
     def _is_english(self, part: str, short: Event, readings: list[Reading]) -> bool:
         """Whether to take the parser's reading of a text that is also a short form."""
         parsed = readings[0].mention
+        if parsed.subject.word is None:  # "Chop the onions", but not "storm hit"
+            return len(part.split()) > len(str(short).split()) and parsed.verb == short.subject
         could_be_object = short.object == NULL or self._knows(short.object, "noun")
         if is_token_form(part):
             return (
@@ -181,13 +187,13 @@ class TypedReader:
             could_be_object and self._knows(short.verb, "verb")
         ):
             return True
+        lemma = named_parser(self.parser).lexicon.lemma
+        if parsed.tense == "past" and short.verb.endswith("s") and parsed.verb == short.object:
+            return True  # "oil prices fell": a plural and a past are likelier than "prices a fell"
         is_english = (
             parsed.verb.endswith("ed")
             or part.startswith(("The ", "A ", "An "))
-            or (
-                parsed.tense == "past"
-                and named_parser(self.parser).lexicon.lemma(short.verb, "VBD") == short.verb
-            )
+            or (parsed.tense == "past" and lemma(short.verb, "VBD") == short.verb)
         )
         taken, other = (parsed.event, short) if is_english else (short, parsed.event)
         warnings.warn(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from eventlm.corpus.records import Document
 from eventlm.events import Event
-from eventlm.extraction.documents import Tally, read_documents
+from eventlm.extraction.documents import Tally, passages_of, read_documents
 from eventlm.extraction.mentions import MENTIONS, Mention, Origin, mention_rows, table_of
-from eventlm.extraction.parser import Parser
+from eventlm.extraction.parsing import Parser
 from eventlm.prepare.filters import judge
 from eventlm.prepare.form import EventForm
 from eventlm.tables import SLOTS
@@ -22,7 +22,7 @@ class Reading(NamedTuple):
 
 def read_text(parser: Parser, text: str, form: EventForm) -> list[Reading]:
     """Every mention in the text, in order. Pronouns are resolved within the text."""
-    [sentences] = read_documents(parser, [Document("text", text)], Tally())
+    [sentences] = read_documents(parser, [passages_of(Document("text", text))], {}, Tally())
     return readings([(each.number, each.mentions) for each in sentences], form)
 
 

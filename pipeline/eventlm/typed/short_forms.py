@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from eventlm.corpus.normalise import clean
+from eventlm.corpus.repair import repaired
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
 from eventlm.events import EMPTY_SLOTS, NULL, PREPOSITIONS, Event
@@ -15,11 +16,28 @@ _SUBJECTS = frozenset("i you he she it we they".split())  # "he gave it up" is E
 _BETWEEN_EVENTS = re.compile(
     r"<tup>|\[tup\]|(?<!\S)tup(?!\S)|[;\t]|(?<!\d),|,(?!\d)", re.IGNORECASE
 )
+# What an event is pasted with: a bullet, emphasis or brackets. "_NULL_" and "<unk>" are words.
+_WRAPPING = re.compile(
+    r"^(?:[-+>#\u2022] |\d\d?[.)] |[*`~(\[{ ]|_(?!NULL_))+"
+    r"|(?:[*`~)\]}: ]|\.\.\.|(?<!_NULL)_)+(?=[.!?]?$)|[*`]",
+    re.IGNORECASE,
+)
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def parts_of(text: str) -> list[str]:
     """One event's text, or several with commas or separator tokens between them."""
-    return [part for part in map(clean, _BETWEEN_EVENTS.split(text)) if part] or [""]
+    parts = (_WRAPPING.sub("", clean(part)) for part in _BETWEEN_EVENTS.split(text))
+    return [part for part in parts if part] or [""]
+
+
+def as_typed(text: str) -> str:
+    """Without terminal codes and the like, which would otherwise be echoed."""
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise UserError(
+            f"{text!a} is not UTF-8 text. Set your terminal to UTF-8, and type it again."
+        )
+    return _CONTROL.sub(" ", repaired(text))
 
 
 def parse_events(text: str) -> list[Event]:

@@ -1,0 +1,131 @@
+"""Events written as nouns: "the arrest of the treasurer", "the pilot made a forced landing"."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from eventlm.extraction.arguments import subjects
+from eventlm.extraction.mentions import Status
+from eventlm.extraction.modality import PROSPECTS_OF_DOING, status_of
+from eventlm.extraction.negation import RULES_OUT, is_denied, is_negative
+from eventlm.extraction.participants import kind_of
+from eventlm.extraction.tense import is_passive
+from eventlm.extraction.tree import Word
+from eventlm.lexicon.derivations import ONLY_AFTER_A_LIGHT_VERB, verb_of
+from eventlm.lexicon.inflections import is_listed
+from eventlm.lexicon.wordnet import CACHED_WORDS
+
+_DOING = frozenset("make take do perform conduct execute complete carry stage commit".split())
+_UNDERGOING = frozenset("experience suffer sustain undergo have".split())
+_LIGHT = _DOING | _UNDERGOING
+# "The arrival of the train" is the train's own doing; "the arrest of the man" is another's.
+_INTRANSITIVE = frozenset(
+    """die arrive depart collapse crash explode erupt resign retire return escape surrender retreat
+    fail land descend disappear appear emerge collide separate withdraw intervene testify confess
+    rise fall proliferate expire migrate""".split()
+) | {"take off", "touch down", "break down"}
+# With a possessive alone, "the man's arrest" is done to him and "the pilot's inspection" by him.
+_SUFFERED = frozenset(
+    """arrest murder kill assassinate capture release rescue defeat overthrow oust convict acquit
+    indict impeach execute dismiss remove expel deport detain elect appoint nominate confirm
+    inaugurate suspend fire abduct kidnap imprison promote bury destroy""".split()
+)
+_PROSPECTIVE = frozenset(
+    """possible potential proposed planned attempted likely future imminent expected eventual
+    pending upcoming would-be threatened any""".split()
+)
+_SEEKING = PROSPECTS_OF_DOING | frozenset("seek call order face need await push vote case".split())
+_TEMPORAL = frozenset("after following since during before until upon despite".split())
+
+
+class NounEvent(NamedTuple):
+    lemma: str
+    particle: str | None
+    subject: Word
+    object: Word | None
+    passive: bool
+    status: Status
+    light_verb: Word | None
+
+
+def event_of(noun: Word) -> NounEvent | None:
+    """None unless the noun names one event, and the text gives that event a participant."""
+    if noun.tag != "NN" or not (verb := _verb(noun.surface)):
+        return None
+    holder = noun.head if noun.dep in ("dobj", "nsubjpass") else None
+    light = holder if holder and holder.lemma in _LIGHT else None
+    doer = next(iter(subjects(light)), None) if light and not is_passive(light) else None
+    if doer is None and (noun.text in ONLY_AFTER_A_LIGHT_VERB or not _is_particular(noun)):
+        return None
+    if doer and light and light.lemma == "have" and noun.text not in ONLY_AFTER_A_LIGHT_VERB:
+        doer = doer if noun.text in ("loss", "failure") else None
+    of, by = (_after(noun, preposition) for preposition in ("of", "by"))
+    if noun.text == "loss" and of is None:  # "a power loss"
+        of = next((word for word in noun.find("compound") if word.tag == "NN"), None)
+    owner = noun.first("poss")
+    agent = by or doer or owner
+    if verb in _INTRANSITIVE:
+        subject, obj, passive = of or agent, None, False
+    elif agent and of:
+        subject, obj, passive = agent, of, False
+    elif agent:
+        is_undergone = bool(doer and light and light.lemma in ("undergo", "suffer"))
+        subject, obj = agent, None
+        passive = (verb in _SUFFERED and agent is owner) or (is_undergone and verb != "lose")
+    else:
+        subject, obj, passive = of, None, True
+    if subject is None:
+        return None
+    lemma, _, particle = verb.partition(" ")
+    light = light if doer else None
+    return NounEvent(lemma, particle or None, subject, obj, passive, _status(noun), light)
+
+
+@lru_cache(CACHED_WORDS)
+def _verb(noun: str) -> str | None:
+    return verb_of(noun, is_listed)
+
+
+def _is_particular(noun: Word) -> bool:
+    """ "The arrest of" is one event, and "freedom from arrest of any kind" is none."""
+    is_timed = noun.dep == "pobj" and noun.head is not None and noun.head.text in _TEMPORAL
+    return noun.dep != "compound" and (is_timed or noun.first("det", "poss") is not None)
+
+
+def _is_definite(noun: Word) -> bool:
+    return any(word.text == "the" or word.dep == "poss" for word in noun.children)
+
+
+def _after(noun: Word, preposition: str) -> Word | None:
+    objects = (w for p in noun.find("prep", "agent") if p.text == preposition for w in p.children)
+    return next((w for w in objects if w.dep == "pobj" and kind_of(w) != "time"), None)
+
+
+def _status(noun: Word) -> Status:
+    """A noun takes its event for granted, unless something denies it or looks forward to it."""
+    if is_negative(noun):
+        return "negated"
+    if any(word.surface in _PROSPECTIVE for word in noun.find("amod", "det")):
+        return "unrealised"
+    word = noun
+    while word.head and word.dep == "conj":
+        word = word.head
+    preposition = word.head.text if word.head and word.dep == "pobj" else None
+    if preposition in _TEMPORAL and noun.first("poss", "det"):
+        return "unrealised" if preposition == "until" else "asserted"
+    governor = word.head.head if word.head and preposition else word.head
+    if preposition == "without":
+        return "negated"
+    if governor is None or word.dep == "nsubj":
+        return "unrealised" if governor and status_of(governor) == "unrealised" else "asserted"
+    if governor.lemma in RULES_OUT or governor.lemma in ("avoid", "avert", "preclude"):
+        return "unrealised"
+    if governor.lemma in _SEEKING or preposition in ("against", "toward", "towards"):
+        return "unrealised"
+    if governor.is_noun and not is_negative(governor) and _is_definite(noun):
+        return "asserted"  # "the cause of the crash is not known"
+    verb = next((each for each in word.ancestors() if each.is_verb), None)
+    if verb is None:
+        return "asserted"
+    if is_denied(verb) or is_negative(governor):
+        return "negated" if verb.lemma in _LIGHT or governor.is_noun else "unrealised"
+    return status_of(verb)

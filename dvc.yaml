@@ -55,6 +55,7 @@ stages:
     outs:
       - data/mentions.parquet
       - data/sentences.parquet
+      - data/documents.parquet
       - data/ingested.json
       - data/skipped.txt
 
@@ -65,6 +66,7 @@ stages:
       - data/code/scripts.json
       - data/mentions.parquet
       - data/sentences.parquet
+      - data/documents.parquet
       - ${vectors.path}
     outs: [data/scripts]
 
@@ -137,7 +139,7 @@ stages:
 
   perturb:
     cmd: python pipeline perturb
-    params: [perturb, perturbation]
+    params: [perturb.kind, perturb, perturbation]  # the first, so that `dvc status` names it
     deps: [data/code/perturb.json, data/tokens]
     outs: [data/examples]
     metrics:

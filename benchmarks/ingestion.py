@@ -17,7 +17,7 @@ from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.extraction.engines import engine
 from eventlm.extraction.ingest import ingest
-from eventlm.extraction.parse_store import FILE, ParseStore
+from eventlm.extraction.parse_store import ParseStore
 from eventlm.extraction.parser import UNUSED_COMPONENTS
 from eventlm.fetch.pipelines import find_pipeline
 
@@ -109,9 +109,8 @@ def _two_bare_pipes(sample: Path, parser: Path) -> None:
 
 def _ingest(corpus: Path, parser: Path, workers: int, out: Path) -> int:
     settings = ReaderSettings(path=str(corpus))
-    outputs = (out / name for name in ("mentions.parquet", "sentences.parquet", "skipped.txt"))
     with engine(workers) as pool:
-        counts = ingest(settings, parser, pool, ParseStore(out / FILE, parser), *outputs)
+        counts = ingest(settings, parser, pool, ParseStore(out, parser), out)
     return counts["words"]
 
 

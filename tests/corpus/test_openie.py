@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from corpus.reading import documents
@@ -6,7 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eventlm.corpus import openie
+from eventlm.corpus.ldc import read_nitf
 from eventlm.corpus.records import Triple
+from eventlm.corpus.settings import ReaderSettings
+from eventlm.corpus.source import Source
 from eventlm.errors import UserError
 from eventlm.events import Event, format_sequence, parse_sequence
 
@@ -152,15 +156,20 @@ def test_every_real_triple_is_kept_or_dropped_by_reason(cli, third_party, name, 
     assert counts["kept"] + sum(counts["dropped"].values()) == counts["extracted"] == total
 
 
-@pytest.mark.parametrize(
-    ("name", "kept", "dropped"), [("nitf.xml", 1, {}), ("gigaword.sgml", 0, {"not_a_story": 1})]
-)
-def test_every_real_document_is_kept_or_dropped_by_reason(cli, third_party, name, kept, dropped):
-    cli("extract", third_party / "ldc" / name, "--stats")
-    warning, brace, rest = cli.captured.err.partition("{")
-    assert ("not English" in warning) == (name == "nitf.xml")  # which is lorem ipsum
-    counts = json.loads(brace + rest)
-    assert counts["documents"] == {"read": 1, "kept": kept, "dropped": dropped}
+def test_every_real_document_is_kept_or_dropped_by_reason(cli, third_party):
+    cli("extract", third_party / "ldc" / "gigaword.sgml", "--stats")
+    counts = json.loads(cli.captured.err)
+    assert counts["documents"] == {"read": 1, "kept": 0, "dropped": {"not_a_story": 1}}
+    # The LDC's sample article is lorem ipsum.
+    assert "not English" in cli("extract", third_party / "ldc" / "nitf.xml", fails=True)
+
+
+def test_an_nyt_article_keeps_its_date_and_desk(third_party):
+    with (third_party / "ldc" / "nitf.xml").open("rb") as file:
+        source = Source("a", "a", ".xml", file, "utf-8")
+        [article] = read_nitf(source, ReaderSettings(path="a"))
+    assert article.text.startswith("Lorem ipsum") and article.metadata["desk"].endswith("Desk")
+    assert 1987 <= date.fromisoformat(article.metadata["date"]).year <= 2007
 
 
 phrases = st.text("ab (),;'", max_size=12).map("x{}y".format)

@@ -139,9 +139,70 @@ def test_a_page_gives_its_prose(tmp_path, encoding):
     assert found == [("a.html", ["Café shuts", SIGN, ARREST])]
 
 
-def test_html_that_the_parser_gives_up_on_is_not_cut_silently(tmp_path):
-    with pytest.raises(UserError, match=r"a\.html: its HTML cannot be read to the end"):
-        read(tmp_path / "a.html", "<div>" * 5000 + ARREST)
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<div>" * 5000 + f"{SIGN}<p>{ARREST}",
+        f"<title>x</title><main><p>{SIGN}<p>{ARREST}",
+        f"<html><body><p>{SIGN}</p></body></html><html><title>x</title><p>{ARREST}</html>",
+        f"<html><body><p>{SIGN}</p></body></html>{ARREST}",
+    ],
+    ids=["deep", "no body", "joined", "after the end"],
+)
+def test_a_page_is_read_whole(tmp_path, page):
+    assert read(tmp_path / "a.html", page)[0][1] == [SIGN, ARREST]
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding"),
+    [
+        ('<script charset="shift_jis"></script><meta charset="utf-8">', "utf-8"),
+        ('<meta charset="us-ascii">', "cp1252"),
+        ('<meta charset="us-ascii">', "utf-8"),
+        ("", "cp1252"),
+    ],
+)
+def test_a_pages_encoding_is_a_browsers(tmp_path, head, encoding):
+    page = f"{head}<p>Zoë didn\u2019t sign.".encode(encoding)
+    assert read(tmp_path / "a.html", page)[0][1] == ["Zoë didn't sign."]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize(
+    "prose", ["If x<y then he left.", "If x<y and z>w he left.", "The <title> tag names a page."]
+)
+def test_prose_that_looks_like_a_tag_is_kept(tmp_path, name, prose):
+    found = read(tmp_path / name, f"{ARREST}<br>{prose} {SIGN}")
+    assert found[0][1] == [f"{ARREST} {prose} {SIGN}"]
+
+
+def test_a_stray_bracket_in_a_page_is_text(tmp_path):
+    found = read(tmp_path / "a.html", f'<p title="a<b">If x<y he left.</p><p>{SIGN}')
+    assert found[0][1] == ["If x<y he left.", SIGN]
+
+
+@pytest.mark.parametrize("text", ["---\n{}\n\n---\n\n{}", "    {}\n\n    {}", "\t{}\n\n\t{}"])
+def test_markdowns_rules_and_indents_hide_no_prose(tmp_path, text):
+    assert read(tmp_path / "a.md", text.format(SIGN, ARREST))[0][1] == [SIGN, ARREST]
+
+
+def test_markdown_with_no_prose_says_why(tmp_path):
+    with pytest.warns(match="has only code"):
+        read(tmp_path / "a.md", "```\nx = 1\n```")
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("Police ar-\nrested two men.", "Police arrested two men."),
+        ("Police ar\xad\r\nrested two men.", "Police arrested two men."),
+        ("The long-\nserving mayor left.", "The long-serving mayor left."),
+        ("The anti-\nEuropean mayor left.", "The anti-European mayor left."),
+        ("Both pre-\nand post-war men left.", "Both pre- and post-war men left."),
+    ],
+)
+def test_a_word_broken_over_two_lines_is_whole(broken, whole):
+    assert paragraphs(repaired(broken)) == [whole]
 
 
 MARKDOWN = """
@@ -236,3 +297,27 @@ def test_each_work_of_a_tei_corpus_is_a_document(tmp_path):
     assert read(tmp_path / "a.xml", PROLOG.format("utf-8") + corpus) == [
         (name, ["One", SIGN, ARREST]) for name in ("first", "a.xml:2")
     ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>A <app><rdg>storm</rdg><rdg>gale</rdg></app> came.</p>",
+        "<p>A <app><rdg>gale</rdg><lem>storm</lem></app> came.</p>",
+        "<p><w>A</w><w>storm</w><w>came</w><pc>.</pc></p>",
+        "<p>A <choice><unclear>storm</unclear><unclear>swarm</unclear></choice> came.</p>",
+        "<l>A<stage>storm</stage>came.</l>",
+        "<p>A &gale; came.</p>",
+        '<p xml:id="a">A <hi xml:id="a">storm</hi> came.</p>',
+    ],
+)
+def test_tei_loses_and_joins_no_words(tmp_path, body):
+    work = f'<!DOCTYPE TEI [<!ENTITY gale "storm">]><TEI><text><body>{body}</body></text></TEI>'
+    assert read(tmp_path / "a.xml", work)[0][1] == ["A storm came."]
+
+
+def test_entities_that_multiply_are_refused(tmp_path):
+    levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    work = f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{levels}]><TEI><text><p>&e10;</p></text></TEI>'
+    with pytest.raises(UserError, match=r"a\.xml"):
+        read(tmp_path / "a.xml", work)

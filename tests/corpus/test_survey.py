@@ -6,6 +6,8 @@ import textwrap
 import pytest
 from corpus.reading import documents
 
+from eventlm.errors import UserError
+
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 HEADLINES = "Union rejects pay offer\nBank cuts dividend\nU.S. envoy flies to Cairo\n"
@@ -39,13 +41,21 @@ def test_wrapped_prose_gives_no_warning(tmp_path, width):
     ],
 )
 @pytest.mark.parametrize("format", ["text", "sentences"])
-def test_another_language_is_named(tmp_path, text, language, format):
+def test_another_language_is_named_and_left_out(tmp_path, text, language, format):
+    (tmp_path / "a.txt").write_text(text)
+    (tmp_path / "b.txt").write_text(PARAGRAPH)
     with pytest.warns(match=f'is not English \\(it looks like "{language}"'):
-        documents(tmp_path / "a.txt", text, format=format)
+        found = documents(tmp_path, format=format)
+    assert [each.drop_reason for each in found] == ["not_english", None]
+
+
+@pytest.mark.parametrize("text", ["Angela Merkel visits Buenos Aires", "Juan Perez sold a villa."])
+def test_english_that_is_full_of_names_is_kept(tmp_path, text):
+    assert documents(tmp_path / "a.txt", text)[0].drop_reason is None
 
 
 def test_a_fault_is_told_once_and_then_counted(tmp_path):
-    texts = ["Police arrested a man in Los Angeles on Monday.", *[GERMAN] * 3]
+    texts = [PARAGRAPH, *[GERMAN] * 3]
     with pytest.warns() as caught:
         documents(tmp_path / "a.json", json.dumps([{"text": text} for text in texts]))
     first, last = (str(warning.message) for warning in caught)
@@ -53,16 +63,16 @@ def test_a_fault_is_told_once_and_then_counted(tmp_path):
     assert last == "3 of 4 documents are not English."
 
 
+def test_a_corpus_that_is_mostly_not_english_is_refused(tmp_path):
+    with pytest.warns(), pytest.raises(UserError, match="Most of the corpus is not English"):
+        documents(tmp_path / "a.txt", GERMAN)
+
+
 @pytest.fixture
 def uneven(tmp_path):
     (tmp_path / "articles.json").write_text(json.dumps([{"text": PARAGRAPH}] * 900))
     (tmp_path / "novel.txt").write_text("\n\n".join([PARAGRAPH] * 300))
     return tmp_path
-
-
-def test_a_document_that_would_unbalance_the_splits_is_named(uneven):
-    with pytest.warns(match=r"novel\.txt is 25% of the corpus.*corpus\.max_document_characters"):
-        assert len(documents(uneven)) == 901
 
 
 def test_long_documents_are_cut_between_paragraphs(uneven):
@@ -78,7 +88,6 @@ def test_a_long_run_of_sentences_is_cut_between_them(tmp_path):
     assert [[s.number for s in part.sentences] for part in parts] == [[0, 1], [2, 3], [4]]
 
 
-def test_real_novels_give_only_the_warning_of_their_length(third_party):
-    with pytest.warns(match=r"pride_and_prejudice\.txt is 4\d% of the corpus"):
-        assert len(documents(third_party / "novels")) == 3
-    assert len(documents(third_party / "novels", max_document_characters=20_000)) > 80
+def test_real_novels_give_no_warning(third_party):
+    parts = documents(third_party / "novels", max_document_characters=20_000)
+    assert len(parts) > 80 and len({part.whole for part in parts}) == 3

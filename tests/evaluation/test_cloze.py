@@ -159,7 +159,10 @@ def test_the_seed_can_be_kept_out_of_its_continuations_sentence(tmp_path):
         for n, each in numbers.items()
     ]
     write_table(tmp_path / "dev.parquet", pa.Table.from_pylist(rows, SEQUENCE_TABLE))
-    for settings, count, first in ((ClozeSettings(), 10, 0), (TINY.cloze, 8, 2)):
+    for settings, count, first in (
+        (ClozeSettings(separate_sentences=False), 10, 0),
+        (TINY.cloze, 8, 2),
+    ):
         items = make_items(tmp_path / "dev.parquet", settings)
         assert len(items) == count and {seed.verb for seed, _ in items} == {f"v{first}"}
         assert {events[0].verb for _, each in items for events in each} == {f"v{first + 1}"}

@@ -126,7 +126,7 @@ def test_narrative_cloze_files_become_events(tmp_path):
     (tmp_path / "items.txt").write_text(
         "\n".join(map(str.strip, lines.replace("\n", ";").split(";")))
     )
-    first, unclosed = BENCHMARKS["cmcnc"](tmp_path / "items.txt", None).choices
+    first, unclosed = BENCHMARKS["cmcnc"](tmp_path / "items.txt", "en_core_web_sm", None).choices
     assert first.prefix == (
         Event("accused", "man", "theft", "of"),
         Event("is", "ship", "port", "in"),
@@ -145,7 +145,10 @@ def test_proscript_gives_one_ordered_pair_of_each_script_in_one_half(file_of):
         "gold_edges_for_prediction": ["3->1", "2->0", "1->2", "0->4"],
     }
     path = file_of(*(script | {"scenario": f"goal {n}"} for n in range(30)))
-    halves = [BENCHMARKS[name](path, None).choices for name in ("proscript", "proscript_dev")]
+    halves = [
+        BENCHMARKS[name](path, "en_core_web_sm", None).choices
+        for name in ("proscript", "proscript_dev")
+    ]
     assert all(halves) and sum(map(len, halves)) == 30
     for prefix, (true, reverse) in halves[0] + halves[1]:
         assert not prefix and reverse == true[::-1] and true[0].subject == "they"
@@ -155,6 +158,6 @@ def test_proscript_gives_one_ordered_pair_of_each_script_in_one_half(file_of):
 @pytest.mark.parametrize(("name", "items"), [("cmcnc", 251), ("cmcnc_dev", 71), ("mcnc", 4001)])
 def test_the_published_files_are_verified_and_read_whole(third_party, monkeypatch, name, items):
     monkeypatch.setenv("EVENTLM_MIRROR", str(third_party / "benchmarks"))
-    choices = BENCHMARKS[name](published_set(name), None).choices
+    choices = BENCHMARKS[name](published_set(name), "en_core_web_sm", None).choices
     assert len(choices) == items
     assert all(c.is_readable and c.prefix and len(c.candidates) >= 5 for c in choices)

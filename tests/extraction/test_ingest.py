@@ -29,8 +29,8 @@ def job(tmp_path, parser, monkeypatch):
     def run(chosen, settings=settings):
         tables = tmp_path / "mentions.parquet", tmp_path / "sentences.parquet"
         with chosen as pool:
-            store = ParseStore(tmp_path / FILE, parser)
-            counts = ingest(settings, parser, pool, store, *tables, tmp_path / "skipped.txt")
+            store = ParseStore(tmp_path, parser)
+            counts = ingest(settings, parser, pool, store, tmp_path)
         return counts, [table.read_bytes() for table in tables]
 
     return run
@@ -129,7 +129,7 @@ def test_a_damaged_store_is_made_again(three, tmp_path, kept):
 
 
 def test_the_store_is_trimmed_from_its_oldest(tmp_path, parser):
-    store, keys = ParseStore(tmp_path / FILE, parser), [b"%d" % n for n in range(1000)]
+    store, keys = ParseStore(tmp_path, parser), [b"%d" % n for n in range(1000)]
     store.add(dict.fromkeys(keys, b"x" * 2000))
     store.trim(gigabytes=0.001)
     assert 5e5 < (tmp_path / FILE).stat().st_size <= 1e6
@@ -138,8 +138,8 @@ def test_the_store_is_trimmed_from_its_oldest(tmp_path, parser):
 
 
 def test_another_parser_does_not_share_parses(tmp_path, parser):
-    ParseStore(tmp_path / FILE, parser).add({b"key": b"entry"})
-    assert ParseStore(tmp_path / FILE, parser / "tagger").get([b"key"]) == {}
+    ParseStore(tmp_path, parser).add({b"key": b"entry"})
+    assert ParseStore(tmp_path, parser / "tagger").get([b"key"]) == {}
 
 
 @pytest.mark.slow
@@ -189,6 +189,25 @@ def test_every_document_is_accounted_for(job, tmp_path):
     assert counts["events"] == {"extracted": 2, "kept": 1, "dropped": {"pronoun": 1}}
     assert "a.jsonl, line 5" in (tmp_path / "skipped.txt").read_text()
     assert pq.read_table(tmp_path / "events.parquet")["verb"].to_pylist() == ["arrested"]
+
+
+def test_a_file_that_does_not_decode_is_found_before_any_parsing(job, tmp_path):
+    (folder := tmp_path / "corpus").mkdir()
+    write_news(folder / "a.jsonl", 200)
+    (folder / "z.txt").write_bytes(b"caf\xe9")
+    with pytest.raises(UserError, match=r"z\.txt"):
+        job(counting := CountingEngine(), ReaderSettings(path=str(folder)))
+    assert counting.submitted == 0
+
+
+def test_changed_metadata_changes_only_its_own_table(job, tmp_path):
+    def run(year):
+        (tmp_path / "a.csv").write_text(f"text,year\nPolice arrested a man.,{year}\n")
+        tables = job(engine(1), ReaderSettings(path=str(tmp_path / "a.csv")))
+        assert pq.read_table(tmp_path / "documents.parquet")["year"].to_pylist() == [year]
+        return tables
+
+    assert run(2001) == run(2002)
 
 
 def test_a_corpus_without_events_says_what_to_check(job, tmp_path):

@@ -1,6 +1,7 @@
 """Each client against a server on loopback that misbehaves in a given order."""
 
 import errno
+import gzip
 import hashlib
 import importlib.util
 import io
@@ -9,6 +10,7 @@ import ssl
 import threading
 import time
 import zipfile
+from email.utils import formatdate
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -39,6 +41,7 @@ def wheel():
 
 
 CONTENT = wheel()
+PACKED = gzip.compress(CONTENT)
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
 
 
@@ -49,6 +52,7 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(server.index_status, f'<a href="/{NAME}">news</a>'.encode())
             return
         server.requests += 1
+        server.asked = self.path
         match server.script.pop(0) if server.script else 200:
             case "drop":
                 self.answer(200, CONTENT, [CONTENT[:50]])
@@ -60,13 +64,21 @@ class Handler(BaseHTTPRequestHandler):
                 for start in range(0, len(CONTENT), 15):
                     time.sleep(SHORT_SILENCE / 10)
                     self.wfile.write(CONTENT[start : start + 15])
+            case "gzip":
+                self.answer(200, PACKED, headers={"Content-Encoding": "gzip"})
+            case "later":
+                self.answer(
+                    503, b"", headers={"Retry-After": formatdate(time.time() + 60, usegmt=True)}
+                )
             case status:
                 self.answer(status, CONTENT)
 
-    def answer(self, status, content, sent=None):
+    def answer(self, status, content, sent=None, headers=()):
         self.send_response(status)
         self.send_header("Content-Length", str(len(content)))
         self.send_header("Content-Type", "text/html")
+        for header in dict(headers).items():
+            self.send_header(*header)
         if status == 429:
             self.send_header("Retry-After", "30")
         self.end_headers()
@@ -194,3 +206,14 @@ def test_the_transformer_pipeline_is_refused_before_its_download(server, monkeyp
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(UserError, match=r"needs spacy-curated-transformers.*\[trf\]"):
         pipelines.find_pipeline("en_core_web_trf")
+
+
+def test_a_download_is_the_exact_bytes_at_the_exact_link(server):
+    server.script, path = ["gzip"], f"/a%2Fb?signature=x%2Fy%3D%7E&name={NAME}"
+    assert from_url(server.url + path, hashlib.sha256(PACKED).hexdigest()).read_bytes() == PACKED
+    assert server.asked == path
+
+
+def test_retry_after_may_be_a_date(server, fetch):
+    server.script = ["later"]
+    assert fetch("web") == CONTENT and 40 < server.waits[0] <= 60

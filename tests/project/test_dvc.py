@@ -61,7 +61,9 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
     before = [path.read_bytes() for path in held_out]
     set_params(project, {"perturb.kind": "mask"})
     assert status(project) == {
-        "perturb": [{"changed deps": {"params.yaml": {"perturb.kind": "modified"}}}]
+        "perturb": [
+            {"changed deps": {"params.yaml": {"perturb.kind": "modified", "perturb": "modified"}}}
+        ]
     }
     stages = reran(project, "exp", "run", "-S", "perturb.kind=dropout")
     assert stages == {"perturb", *stages_of("rnnlm", "haqae")}

@@ -1,6 +1,8 @@
 """The explorer, in headless Chromium."""
 
+import csv
 import json
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -29,19 +31,36 @@ def step_of(agent, verb, patient, paraphrases=()):
         "phrase": f"{agent} {verb} {patient}",
         "parts": parts,
         "documents": 40,
+        "mentions": 45,
         "is_seed": False,
-        "evidence": [{"document": f"on-{verb}", "sentence": 3, "text": text, "marks": marks}],
+        "evidence": [
+            {
+                "document": f"on-{verb}",
+                "sentence": 3,
+                "text": text,
+                "marks": marks,
+                "metadata": {"outlet": f"={agent}"},
+            }
+        ],
     }
 
 
 def script_of(steps, fillers, order=(), branches=(), note=None):
+    def arrow(before, after):
+        first, then = (steps[n]["evidence"][0] for n in (before, after))
+        quote = first | {"cue": "tense", "then": then | {"sentence": 4}}
+        counts = {"before": before, "after": after, "documents": 9, "against": 2}
+        return counts | {"evidence": [quote], "evidence_against": [quote | {"cue": "telling"}]}
+
     return {
+        "id": f"{steps[0]['lemma'][:8]}:" if steps else "fly:cat",
         "title": steps[0]["phrase"] if steps else "cat flew plane",
         "documents": 40,
+        "situation_documents": 60,
         "note": note,
         "roles": [{"name": names[0], "fillers": names} for names in fillers],
         "steps": [step | {"is_seed": index == 0} for index, step in enumerate(steps)],
-        "order": [{"before": before, "after": after, "documents": 9} for before, after in order],
+        "order": [arrow(*pair) for pair in order],
         "branches": list(branches),
     }
 
@@ -76,6 +95,10 @@ def explorer(tmp_path_factory):
     return path
 
 
+def link(script):
+    return urlencode({"script": script["id"]})
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
@@ -91,6 +114,10 @@ def test_search_reads_titles_steps_paraphrases_and_fillers(visit, explorer):
         "Senate  passed": [BILL],
         "acquitted": [ARREST],
         "detain": [ARREST],
+        "arrests": [ARREST],
+        "signing": [BILL],
+        "men hearing": [ARREST],
+        "then senate": [BILL],
         "decret": [BILL],
         "police": [ARREST, BILL],
         "": [ARREST, BILL, NASTY, EMPTY],
@@ -106,18 +133,18 @@ def test_search_reads_titles_steps_paraphrases_and_fillers(visit, explorer):
 
 def test_a_click_shows_the_sentences_marked_in_the_figures_colours(visit, explorer):
     page = visit(explorer)
-    step = page.get_by_role("button", name="jury acquitted man")
+    step = page.get_by_role("button", name="jury acquitted man, 40")
     step.click()
     expect(step).to_have_attribute("aria-pressed", "true")
     expect(page.locator("blockquote")).to_have_text("🚨 Then jury acquitted a man.")
     assert page.locator("blockquote mark").all_text_contents() == ["jury", "acquitted", "man"]
     ink = step.get_by_text("man", exact=True).evaluate("text => getComputedStyle(text).fill")
     expect(page.locator("blockquote mark").last).to_have_css("color", ink)
-    expect(page.locator("cite")).to_have_text("Document on-acquitted, sentence 3")
+    expect(page.locator("cite")).to_have_text("Document on-acquitted, sentence 3 · outlet: =jury")
     expect(page.locator("dd")).to_have_text(
-        ["police arrested man (9 documents)", "jury convicted man"]
+        ["police arrested man (9 documents for, 2 against)", "jury convicted man"]
     )
-    page.get_by_role("button", name="jury heard man").click()
+    page.get_by_role("button", name="jury heard man, 40").click()
     expect(page.locator("#step")).to_contain_text("does not settle its place in time")
 
 
@@ -129,7 +156,7 @@ def test_the_keyboard_reaches_everything(visit, explorer, width):
     with page.expect_download() as saving:
         press(page, "Tab", "Enter")
     assert saving.value.suggested_filename == "senate-passed-bill.svg"
-    press(page, "Tab", "Tab", "ArrowDown", "Space")
+    press(page, "Tab", "Tab", "Tab", "ArrowDown", "Space")
     expect(page.locator("blockquote")).to_contain_text("president signed")
     press(page, "Escape")
     expect(page.locator('[data-step="1"]')).to_be_focused()
@@ -141,8 +168,8 @@ def test_the_keyboard_reaches_everything(visit, explorer, width):
 def test_back_retraces_the_way_and_reloading_keeps_the_place(visit, explorer):
     page = visit(explorer, PHONE)
     page.fill("#search", "police")
-    link = page.get_by_role("link", name="senate passed bill")
-    link.click()
+    entry = page.get_by_role("link", name="senate passed bill")
+    entry.click()
     page.click('[data-step="2"]')
     page.click('[data-step="1"]')
     page.reload()
@@ -152,12 +179,12 @@ def test_back_retraces_the_way_and_reloading_keeps_the_place(visit, explorer):
     page.locator("#save-svg").focus()
     page.go_back()
     expect(page.locator("#search")).to_have_value("police")
-    expect(link).to_be_focused()
+    expect(entry).to_be_focused()
 
 
-@pytest.mark.parametrize(("index", "script"), [(0, ARREST), (2, NASTY)])
-def test_the_saved_files_are_the_figure_and_the_script(visit, explorer, index, script):
-    page = visit(explorer, fragment=f"#script={index}&step=1")
+@pytest.mark.parametrize("script", [ARREST, NASTY], ids=["plain", "hostile"])
+def test_the_saved_files_are_the_figure_and_the_script(visit, explorer, script):
+    page = visit(explorer, fragment=f"#{link(script)}&step=1")
 
     def saved(button):
         with page.expect_download() as saving:
@@ -169,7 +196,7 @@ def test_the_saved_files_are_the_figure_and_the_script(visit, explorer, index, s
 
 
 def test_corpus_text_stays_text(visit, explorer):
-    page = visit(explorer, fragment="#script=2&step=1")
+    page = visit(explorer, fragment=f"#{link(NASTY)}&step=1")
     for selector in ("#about", "#title", "#caution", "h3", "blockquote", "cite"):
         expect(page.locator(selector)).to_contain_text(HOSTILE)
     assert page.locator("img").count() == 0 and page.locator("script").count() == 2
@@ -178,13 +205,19 @@ def test_corpus_text_stays_text(visit, explorer):
 @pytest.mark.parametrize("width", [PHONE, 800, 1280])
 def test_the_page_never_scrolls_sideways(visit, explorer, width):
     page = visit(explorer, width)
-    for fragment in ("", "query=volcano", "script=0", "script=2", "script=2&step=11", "script=3"):
+    for fragment in (
+        "",
+        "query=volcano",
+        *map(link, (ARREST, NASTY, EMPTY)),
+        f"{link(NASTY)}&step=11",
+        f"{link(NASTY)}&arrow=1",
+    ):
         page.goto(f"{explorer.as_uri()}#{fragment}")
         assert fits_the_window(page), fragment
 
 
 def test_on_a_phone_a_step_and_its_evidence_are_in_sight_together(visit, explorer):
-    page = visit(explorer, PHONE, "#script=2")
+    page = visit(explorer, PHONE, f"#{link(NASTY)}")
     step = page.locator('[data-step="4"]')
     step.click()
     box, sheet = step.bounding_box(), page.locator("#evidence").bounding_box()
@@ -196,7 +229,7 @@ def test_on_a_phone_a_step_and_its_evidence_are_in_sight_together(visit, explore
 def test_quotes_may_lack_text_or_marks_and_marks_may_overlap(visit, tmp_path):
     marks = [{"start": a, "end": b, "role": 0} for a, b in [(6, 99), (0, 5), (2, 4)]]
     quotes = [
-        {"document": 7, "sentence": 0, "text": text, "marks": marks}
+        {"document": 7, "sentence": 0, "text": text, "marks": marks, "metadata": {}}
         for text, marks in [(None, marks), ("It snowed.", []), ("Roads closed.", marks)]
     ]
     script = ARREST | {"steps": [step | {"evidence": quotes} for step in ARREST["steps"]]}
@@ -206,9 +239,51 @@ def test_quotes_may_lack_text_or_marks_and_marks_may_overlap(visit, tmp_path):
     assert page.locator("blockquote").all_text_contents() == ["It snowed.", "Roads closed."]
 
 
-def test_empty_results_say_why_and_a_stale_address_is_ignored(visit, explorer, tmp_path):
-    expect(visit(explorer, fragment="#script=3").locator("#caution")).to_have_text(EMPTY["note"])
-    stale = visit(explorer, fragment="#script=80&step=x")
-    expect(stale.locator("#title")).to_have_text(ARREST["title"])
+def test_empty_results_say_why_and_a_stale_address_opens_no_other_script(visit, explorer, tmp_path):
+    expect(visit(explorer, fragment=f"#{link(EMPTY)}").locator("#caution")).to_have_text(
+        EMPTY["note"]
+    )
+    stale = visit(explorer, fragment="#script=0&step=x")
+    expect(stale.get_by_role("alert")).to_contain_text("is not in this file")
+    expect(stale.locator("main")).to_be_hidden()
     write_explorer(tmp_path / "scripts.html", [], "No articles.")
     expect(visit(tmp_path / "scripts.html").get_by_role("status")).to_contain_text("No recurring")
+
+
+@pytest.mark.parametrize("width", [1280, PHONE])
+def test_the_keyboard_reaches_an_arrows_sentences(visit, explorer, width):
+    page = visit(explorer, width, f"#{link(BILL)}&step=0")
+    page.locator("#evidence").focus()
+    press(page, *["Tab"] * (2 if width == PHONE else 1), "Enter")
+    expect(page.locator("#step")).to_contain_text("9 documents for, 2 against")
+    expect(page.locator("h4")).to_have_text(["For", "Against"])
+    expect(page.locator("#quotes li").first).to_contain_text("The tenses give the order.")
+    expect(page.locator("blockquote").nth(1)).to_contain_text("president signed")
+
+
+def test_a_click_on_an_arrow_shows_its_sentences(visit, explorer):
+    page = visit(explorer, fragment=f"#{link(BILL)}")
+    page.locator('.order[data-before="0"] polygon').click(force=True)
+    expect(page.locator("h3")).to_have_text("senate passed bill → president signed bill")
+
+
+def test_on_a_phone_steps_are_legible_and_close_leaves_no_dead_back(visit, explorer):
+    page = visit(explorer, PHONE)
+    page.locator("#list a").nth(2).click()
+    scale = page.evaluate("document.querySelector('#figure svg').getScreenCTM().a")
+    assert 13 * scale >= 11.5
+    for _ in range(2):
+        page.click('[data-step="1"]')
+        page.get_by_role("button", name="Close").click()
+        expect(page.locator("#close")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("#list")).to_be_visible()
+
+
+def test_the_saved_evidence_says_that_it_is_a_sample_and_stays_text(visit, explorer):
+    page = visit(explorer, fragment=f"#{link(BILL)}")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save a sample of the evidence").click()
+    assert saving.value.suggested_filename == "senate-passed-bill.sample.csv"
+    rows = list(csv.DictReader(saving.value.path().read_text("utf-8-sig").splitlines()))
+    assert [row["outlet"] for row in rows] == ["'=senate", "'=president", "'=president"]

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+import eventlm
 from eventlm.project.params import Params
 from eventlm.stages import ingest, scripts
 
@@ -59,13 +60,29 @@ def application(number):
     )
 
 
+# Each is told in so many documents, among which only a number varies.
+TOLD = {
+    "race": (12, "The musher won the race. The musher fed {} dogs. The musher lifted the trophy."),
+    "poll": (6, "The candidate printed {} leaflets. The candidate won the election."),
+    "bath": (12, "I filled the tub. I took a bath. I used {} towels. I drained the tub."),
+    "theft": (
+        12,
+        "Police arrested a man. He was accused of stealing a car. He was fined for missing a "
+        "hearing. On day {} the man lied about his contacts.",
+    ),
+    "citizen": (2, "A woman arrested a young man on day {}."),
+    "firm": (6, "The takeover angered {} workers. The bombing of the office hurt the firm."),
+    "loop": (6, "The airplane ground looped to the left. It ground-looped on day {}."),
+}
+
+
 def documents():
     rng = random.Random(0)
     for number in range(24):
         for story in (flight, workshop):
             aside = f"The neighbor {rng.choice(ASIDES)} {number} times in {rng.choice(TOWNS)}."
             yield f"{story.__name__}{number}", " ".join([*story(rng, number), aside])
-    for number in range(8):
+    for number in range(12):
         yield f"career{number}", career(number)
         yield f"application{number}", application(number)
     # One affair, told over and over.
@@ -76,28 +93,29 @@ def documents():
         )
     for number in range(3):
         yield (
-            f"<b>rare{number}</b>",
+            "=<b>rare</b>",
             f"The volcano erupted on day {number}. The volcano buried the village.",
         )
+    for name, (count, text) in TOLD.items():
+        yield from ((f"{name}{number}", text.format(number + 2)) for number in range(count))
 
 
-@pytest.fixture(scope="session")
-def storied(tmp_path_factory, parser):
+def build(folder, rows, parser):
     """A project's folder after the stages `ingest` and `scripts`."""
-    folder = tmp_path_factory.mktemp("it's [stories]")
-    lines = (json.dumps({"id": name, "text": text}) for name, text in documents())
-    (folder / "stories.jsonl").write_text("\n".join(lines))
+    (folder / "stories.jsonl").write_text("\n".join(map(json.dumps, rows)))
     rng = np.random.default_rng(0)
     others = "delivered shipped polished weighed landed boarded cleaned painted opened washed"
     groups = [*ALIKE, *([word] for word in others.split())]
-    rows = [
+    vectors = [
         (w, base + 0.2 * rng.normal(size=50))
         for words in groups
         for base in [rng.normal(size=50)]
         for w in words
     ]
-    (folder / "vectors.txt").write_text("".join(f"{w} {' '.join(map(str, v))}\n" for w, v in rows))
-    values = {"corpus": {"path": "stories.jsonl", "id_column": "id"}, "runtime": {"workers": 1}}
+    (folder / "vectors.txt").write_text(
+        "".join(f"{w} {' '.join(map(str, v))}\n" for w, v in vectors)
+    )
+    values = {"corpus": {"path": "stories.jsonl"}, "runtime": {"workers": 1}}
     values |= {"parser": {"path": str(parser)}, "vectors": {"path": "vectors.txt"}}
     (folder / "params.yaml").write_text(json.dumps(values))
     with pytest.MonkeyPatch.context() as patch:
@@ -105,3 +123,24 @@ def storied(tmp_path_factory, parser):
         for stage in (ingest, scripts):
             stage.run(Params.model_validate(values))
     return folder
+
+
+@pytest.fixture(scope="session")
+def storied(tmp_path_factory, parser):
+    rows = (
+        {"id": name, "text": text, "year": 2000 + n % 20, "step": "=1+1", "town": TOWNS[n // 2 % 2]}
+        for n, (name, text) in enumerate(documents())
+    )
+    return build(tmp_path_factory.mktemp("it's [stories]"), rows, parser)
+
+
+@pytest.fixture
+def built(tmp_path, parser):
+    """The scripts of these rows."""
+    return lambda rows: eventlm.open_scripts(build(tmp_path, rows, parser) / "data" / "scripts")
+
+
+@pytest.fixture(name="scripts")
+def opened(storied, monkeypatch):
+    monkeypatch.chdir(storied)
+    return eventlm.open_scripts()

@@ -27,7 +27,10 @@ def script_of(verbs, order=(), branches=(), name="man", note=None):
         "note": note,
         "roles": [{"name": name, "fillers": [name, "suspect", "woman"]}],
         "steps": steps,
-        "order": [{"before": before, "after": after, "documents": 3} for before, after in order],
+        "order": [
+            {"before": before, "after": after, "documents": 3, "against": 0}
+            for before, after in order
+        ],
         "branches": list(branches),
     }
 

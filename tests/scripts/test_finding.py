@@ -1,25 +1,20 @@
 import json
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from support import run
 
 import eventlm
 from eventlm.project.params import load_params
-from eventlm.scripts import association, counting, finding, steps
-from eventlm.scripts.relations import Relations
-from eventlm.scripts.seeds import Seed
-from eventlm.scripts.store import VOTES
+from eventlm.scripts import building, indexing, situations
+from eventlm.scripts.order import VOTE
+from eventlm.scripts.order import order_of as arrows_of
 from eventlm.stages import scripts as stage
-
-
-@pytest.fixture
-def scripts(storied, monkeypatch):
-    monkeypatch.chdir(storied)
-    return eventlm.open_scripts()
 
 
 def steps_of(script):
@@ -50,16 +45,11 @@ def test_alternatives_are_a_branch(scripts, seed, outcomes):
     assert [{script["steps"][n]["lemma"] for n in g} for g in script["branches"]] == [outcomes]
 
 
-def test_the_rarer_side_of_a_branch_is_added_to_a_full_script(scripts, monkeypatch):
-    monkeypatch.setattr(steps, "MAX_STEPS", 2)
-    assert set(steps_of(scripts.around("builder filed permit"))) == {"file", "approve", "reject"}
-
-
-@pytest.mark.parametrize(("before", "after", "lead"), [(600, 400, 0), (700, 300, 700), (1, 0, 0)])
-def test_an_order_needs_a_clear_majority_as_well_as_significance(before, after, lead):
-    votes = dict.fromkeys(VOTES, 0) | {"told_before": before, "told_after": after}
-    store = SimpleNamespace(rows=lambda *_: [{"slot": "a/x", "other": "b/x", **votes}])
-    assert Relations(store, ["a/x", "b/x"]).lead(["a/x"], ["b/x"]) == lead
+@pytest.mark.parametrize(("before", "after", "arrows"), [(600, 400, 0), (700, 300, 1), (1, 0, 0)])
+def test_an_order_needs_a_clear_majority_as_well_as_significance(before, after, arrows):
+    votes = np.array([(0, 1, 0, 0, 0)] * before + [(1, 0, 0, 0, 0)] * after, VOTE)
+    edges, _ = arrows_of(votes, np.ones(len(votes)), votes[:0], 2, set())
+    assert [(len(each.votes), len(each.against)) for each in edges] == [(before, after)] * arrows
 
 
 def test_steps_that_come_either_way_round_are_left_unordered(scripts):
@@ -70,16 +60,14 @@ def test_steps_that_come_either_way_round_are_left_unordered(scripts):
     }
 
 
-def test_paraphrases_are_one_step_and_match_as_a_seed(scripts):
+def test_paraphrases_are_one_step(scripts):
     step = steps_of(scripts.around("farmer delivered engine"))["repair"]
     assert (step["paraphrases"], step["documents"]) == (["mend"], 24)
     assert step["phrase"] == "mechanic repaired engine"
-    assert scripts.around("mechanic mended engine")["documents"] == 24
 
 
-def test_an_agent_is_put_in_the_active_past_however_the_text_has_it(scripts):
-    phrases = {step["phrase"] for step in scripts.around("singer retired")["steps"]}
-    assert "singer sang anthem" in phrases
+def test_a_step_has_the_voice_of_its_evidence(scripts):
+    assert steps_of(scripts.around("singer retired"))["sing"]["phrase"] == "anthem was sung"
 
 
 def test_one_role_runs_through_the_steps(scripts):
@@ -114,7 +102,7 @@ def test_a_quote_is_its_documents_sentence_with_the_events_words_marked(scripts)
         "The engine was delivered.",
         "delivered farmer engine _NULL_",
         "farmer deliver engine",
-        "An old farmer delivers the big engine",
+        "A farmer delivers the engines!",
     ],
 )
 def test_a_seed_matches_by_lemma_however_it_is_put(scripts, typed):
@@ -123,28 +111,106 @@ def test_a_seed_matches_by_lemma_however_it_is_put(scripts, typed):
 
 def test_thin_or_absent_evidence_is_said_and_never_filled_in(scripts):
     thin, absent = scripts.around("volcano erupted"), scripts.around("bakers kneaded dough")
-    assert thin["note"].startswith("Only 3 documents hold") and set(steps_of(thin)) == {
+    assert thin["note"].startswith("Only 3 documents hold") and [*steps_of(thin)] == [
         "erupt",
         "bury",
-    }
+    ]
     assert (absent["documents"], absent["steps"]) == (0, []) and "No document" in absent["note"]
     assert scripts.around("violence erupted")["documents"] == 0
-    assert '"zebra"' in scripts.around("zebra delivered engine")["note"]
+    near = scripts.around("zebra delivered engine")
+    assert near["documents"] == 0 and '"someone delivered engine" (24)' in near["note"]
+    assert scripts.around(near["nearest"][0]["id"])["documents"] == 24
 
 
-def test_an_object_narrows_its_subjects_event_if_enough_documents_have_it(scripts, monkeypatch):
-    store, seed = scripts._store, Seed("land", {"subject": None, "object": "plane"})
-    assert finding._sample(store, seed, "subject").documents == 54
-    rare = Seed("land", {"subject": None, "object": "engine"})
-    assert finding._sample(store, rare, "subject").documents == 54
-    monkeypatch.setattr(finding, "THIN_DOCUMENTS", 0)
-    assert finding._sample(store, rare, "subject").documents == 0
+def test_steps_learned_from_a_sample_are_counted_in_every_document(scripts, monkeypatch):
+    monkeypatch.setattr(situations, "MAX_READ", 10)
+    assert steps_of(scripts.around("farmer delivered engine"))["ship"]["documents"] == 24
 
 
-def test_a_sample_says_that_it_is_one(scripts, monkeypatch):
-    monkeypatch.setattr(association, "MAX_CHAINS", 20)
-    script = scripts.around("someone landed")
-    assert script["documents"] == 54 and "counted in 20 of them" in script["note"]
+@pytest.mark.parametrize(
+    ("seed", "documents"),
+    [
+        ("candidate won election", 6),
+        ("musher won race", 12),
+        ("candidate won race", 0),
+        ("police arrested man", 12),
+        ("woman arrested man", 2),
+        ("A young man was arrested.", 2),
+        ("A man was arrested by the police", 12),
+        ("man arrested", 14),
+        ("earthquake buried village", 0),
+        ("I took a bath.", 12),
+        ("we took a bath", 0),
+        ("man stole car", 0),  # it is only alleged
+        ("takeovers", 6),
+        ("bombing", 6),
+        ("ground looped", 0),
+    ],
+)
+def test_every_word_of_a_seed_narrows_it(scripts, seed, documents):
+    assert scripts.around(seed)["documents"] == documents
+
+
+def test_a_verbs_senses_stay_apart(scripts):
+    assert [*steps_of(scripts.around("candidate won election"))] == ["print", "win"]
+
+
+def test_allegations_blame_and_inflections(scripts):
+    script = scripts.around("police arrested man")
+    phrases = [step["phrase"] for step in script["steps"]]
+    assert {"someone allegedly stole car", "man lied about contacts"} <= set(phrases)
+    assert ("miss", "fine") in order_of(script)
+    assert {("steal", "accuse")} <= order_of(script)
+
+
+def test_a_weekday_is_no_year(built):
+    text = "Voters elected the mayor on Tuesday, day {}. The mayor had opened a shop in 2029."
+    script = built({"text": text.format(n)} for n in range(12)).around("voters elected mayor")
+    assert order_of(script) == {("open", "elect")}
+
+
+def test_a_hero_with_only_a_name_and_a_verb_whose_past_is_its_base(built):
+    text = "Nora entered the cafe. Nora read the menu. Nora ordered {} cakes. Nora paid the bill."
+    scripts = built({"text": text.format(n + 2)} for n in range(40))
+    assert scripts.around("someone read menu")["documents"] == 40
+    [script] = scripts.recurring()
+    assert [*steps_of(script)] == ["enter", "read", "order", "pay"]
+
+
+def test_an_id_reopens_its_script(scripts):
+    for script in scripts.recurring():
+        assert scripts.around(script["id"]) == script
+
+
+NOUNS = "pilot plane engine farmer man police permit singer someone I bath volcano Hexley".split()
+VERBS = "landed delivered arrested repaired filed retired took won promoted erupted".split()
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.tuples(*(st.sampled_from(["", *words]) for words in (NOUNS, VERBS, NOUNS))).filter(
+        lambda words: words[1]
+    )
+)
+def test_every_count_is_of_its_own_evidence(scripts, words):
+    for script in (
+        scripts.around(" ".join(words), quotes="all"),
+        scripts.around(words[1], quotes="all"),
+    ):
+        held = [{quote["document"] for quote in step["evidence"]} for step in script["steps"]]
+        assert [step["documents"] for step in script["steps"]] == list(map(len, held))
+        assert len(set().union(*held)) <= script["situation_documents"]
+        for step in script["steps"]:
+            assert not step["is_seed"] or step["documents"] == script["documents"]
+            for part in step["parts"]:
+                if part["role"] is not None and part["text"] not in ("someone", "something"):
+                    told = [part["text"].lower() in q["text"].lower() for q in step["evidence"]]
+                    assert 2 * sum(told) > len(told)
+        for edge in script["order"]:
+            sides = [[q["document"] for q in edge[key]] for key in ("evidence", "evidence_against")]
+            assert [edge["documents"], edge["against"]] == [len(set(side)) for side in sides]
+            assert edge["documents"] > edge["against"] and not set(sides[0]) & set(sides[1])
+            assert {*sides[0], *sides[1]} <= held[edge["before"]] & held[edge["after"]]
 
 
 def test_the_recurring_scripts_are_distinct(scripts):
@@ -163,6 +229,12 @@ def test_the_command(scripts, cli, tmp_path):
     assert json.loads(cli("scripts", "--json")) == scripts.recurring()
     text = cli("scripts", seed, "--svg", tmp_path / "a.svg")
     assert "2. mechanic repaired engine (24 documents; after 1; also mend)" in text
+    assert "1 before 2: 24 documents for, 0 against\n   for, by the order of telling" in text
+    assert (
+        len(json.loads(cli("scripts", seed, "--json", "--quotes", "all"))["steps"][0]["evidence"])
+        == 24
+    )
+    assert "takes a count" in cli("scripts", "--quotes", "some", fails=True)
     assert "mechanic" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
     assert "Give its seed" in cli("scripts", "--svg", tmp_path / "b.svg", fails=True)
     assert "negated" in cli("scripts", "The farmer did not deliver the engine", fails=True)
@@ -173,17 +245,20 @@ def test_outside_a_project_it_says_what_to_run(cli, tmp_path, monkeypatch):
     assert "dvc repro" in cli("scripts", fails=True)
 
 
-def test_a_short_seed_needs_neither_spacy_nor_torch(storied):
-    code = "import sys, eventlm; eventlm.open_scripts().around('pilot landed plane')"
+def test_a_seed_needs_neither_spacy_nor_torch(storied):
+    code = "import sys, eventlm; eventlm.open_scripts().around('The old pilot has landed a plane.')"
     code += "; print(*sys.modules)"
     assert not {"spacy", "torch"} & set(run(storied, sys.executable, "-c", code).stdout.split())
 
 
-def test_a_second_run_writes_the_same_bytes_in_batches_of_any_size(scripts, monkeypatch):
-    def contents():
-        return {file.name: file.read_bytes() for file in Path("data/scripts").iterdir()}
+def test_batches_of_any_size_give_the_same_scripts(scripts, monkeypatch):
+    def answers(opened):
+        seeds = "farmer delivered engine", "pilot landed", "police arrested man", "bombing"
+        found = map(opened.around, seeds)
+        return [({s["phrase"]: s["documents"] for s in f["steps"]}, order_of(f)) for f in found]
 
-    before = contents()
-    monkeypatch.setattr(counting, "CHAIN_BATCH", 50)
+    before = answers(scripts)
+    monkeypatch.setattr(building, "CHUNK_ROWS", 50)
+    monkeypatch.setattr(indexing, "CHUNK_PASSAGES", 7)
     stage.run(load_params(Path("params.yaml")))
-    assert contents() == before
+    assert answers(eventlm.open_scripts()) == before

@@ -37,7 +37,9 @@ def extract(
         bool,
         typer.Option("--all", help="Every mention, unfiltered, with its phrases and sentence."),
     ] = False,
-    text_column: str = "text",
+    text_column: Annotated[
+        list[str] | None, typer.Option(help="Default: text. Repeat it to read several, in order.")
+    ] = None,
     id_column: str | None = None,
     encoding: str = "utf-8",
     min_confidence: Annotated[float, typer.Option(help="For other tools' triples.")] = 0.0,
@@ -49,6 +51,7 @@ def extract(
     stats: Annotated[bool, typer.Option(help="Print counts by reason to standard error.")] = False,
 ) -> None:
     """Print the events of a corpus as JSON Lines."""
+    from eventlm.corpus.census import census_of
     from eventlm.corpus.reader import read_corpus
     from eventlm.corpus.records import Malformed
     from eventlm.extraction.documents import Tally
@@ -64,7 +67,7 @@ def extract(
             ReaderSettings(
                 path=str(path),
                 format=format,
-                text_column=text_column,
+                text_column=text_column or "text",
                 id_column=id_column,
                 encoding=encoding,
                 min_confidence=min_confidence,
@@ -84,14 +87,14 @@ def extract(
         print(f"skipped {record}", file=sys.stderr)
 
     read = chain.from_iterable(read_corpus(settings, on_skip) for settings in corpora)
-    shards = make_shards(read, documents)
-    opening = list(islice(shards, 2))  # one shard is not worth starting processes for
     job = Job(find_pipeline(parser or project_parser()), min_confidence, code_fingerprint())
-    with engine(workers if len(opening) > 1 else 1) as pool:
-        for tables in run_shards(job, chain(opening, shards), pool):
-            tally.add(tables.tally)
-            for row in _mentions(tables) if every else _events(tables, filters, dropped):
-                print(json.dumps(row))
+    with census_of(read, documents) as census:
+        opening = list(islice(shards := make_shards(census), 2))
+        with engine(workers if opening[1:] else 1) as pool:  # one shard is not worth processes
+            for tables in run_shards(job, chain(opening, shards), pool):
+                tally.add(tables.tally)
+                for row in _mentions(tables) if every else _events(tables, filters, dropped):
+                    print(json.dumps(row))
     counted = with_drops(statistics(documents, tally), dropped)
     if stats:
         print(json.dumps(counted, indent=2), file=sys.stderr)

@@ -1,9 +1,8 @@
 """`eventlm scripts`."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -11,72 +10,77 @@ from eventlm.commands.options import AsJson, check_output
 from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.project.scripts import open_scripts
-from eventlm.scripts.display import Script, documents, placed_steps, printable
+from eventlm.scripts.display import printable
+from eventlm.scripts.printing import described, listed
 
-QUOTE_CHARACTERS = 200
+SHOWN_QUOTES, STORED_QUOTES = 1, 5  # in the terminal, and in JSON or a page
 
 
 def scripts(
     seed: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SEED]", help='One event, such as "police arrested man".'),
+        typer.Argument(metavar="[SEED]", help='"police arrested man", "takeover", or an id.'),
     ] = None,
     as_json: AsJson = False,
-    svg: Annotated[Path | None, typer.Option(help="Draw the seed's script in this file.")] = None,
+    quotes: Annotated[
+        str | None, typer.Option(metavar="N|all", help="Quotations for each step and arrow.")
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="Only these documents. May be repeated."),
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Compare the steps between its groups.")
+    ] = None,
+    svg: Annotated[Path | None, typer.Option(help="Draw the script or, with --by, a plot.")] = None,
+    evidence: Annotated[
+        Path | None, typer.Option(help="Write every mention of every step, as .csv or .parquet.")
+    ] = None,
+    html: Annotated[Path | None, typer.Option(help="Write the explorer, a web page.")] = None,
 ) -> None:
     """Show the script around an event or, with none, those that recur in the project's corpus."""
     check_output("--svg", svg, ".svg")
-    if not seed:
-        if svg:
-            raise UserError('--svg draws one script. Give its seed, such as "police arrested man".')
-        found = open_scripts().recurring()
-        print(json.dumps(found) if as_json else "\n".join(_listed(found)))
-        return
-    script = open_scripts().around(" ".join(seed))
+    check_output("--evidence", evidence, ".csv", ".parquet")
+    check_output("--html", html, ".html", ".htm")
+    for option, value in (("--svg", svg), ("--evidence", evidence)):
+        if value and not seed:
+            raise UserError(
+                f'{option} is for one script. Give its seed, such as "man was arrested".'
+            )
+    if quotes is not None and quotes != "all" and not quotes.isdecimal():
+        raise UserError(f'--quotes takes a count or "all", not "{printable(quotes)}".')
+    corpus, subset = open_scripts(), _conditions(where or [])
+    count = STORED_QUOTES if quotes is None else None if quotes == "all" else int(quotes)
+    asked = {"quotes": "all" if count is None else count, "where": subset, "by": by}
+    found = [corpus.around(" ".join(seed), **asked)] if seed else corpus.recurring(**asked)  # type: ignore[arg-type]
     if svg:
+        from eventlm.report.share_plot import share_plot
         from eventlm.scripts.drawing import svg_of
 
-        write_text(svg, svg_of(script))
-    print(json.dumps(script) if as_json else "\n".join(_described(script)))
+        write_text(svg, share_plot(found[0]) if by else svg_of(found[0]))
+    if evidence:
+        corpus.write_evidence(found[0], evidence)
+    if html:
+        from eventlm.report.explorer import write_explorer
 
-
-def _listed(found: list[Script]) -> Iterator[str]:
-    for number, script in enumerate(found, start=1):
-        yield f"{number:2}. {script['title']} ({documents(script['documents'])})"
-        placed = placed_steps(script)
-        ordered = (step["phrase"] for n, step in enumerate(script["steps"]) if n in placed)
-        yield f"    {', '.join(ordered)}"
-    if found:
-        yield '\n`eventlm scripts "TITLE"` shows the order of one\'s steps, and their sentences.'
+        write_explorer(html, found, f"Where {' and '.join(where)}." if where else "")
+    if as_json:
+        print(json.dumps(found[0] if seed else found))
+    elif seed:
+        print(*described(found[0], SHOWN_QUOTES if quotes is None else count), sep="\n")
     else:
-        yield "No script recurs in this corpus. It may be too small; try a seed."
+        print(*listed(found, 0 if quotes is None else count), sep="\n")
 
 
-def _described(script: Script) -> Iterator[str]:
-    yield f"{script['title']} ({documents(script['documents'])})"
-    yield from filter(None, [script["note"]])
-    for role in script["roles"]:
-        yield f"  {role['name']}: {', '.join(role['fillers'])}"
-    placed = placed_steps(script)
-    for n, step in enumerate(script["steps"]):
-        remarks = [documents(step["documents"])]
-        if befores := [str(e["before"] + 1) for e in script["order"] if e["after"] == n]:
-            remarks.append(f"after {', '.join(befores)}")
-        elif n not in placed and len(script["steps"]) > 1:
-            remarks.append("order not settled")
-        for group in script["branches"]:
-            remarks += [f"or {other + 1}" for other in group if n in group and other != n]
-        if step["paraphrases"]:
-            remarks.append(f"also {', '.join(step['paraphrases'])}")
-        yield f"\n{n + 1}. {step['phrase']} ({'; '.join(remarks)})"
-        for quote in step["evidence"][:1]:
-            yield "   " + printable(f"{_excerpt(quote)}[{quote['document']}]")
-
-
-def _excerpt(quote: dict[str, Any]) -> str:
-    if not (text := quote["text"]):
-        return ""
-    verb = next((mark["start"] for mark in quote["marks"] if mark["role"] is None), 0)
-    start = max(0, min(verb - QUOTE_CHARACTERS // 2, len(text) - QUOTE_CHARACTERS))
-    end = start + QUOTE_CHARACTERS
-    return f'"{"..." * (start > 0)}{text[start:end]}{"..." * (end < len(text))}" '
+def _conditions(given: list[str]) -> dict[str, list[str]]:
+    """Several values of one column are alternatives."""
+    where: dict[str, list[str]] = {}
+    for each in given:
+        column, equals, value = each.partition("=")
+        if not equals:
+            raise UserError(
+                f'--where takes COLUMN=VALUE, such as year=2016, not "{printable(each)}".'
+            )
+        column = next((known for known in where if known.lower() == column.lower()), column)
+        where.setdefault(column, []).append(value)
+    return where

@@ -3,6 +3,7 @@
 import csv
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 
 from eventlm.corpus.normalise import clean
@@ -13,6 +14,7 @@ HEADER_SEARCH_LINES = 30
 Row = tuple[int, list[str]]
 
 
+@lru_cache(1000)
 def column_key(name: str) -> str:
     """Column names match whatever their case and spacing."""
     return clean(name.replace("_", " ").replace("-", " ")).casefold()

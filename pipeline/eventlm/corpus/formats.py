@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from eventlm.corpus import ldc, openie, pages, plain, tabular, tei
+from eventlm.corpus import ldc, office, openie, pages, pdf, plain, tabular, tei
 from eventlm.corpus.records import Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unsuitable
@@ -20,6 +20,10 @@ READERS: dict[str, Callable[[Source, ReaderSettings], Iterator[Record]]] = {
     "csv": tabular.read_delimited,
     "tsv": tabular.read_delimited,
     "parquet": tabular.read_parquet,
+    "xlsx": office.read_xlsx,
+    "docx": office.read_docx,
+    "epub": office.read_epub,
+    "pdf": pdf.read_pdf,
     "nitf": ldc.read_nitf,
     "gigaword": ldc.read_gigaword,
     "ollie": openie.read_ollie,
@@ -37,17 +41,20 @@ FORMAT_OF_SUFFIX = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".parquet": "parquet",
+    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    **{f".{name}": name for name in ("docx", "epub", "pdf")},
     ".tei": "tei",
     ".xml": "nitf",
     ".sgml": "gigaword",
 }
+PROSE_FORMATS = ("text", "markdown", "html", "docx", "pdf", "epub")  # a file is one text
 _TEI_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)\b")
 _GIGAWORD_OPENING = re.compile(r"<DOC\s+id\s*=")
 
 
 def format_of(source: Source, wanted: str) -> str:
     named = FORMAT_OF_SUFFIX.get(source.suffix)
-    if wanted == "text" and named in ("markdown", "html"):
+    if wanted == "text" and named in PROSE_FORMATS:
         return named
     if wanted != "auto":
         return wanted

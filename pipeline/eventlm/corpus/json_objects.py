@@ -5,17 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import ijson
-
 from eventlm.corpus.delimited import column_key
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Malformed
 from eventlm.corpus.source import Source, Unreadable
 
-MAX_DEPTH = 100
-MAX_VALUES = 2_000_000  # in one record, with its keys and brackets
-_READ_CHARACTERS = 1 << 20  # the parser scans an unfinished string again with every read
+_READ_CHARACTERS = 1 << 20
 # An array, or an object whose first line ends in an opening bracket or runs on into another key.
 _NOT_A_RECORD_A_LINE = re.compile(r'\[|\{(?:.*[\[{])?[ \t]*[\r\n]|\{.*,[ \r]*\n\s*"')
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+MAX_STATUS_WORDS = 4
 
 
 class JsonObject(NamedTuple):
@@ -49,17 +47,26 @@ def json_objects(source: Source, text_column: str) -> Iterator[JsonObject | Malf
 
 
 def _wrapped_records(value: object, text_column: str) -> list[Any] | None:
-    """The records of {"articles": [...]}, as web services return them."""
+    """The records of {"articles": [...]}, as web services return them, or of a pandas table."""
 
-    def has_text(record: object) -> bool:
-        return isinstance(record, dict) and (
-            text_column in record or column_key(text_column) in map(column_key, record)
-        )
+    def text_of(record: object) -> Any:
+        fields = record.items() if isinstance(record, dict) else ()
+        return next((v for k, v in fields if column_key(k) == column_key(text_column)), None)
 
-    if not isinstance(value, dict) or has_text(value):
+    if not isinstance(value, dict):
         return None
-    lists = [v for v in value.values() if isinstance(v, list) and any(map(has_text, v))]
-    return lists[0] if len(lists) == 1 else None
+    own = text_of(value)
+    if isinstance(own, dict) and all(isinstance(column, dict) for column in value.values()):
+        return [{name: column.get(row) for name, column in value.items()} for row in own]
+    # Its own text may be a status or a query. If it is more, the list is only its comments.
+    if own is not None and len(str(own).split(maxsplit=MAX_STATUS_WORDS)) > MAX_STATUS_WORDS:
+        return None
+    if own is None and value and all(map(text_of, value.values())):
+        return list(value.values())
+    lists = [v for v in value.values() if isinstance(v, list) and any(map(text_of, v))]
+    if len(lists) == 1 and max(len(str(text_of(each))) for each in lists[0]) > len(str(own or "")):
+        return lists[0]
+    return None
 
 
 def _lines(source: Source) -> Iterator[tuple[int, Any] | Malformed]:
@@ -76,49 +83,42 @@ def _lines(source: Source) -> Iterator[tuple[int, Any] | Malformed]:
             yield source.malformed(number, error)
 
 
-class _Feed:
-    """UTF-8 for the parser, refused once a single record has taken too much of it."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._text = source.text()
-        self._line = 1
-        self.since_record = 0
-
-    def read(self, size: int) -> bytes:
-        if self.since_record > MAX_RECORD_CHARACTERS:
-            raise Unreadable(self._source.name, None, TOO_LONG)
-        text = self._text.read(size)
-        self.since_record += len(text)
-        try:
-            encoded = text.encode()
-        except UnicodeEncodeError as error:
-            line = self._line + text.count("\n", 0, error.start)
-            raise Unreadable(self._source.name, line, self._source.wrong_encoding()) from error
-        self._line += text.count("\n")
-        return encoded
-
-
 def _streamed(source: Source) -> Iterator[tuple[int, Any]]:
     """Each item of a top-level array, and each other top-level value."""
-    feed, builder = _Feed(source), ijson.ObjectBuilder()
-    count = depth = values = 0
-    is_in_array = False
-    try:
-        for event, value in ijson.basic_parse(feed, _READ_CHARACTERS, multiple_values=True):
-            if not depth and event == ("end_array" if is_in_array else "start_array"):
-                is_in_array = not is_in_array
+    stream, decoder = source.text(), json.JSONDecoder()
+    text, start, line, count, is_in_array = "", 0, 1, 0, False
+
+    def read_more() -> bool:
+        nonlocal text, start, line
+        if len(text) - start > MAX_RECORD_CHARACTERS:
+            raise Unreadable(source.name, None, TOO_LONG)
+        more = stream.read(max(_READ_CHARACTERS, len(text) - start))
+        source.refuse_undecoded(more, line)
+        text, start, line = text[start:] + more, 0, line + more.count("\n")
+        return bool(more)
+
+    def broken(detail: str) -> Unreadable:
+        return Unreadable(source.name, None, f"record {count + 1}: not JSON ({detail})")
+
+    while True:
+        start = _BETWEEN_VALUES.match(text, start).end()  # type: ignore[union-attr]
+        if start == len(text):
+            if read_more():
                 continue
-            builder.event(event, value)
-            depth += event.startswith("start_") - event.startswith("end_")
-            values += 1
-            if depth > MAX_DEPTH or values > MAX_VALUES:
-                limits = f"is nested over {MAX_DEPTH} deep or has over {MAX_VALUES:,} values"
-                raise Unreadable(source.name, None, f"record {count + 1} {limits}; split it")
-            if not depth:
-                count += 1
-                yield count, builder.value
-                builder, values, feed.since_record = ijson.ObjectBuilder(), 0, 0
-    except (ijson.JSONError, UnicodeError) as error:
-        detail = " ".join(str(error).replace("(right here) ------^", "").split())
-        raise Unreadable(source.name, None, f"record {count + 1}: not JSON ({detail})") from error
+            if is_in_array:
+                raise broken("the file ends inside its array")
+            return
+        if text[start] == "[]"[is_in_array]:
+            start, is_in_array = start + 1, not is_in_array
+            continue
+        try:
+            value, start = decoder.raw_decode(text, start)
+        except RecursionError as error:
+            raise broken("nested too deeply") from error
+        except json.JSONDecodeError as error:
+            may_be_cut = error.msg.startswith("Unterminated") or error.pos > len(text) - 10
+            if may_be_cut and read_more():
+                continue
+            raise broken(f"{error.msg}: {error.doc[error.pos : error.pos + 30]!r}") from error
+        count += 1
+        yield count, value

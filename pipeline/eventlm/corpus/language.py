@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING
+
+from eventlm.lexicon.inflections import is_word
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -22,6 +25,11 @@ def foreign_language(text: str) -> str | None:
     if len(text) < MIN_CHARACTERS or sum(w in _ENGLISH for w in words) > _ENGLISH_SHARE * len(
         words
     ):
+        return None
+    # It mistakes a short text that is full of names, and a dictionary does not.
+    plain = re.findall(r"[^\W\d_]{3,}", text)
+    common = [word.lower() for word in plain if word.islower()] or [word.lower() for word in plain]
+    if 2 * sum(word in _ENGLISH or is_word(word) for word in common) >= len(common):
         return None
     language, probability = _identifier().classify(text)
     return language if language != "en" and probability >= MIN_PROBABILITY else None

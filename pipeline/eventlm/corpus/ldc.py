@@ -27,7 +27,25 @@ def read_nitf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     yield Document(
         source.label if identifier is None else identifier.get("id-string"),
         "\n\n".join("".join(paragraph.itertext()) for paragraph in paragraphs),
+        metadata=_nitf_metadata(root),
     )
+
+
+def _nitf_metadata(root: etree._Element) -> dict[str, object]:
+    named = {each.get("name"): each.get("content") for each in root.iterfind("{*}head/{*}meta")}
+    dates = root.xpath("//*[local-name() = 'pubdata']/@date.publication")
+    return {
+        "date": _day(dates[0]) if dates else None,
+        "desk": named.get("dsk"),
+        "sections": named.get("online_sections"),
+        "headline": root.findtext(".//{*}hedline/{*}hl1"),
+    }
+
+
+def _day(text: str) -> str | None:
+    """From the 19870101 that a date or an id has."""
+    found = re.search(r"(\d{4})(\d\d)(\d\d)", text)
+    return "-".join(found.groups()) if found else None
 
 
 def read_gigaword(source: Source, settings: ReaderSettings) -> Iterator[Record]:
@@ -67,4 +85,8 @@ def _story(source: Source, line: int, sgml: str) -> Record:
     parts = _TEXT_TAG.split(sgml)
     if len(parts) % 2 == 0:
         return source.malformed(line, "<TEXT> is never closed")
-    return Document(identifier, html.unescape(_PARAGRAPH_TAG.sub("\n\n", "\n\n".join(parts[1::2]))))
+    text = html.unescape(_PARAGRAPH_TAG.sub("\n\n", "\n\n".join(parts[1::2])))
+    name = attributes.get("id", "")  # AFP_ENG_19940512.0003
+    return Document(
+        identifier, text, metadata={"source": name.partition("_")[0], "date": _day(name)}
+    )

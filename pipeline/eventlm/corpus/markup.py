@@ -2,17 +2,19 @@
 
 import html.entities
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import cache
+from typing import Any, TypeVar
 
+import turbohtml
 from lxml import etree
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
 from eventlm.corpus.parts import passages
+from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG
 from eventlm.corpus.source import Source, Unreadable
 
 
@@ -20,6 +22,7 @@ class Role(Enum):
     """What an element means for the text around it."""
 
     INLINE = auto()
+    WORD = auto()  # has a space before it
     LINE = auto()
     BLOCK = auto()
     VERBATIM = auto()  # a block in which blank lines count
@@ -37,65 +40,106 @@ _HTML_ROLES = {
     **dict.fromkeys(("body", "pre"), Role.VERBATIM),  # a cell may be plain text with a few tags
     "br": Role.LINE,
 }
+_NEED_NO_END = frozenset([*_HTML_BLOCKS, *"a b body br em html i img input link meta span".split()])
+# The "<" of "x<y", which opens no tag since no ">" comes before the next "<".
+_STRAY = r"""<(?=[A-Za-z])(?!(?:=\s*"[^"]{0,2000}+"|=\s*'[^']{0,2000}+'|[^<>])*+>)"""
+_OPENING, _CLOSING = re.compile(r"<([A-Za-z][\w:-]*)"), re.compile(r"</([\w:-]+)")
 _MARKDOWN_DEPTH = 40  # a list takes two levels
-_PASSAGE_CHARACTERS = 4000  # too few to nest emphasis deeper than the HTML parser goes
-_TOML_FRONT_MATTER = re.compile(r"\A\+\+\+\n.*?\n\+\+\+\n", re.DOTALL)
+_PASSAGE_CHARACTERS = 4000  # bounds how deep emphasis can nest
+# A document may also open with a rule, so front matter must open with a key.
+_FRONT_MATTER = re.compile(
+    r"\A(---|\+\+\+) *\n\s*(?:#.*\n)*[\w\"-]+ ?[:=](?s:.*?)\n(?:\1|\.\.\.) *(?:\n|\Z)"
+)
 _BLANK_LINES = re.compile(r"\n\s*\n")
+Node = TypeVar("Node")
 
 
-def running_text(root: etree._Element, role_of: Callable[[etree._Element], Role]) -> str:
+def running_text(
+    root: Node, contents: Callable[[Node], Iterable[Node | str]], role_of: Callable[[Node], Role]
+) -> str:
     parts: list[str] = []
-    blocks = [Role.BLOCK]
-    walk = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walk:
-        role, is_start = role_of(element), event == "start"
-        if role is Role.OMITTED and is_start:
-            walk.skip_subtree()
-            continue
-        text = (element.text if is_start else element.tail) or ""
-        if role is Role.LINE and not is_start:
-            parts.append("\n")
-            text = text.lstrip()
-        elif role in (Role.BLOCK, Role.VERBATIM):
-            parts.append("\n\n")
-            if is_start:
-                blocks.append(role)
-            else:
-                blocks.pop()
-        parts.append(text if blocks[-1] is Role.VERBATIM else text.replace("\n", " "))
+    stack = [(iter([root]), "", False)]  # what is left of an element, its edge, and if verbatim
+    while stack:
+        rest, edge, is_verbatim = stack[-1]
+        node = next(rest, None)
+        if node is None:
+            parts.append(edge)
+            stack.pop()
+        elif isinstance(node, str):
+            text = node.lstrip() if parts[-1:] == ["\n"] else node
+            parts.append(text if is_verbatim else text.replace("\n", " "))
+        elif (role := role_of(node)) is not Role.OMITTED:
+            is_block = role in (Role.BLOCK, Role.VERBATIM)
+            parts.append("\n\n" if is_block else " " * (role is not Role.INLINE))
+            edge = "\n\n" if is_block else "\n" * (role is Role.LINE)
+            verbatim = role is Role.VERBATIM if is_block else is_verbatim
+            stack.append((iter(contents(node)), edge, verbatim))  # type: ignore[arg-type]
     return _BLANK_LINES.sub("\n\n", "".join(parts)).strip()
 
 
+def xml_contents(element: etree._Element) -> Iterator[etree._Element | str]:
+    yield element.text or ""
+    for child in element:
+        yield from (child, child.tail or "")
+
+
 def xml_root(source: Source) -> etree._Element:
-    """A DOCTYPE may name a remote DTD. Nothing is fetched and no declared entity is expanded."""
+    """A DOCTYPE may name a remote DTD or a file. Nothing is fetched, and no file is read."""
     content = source.whole_bytes()
     parser = etree.XMLParser(
-        resolve_entities=False, load_dtd=False, no_network=True, remove_pis=True
+        resolve_entities=False, load_dtd=False, no_network=True, remove_pis=True, recover=True
     )
     try:
         root = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise Unreadable(source.name, error.lineno, f"not well-formed XML ({error.msg})") from error
-    for entity in root.iter(etree.Entity):  # "&rsquo;" and its like need no DTD
-        entity.tail = html.entities.html5.get(f"{entity.name};", "") + (entity.tail or "")
+    # A repeated xml:id is the one error that loses no text.
+    for fault in parser.error_log.filter_from_errors():
+        if fault.type_name not in ("DTD_ID_REDEFINED", "DTD_XMLID_VALUE", "WAR_UNDECLARED_ENTITY"):
+            raise Unreadable(source.name, fault.line, f"not well-formed XML ({fault.message})")
+    own = root.getroottree().docinfo.internalDTD
+    declared = {
+        each.name: each.content or "" for each in (own.iterentities() if own is not None else ())
+    }
+
+    @cache
+    def text_of(name: str) -> str:  # the parser has refused a loop, and a runaway expansion
+        if name not in declared:
+            return html.entities.html5.get(f"{name};", "")  # "&rsquo;" and its like need no DTD
+        return re.sub(
+            r"&([\w.-]+);|<[^<>]*>", lambda inner: text_of(inner[1] or ""), declared[name]
+        )
+
+    size = 0
+    for entity in root.iter(etree.Entity):
+        if (size := size + len(text_of(entity.name))) > MAX_RECORD_CHARACTERS:
+            raise Unreadable(source.name, entity.sourceline, TOO_LONG)
+        entity.tail = text_of(entity.name) + (entity.tail or "")
     etree.strip_elements(root, etree.Entity, etree.Comment, with_tail=False)
     return root
 
 
-def html_text(page: str) -> str:
-    parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
-    )
-    root = etree.fromstring(page.encode(errors="replace"), parser)
-    for error in parser.error_log.filter_from_fatals():  # the parser drops all that follows one
-        raise ValueError(f"its HTML cannot be read to the end ({error.message.strip()})")
-    return "" if root is None else running_text(root, _html_role)
+def page_text(page: bytes | str) -> str:
+    """Given bytes, the parser finds their encoding as a browser would."""
+    if isinstance(page, bytes):
+        page = re.sub(_STRAY.encode(), b"&lt;", page)
+    else:
+        page = re.sub(_STRAY, "&lt;", page)
+    root = turbohtml.parse(page, positions=False).select_one("html")
+    return running_text(root, _html_contents, _html_role)
+
+
+def html_text(text: str) -> str:
+    """Of prose with some tags, where a "<title>" that is never closed is only a word."""
+    tags = _NEED_NO_END | {name.lower() for name in _CLOSING.findall(text)}
+    text = _OPENING.sub(lambda tag: tag[0] if tag[1].lower() in tags else f"&lt;{tag[1]}", text)
+    return page_text(text.encode(errors="replace").decode())
 
 
 def markdown_text(document: str) -> str:
     parser = _markdown()
     notes: dict[str, object] = {}
-    tokens = parser.parse(_TOML_FRONT_MATTER.sub("", document), notes)
+    tokens = parser.parse(_FRONT_MATTER.sub("", document), notes)
     # At its limit the parser drops the rest without a word.
     if any(token.nesting > 0 and token.level >= _MARKDOWN_DEPTH - 1 for token in tokens):
         raise ValueError(f"its lists or quotations nest past the limit of {_MARKDOWN_DEPTH} levels")
@@ -108,19 +152,28 @@ def without_markdown(paragraph: str) -> str:
     return " ".join(map(html_text, pages))
 
 
-def _html_role(element: etree._Element) -> Role:
-    is_code = element.tag == "pre" and element.find("code") is not None
-    is_note_mark = element.tag == "sup" and element.find("a") is not None
-    is_note = is_note_mark or element.get("class") == "footnotes"
+def _html_contents(element: Any) -> Iterator[Any]:
+    for child in element.children:
+        if isinstance(child, turbohtml.Text):
+            yield child.text
+        elif isinstance(child, turbohtml.Element):
+            yield child
+
+
+def _html_role(element: Any) -> Role:
+    is_code = element.tag == "pre" and element.select_one("code") is not None
+    is_note_mark = element.tag == "sup" and element.select_one("a") is not None
+    is_note = is_note_mark or element.has_class("footnotes")
     return Role.OMITTED if is_code or is_note else _HTML_ROLES.get(element.tag, Role.INLINE)
 
 
 @cache
 def _markdown() -> MarkdownIt:
     # Entities are left for `repair`, which also knows Windows' numbers, such as "&#146;".
-    parser = MarkdownIt(options_update={"maxNesting": _MARKDOWN_DEPTH}).disable("entity")
+    # An indent is more often a paragraph's than code's, which is fenced.
+    parser = MarkdownIt(options_update={"maxNesting": _MARKDOWN_DEPTH}).disable(["entity", "code"])
     parser.enable(["table", "strikethrough"])
-    return parser.use(front_matter_plugin).use(footnote_plugin).use(tasklists_plugin)
+    return parser.use(footnote_plugin).use(tasklists_plugin)
 
 
 @cache

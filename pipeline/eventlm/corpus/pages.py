@@ -1,11 +1,9 @@
 """Web pages and Markdown: one document a file."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from charset_normalizer.utils import any_specified_encoding
-
-from eventlm.corpus.markup import html_text, markdown_text
+from eventlm.corpus.markup import markdown_text, page_text
 from eventlm.corpus.records import Document, Record
 from eventlm.corpus.repair import repaired_characters
 from eventlm.corpus.settings import ReaderSettings
@@ -15,28 +13,27 @@ MAX_MARKDOWN_CHARACTERS = 1_000_000  # the parser may take 400 bytes of memory f
 
 
 def read_html(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    if source.encoding == "utf-8":  # the default gives way to the page's <meta charset>
-        source.encoding = any_specified_encoding(source.content.head) or source.encoding
-    yield _page(source, html_text)
+    source.refuse_office_file()
+    # The default encoding gives way to what the page says.
+    page = source.whole_bytes() if source.encoding == "utf-8" else source.whole_text()
+    yield Document(source.label, page_text(page))
 
 
 def read_markdown(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    def text_of(document: str) -> str:
-        if len(document) <= MAX_MARKDOWN_CHARACTERS:
-            return markdown_text(document)
+    text = written = repaired_characters(source.whole_text())
+    if len(written) > MAX_MARKDOWN_CHARACTERS:
         warnings.warn(
             f"{source.name} is over the limit of {MAX_MARKDOWN_CHARACTERS:,} characters for "
             "Markdown, so it is read as plain text. To leave out its code and front matter, "
             "split it.",
             stacklevel=1,
         )
-        return document
-
-    yield _page(source, text_of)
-
-
-def _page(source: Source, text_of: Callable[[str], str]) -> Record:
-    try:
-        return Document(source.label, text_of(repaired_characters(source.whole_text())))
-    except ValueError as error:
-        return source.malformed(None, error)
+    else:
+        try:
+            text = markdown_text(written)
+        except ValueError as error:
+            yield source.malformed(None, error)
+            return
+    if written.strip() and not text:
+        warnings.warn(f"{source.name} has only code, images or front matter.", stacklevel=1)
+    yield Document(source.label, text)

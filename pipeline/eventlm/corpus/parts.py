@@ -1,4 +1,4 @@
-"""Cutting a long document into parts, each of which then lies in a split of its own."""
+"""Cutting a long document into parts."""
 
 from collections.abc import Iterator
 from dataclasses import replace

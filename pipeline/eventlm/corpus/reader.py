@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from eventlm.corpus.formats import READERS, format_of
+from eventlm.corpus.formats import PROSE_FORMATS, READERS, format_of
+from eventlm.corpus.news_exports import articles_of
+from eventlm.corpus.normalise import text_hash
 from eventlm.corpus.parts import parts
 from eventlm.corpus.records import Document, Malformed, Record
 from eventlm.corpus.repair import repaired
@@ -96,11 +98,11 @@ def _file_records(source: Source, settings: ReaderSettings, survey: Survey) -> I
         if isinstance(record, Malformed):
             yield record
             continue
-        try:
-            document = replace(record, text=repaired(record.text))
-        except ValueError as error:
-            yield source.malformed(None, f"document {record.id}: {error}")
-            continue
-        for part in parts(document, settings.max_document_characters):
-            survey.add(part, is_text_file=name == "text")
-            yield part
+        folder = PurePosixPath(source.label).parent
+        metadata = {"folder": str(folder), **record.metadata} if folder.name else record.metadata
+        document = replace(record, text=repaired(record.text), metadata=metadata)
+        for article in articles_of(document) if name in PROSE_FORMATS else [document]:
+            cut = parts(article, settings.max_document_characters)
+            whole = text_hash(article.content) if cut[1:] else None
+            for part in cut:
+                yield survey.judged(replace(part, whole=whole), is_text_file=name == "text")

@@ -1,9 +1,10 @@
 """What readers yield."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from eventlm.events import Event
+from eventlm.events import Event, format_sequence
 
 MAX_RECORD_CHARACTERS = 20_000_000
 MAX_SENTENCE_CHARACTERS = 10_000  # the most that the parser is given at once
@@ -37,6 +38,17 @@ class Document:
     events: tuple[Event, ...] = ()
     split: str | None = None
     drop_reason: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    whole: int | None = None  # for a part, the hash of the text that it was cut from
+
+    @property
+    def content(self) -> str:
+        if self.events:
+            return format_sequence(self.events)
+        return self.text or " ".join(
+            sentence.text or " ".join(" ".join(triple[:3]) for triple in sentence.triples or ())
+            for sentence in self.sentences
+        )
 
     @property
     def characters(self) -> int:

@@ -8,6 +8,7 @@ from ftfy.fixes import unescape_html
 from eventlm.corpus.gutenberg import without_licence
 from eventlm.corpus.markup import html_text
 from eventlm.corpus.normalise import paragraphs
+from eventlm.lexicon.inflections import is_word
 
 # Quotation marks and the like are left to `normalise`, and entities until the tags are gone.
 _CHARACTERS_ONLY = ftfy.TextFixerConfig(
@@ -29,6 +30,8 @@ _HTML_TAG = re.compile(
     r"|span|strong|style|sub|sup|td|u)>|<(?:br|hr|li|p) ?/?>|<(?:a|br|div|img|p|span) [\w-]+=",
     re.IGNORECASE,
 )
+_BREAK = re.compile(r"[-\xad\u2010][ \t]*\r?\n")
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]++)([-\xad\u2010])[ \t]*\r?\n[ \t]*([^\W\d_]+)")
 _MAX_ESCAPINGS = 4  # feeds escape HTML whose entities were escaped already: "&amp;amp;#39;"
 
 
@@ -40,7 +43,27 @@ def repaired(text: str) -> str:
         if plainer == text:
             break
         text = repaired_characters(plainer)
-    return without_licence(text)
+    return _unbroken(without_licence(text))
+
+
+def _unbroken(text: str) -> str:
+    """Across two lines, "ar-rested" is one word and "long-serving" keeps its hyphen."""
+    if not _BREAK.search(text):
+        return text
+    own = set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", text.lower()))
+
+    def joined(broken: re.Match[str]) -> str:
+        first, hyphen, second = broken.groups()
+        whole = f"{first}{second}".lower()
+        if second in ("and", "or", "to") and not is_word(whole):  # "pre- and post-war"
+            return broken[0]
+        is_compound = second[0].isupper() != first.isupper() or f"{first}-{second}".lower() in own
+        is_compound |= not (whole in own or is_word(whole)) and all(
+            len(w) > 2 and is_word(w.lower()) for w in (first, second)
+        )
+        return first + "-" * (hyphen != "\xad" and is_compound) + second
+
+    return _BROKEN_WORD.sub(joined, text)
 
 
 def repaired_sentence(text: str) -> str:

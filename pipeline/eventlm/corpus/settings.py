@@ -19,6 +19,10 @@ Format = Literal[
     "csv",
     "tsv",
     "parquet",
+    "xlsx",
+    "docx",
+    "pdf",
+    "epub",
     "nitf",
     "gigaword",
     "ollie",
@@ -35,12 +39,16 @@ class ReaderSettings(Settings):
     path: Text
     more: dict[Name, Text] = Field(default_factory=dict)  # further inputs, read after `path`
     format: Format = "auto"
-    text_column: Text = "text"
+    text_column: Text | Annotated[list[Text], Field(min_length=1)] = "text"
     id_column: Text | None = None
     encoding: Text = "utf-8"
     min_confidence: Share = 0.0
     on_error: Literal["stop", "skip"] = "stop"
     max_document_characters: Annotated[int, Field(ge=1000)] | None = 30_000
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [self.text_column] if isinstance(self.text_column, str) else self.text_column
 
     @field_validator("encoding")
     @classmethod

@@ -16,6 +16,12 @@ _UNDECODED = re.compile("[\0\ud800-\udfff]")
 # Zip (today's office files), OLE (the older ones), PDF and RTF.
 _OFFICE_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0\xa1\xb1", b"%PDF-", b"{\\rtf")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
+# These codecs consume the mark. UTF-32's starts as UTF-16's does.
+_MARKS: list[tuple[bytes | tuple[bytes, ...], str]] = [
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+]
 
 
 class Unreadable(UserError):
@@ -77,10 +83,13 @@ class Source:
             raise Unreadable(self.name, None, self.wrong_encoding()) from error
         if len(text) > MAX_RECORD_CHARACTERS:
             raise Unreadable(self.name, None, TOO_LONG)
-        if fault := _UNDECODED.search(text):
-            line = text.count("\n", 0, fault.start()) + 1
-            raise Unreadable(self.name, line, self.wrong_encoding())
+        self.refuse_undecoded(text, 1)
         return text
+
+    def refuse_undecoded(self, text: str, first_line: int) -> None:
+        if fault := _UNDECODED.search(text):
+            line = first_line + text.count("\n", 0, fault.start())
+            raise Unreadable(self.name, line, self.wrong_encoding())
 
     def whole_bytes(self) -> bytes:
         content = io.BufferedReader(self.content, CHUNK_BYTES).read(MAX_RECORD_CHARACTERS + 1)
@@ -99,9 +108,9 @@ class Source:
         if not self.content.head.startswith(_OFFICE_SIGNATURES):
             return
         if self.suffix in (*_WORKBOOK_SUFFIXES, ".csv", ".tsv"):
-            raise Unsuitable(self.name, "is a workbook. Open it and save it as CSV (UTF-8)")
+            raise Unsuitable(self.name, "is a workbook. Save it as .xlsx, or as CSV (UTF-8)")
         raise Unsuitable(
-            self.name, "is a PDF or an office file. Save it as plain text, or a table as CSV"
+            self.name, "is a PDF or an office file. Save it as .docx or .pdf, under such a name"
         )
 
     def wrong_encoding(self) -> str:
@@ -113,13 +122,6 @@ class Source:
 
     def _codec(self) -> str:
         """A byte-order mark overrules the setting."""
-        import webencodings
-
-        named = codecs.lookup(self.encoding)
-        if named.name.startswith("utf-32"):  # whose mark starts as UTF-16's does
-            return named.name
-        unmarked = webencodings.Encoding(named.name, named)
-        _, found = webencodings.decode(self.content.head[:3], unmarked)
-        if found is unmarked:
-            return named.name
-        return "utf-8-sig" if found.name == "utf-8" else "utf-16"  # these two consume the mark
+        named = codecs.lookup(self.encoding).name
+        marked = (codec for mark, codec in _MARKS if self.content.head.startswith(mark))
+        return next(marked, named)

@@ -1,5 +1,6 @@
 """The files of a corpus: one file or a folder, compressed or archived, always streamed."""
 
+import os
 import re
 import tarfile
 import zipfile
@@ -30,6 +31,7 @@ def sources(path: Path, encoding: str) -> Iterator[Source | Malformed]:
         raise UserError(f"{path} does not exist. Check the path.")
     for file in _files(path):
         label = file.relative_to(path).as_posix() if path.is_dir() else file.name
+        label = os.fsencode(label).decode(errors="backslashreplace")  # a name may not be UTF-8
         try:
             yield from _unpacked(file, label, encoding)
         except DAMAGE as error:
@@ -98,7 +100,7 @@ def _members(file_name: str, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]
         return not any(_STRAY.fullmatch(p) for p in PurePosixPath(name).parts if p != "..")
 
     if file_name.endswith(_TAR_SUFFIXES):
-        with tarfile.open(fileobj=packed) as tar:
+        with tarfile.open(fileobj=packed, errors="backslashreplace") as tar:
             for entry in tar:
                 if entry.isfile() and is_wanted(entry.name) and (data := tar.extractfile(entry)):
                     yield PurePosixPath(entry.name).as_posix(), data

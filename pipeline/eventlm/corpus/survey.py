@@ -1,16 +1,16 @@
-"""Warnings about documents that can be read, but will not give what their owner expects."""
+"""Documents that can be read, but will not give what their owner expects."""
 
 import re
 import warnings
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from eventlm.corpus.language import foreign_language
 from eventlm.corpus.records import Document
+from eventlm.errors import UserError
 
 SAMPLE_CHARACTERS = 2000
-LONG_CHARACTERS = 100_000
-LARGE_SHARE = 0.05  # of the corpus: most of a default dev or test split
 _FULL_STOP = re.compile(r"""\w\w[.!?]["'\u201d\u2019)]*(?:\s|$)""")
 
 
@@ -19,22 +19,16 @@ class Survey:
 
     def __init__(self) -> None:
         self._faults: Counter[str] = Counter()
-        self._documents = self._characters = 0
-        self._longest = (0, "")
+        self._documents = self._characters = self._foreign_characters = 0
 
-    def add(self, document: Document, is_text_file: bool) -> None:
-        size = document.characters
+    def judged(self, document: Document, is_text_file: bool) -> Document:
         self._documents += 1
-        self._characters += size
-        self._longest = max(self._longest, (size, document.id))
+        self._characters += document.characters
         sample = _sample(document)
         if language := foreign_language(sample):
-            self._note(
-                document,
-                "not English",
-                f'(it looks like "{language}"). The parser and the rules know only English, so its '
-                "events will be nonsense: translate it or take it out.",
-            )
+            self._foreign_characters += document.characters
+            self._note(document, "not English", f'(it looks like "{language}"), and is left out.')
+            return replace(document, drop_reason="not_english")
         if is_text_file and _is_a_list_of_lines(sample):
             self._note(
                 document,
@@ -42,19 +36,18 @@ class Survey:
                 "and is read as wrapped prose, so an event may span two lines. If each line is a "
                 "headline or a sentence, set corpus.format to sentences (--format sentences).",
             )
+        return document
 
     def finish(self) -> None:
+        if 2 * self._foreign_characters > self._characters:
+            raise UserError(
+                f"Most of the corpus is not English ({self._faults['not English']:,} of "
+                f"{self._documents:,} documents). The parser and the rules know only English: "
+                "translate it, or give only its English documents."
+            )
         for fault, count in self._faults.items():
             if count > 1:
                 _warn(f"{count:,} of {self._documents:,} documents are {fault}.")
-        size, name = self._longest
-        if size > max(LONG_CHARACTERS, LARGE_SHARE * self._characters):
-            _warn(
-                f"The long document {name} is {size / self._characters:.0%} of the corpus. A "
-                "document lies in one split, so train, dev and test will differ in size and kind. "
-                "To cut long documents into parts, set corpus.max_document_characters, to 20000 "
-                "for example."
-            )
 
     def _note(self, document: Document, fault: str, advice: str) -> None:
         self._faults[fault] += 1

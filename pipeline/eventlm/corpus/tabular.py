@@ -1,11 +1,12 @@
 """Documents in a column: JSON, CSV, TSV and Parquet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from eventlm.corpus.delimited import column_key, read_table
+from eventlm.corpus.delimited import Row, column_key, read_table
 from eventlm.corpus.json_objects import json_objects
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Malformed, Record
 from eventlm.corpus.settings import ReaderSettings
@@ -14,42 +15,55 @@ from eventlm.corpus.sources import damaged
 from eventlm.corpus.unpacking import check_expansion
 
 
+class Columns(NamedTuple):
+    """As the file spells them."""
+
+    texts: list[str]
+    identifier: str | None
+
+
 def read_json(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     has_columns = False
-    for found in json_objects(source, settings.text_column):
+    for found in json_objects(source, settings.text_columns[0]):
         if isinstance(found, Malformed):
             yield found
             continue
         try:
-            text, identifier = _columns(found.fields, settings)
+            columns = _columns(found.fields, settings, may_lack_some=has_columns)
             has_columns = True
         except ValueError as error:
             if not has_columns and settings.on_error == "stop":
                 raise Unsuitable(source.name, str(error)) from error
             yield found.malformed(source, f"this record {error}")
             continue
-        record = _document(source, found.number, found.fields[text], found.fields.get(identifier))
+        record = _document(source, found.number, found.fields, columns)
         yield found.malformed(source, record.reason) if isinstance(record, Malformed) else record
 
 
 def read_delimited(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     is_tsv = settings.format == "tsv" or source.suffix == ".tsv"
-    header, rows = read_table(source, settings.text_column, "\t" if is_tsv else ",")
+    header, rows = read_table(source, settings.text_columns[0], "\t" if is_tsv else ",")
     if settings.format == "auto" and header[:4] == ["confidence", "arg1", "rel", "arg2"]:
         raise Unsuitable(
             source.name,
             "is Ollie's output. Set corpus.format (--format) to ollie for its triples, or to tsv "
             "to extract from its sentences anew",
         )
-    text, identifier = _file_columns(source, header, settings)
+    yield from rows_as_documents(source, header, rows, settings)
+
+
+def rows_as_documents(
+    source: Source, header: list[str], rows: Iterable[Row | Malformed], settings: ReaderSettings
+) -> Iterator[Record]:
+    columns = _file_columns(source, header, settings)
     for row in rows:
         if isinstance(row, Malformed):
             yield row
             continue
         number, cells = row
         named = dict(zip(header, cells, strict=False))
-        if text in named:
-            yield _document(source, number, named[text], named.get(identifier or ""))
+        if any(text in named for text in columns.texts):
+            yield _document(source, number, named, columns)
         else:
             yield source.malformed(number, f"{len(cells)} cells under a header of {len(header)}")
 
@@ -57,49 +71,64 @@ def read_delimited(source: Source, settings: ReaderSettings) -> Iterator[Record]
 def read_parquet(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     try:
         table = pq.ParquetFile(source.stream, pre_buffer=False, buffer_size=1 << 20)
-        text, identifier = _file_columns(source, table.schema_arrow.names, settings)
+        columns = _file_columns(source, table.schema_arrow.names, settings)
         for group in map(table.metadata.row_group, range(table.num_row_groups)):
             for column in map(group.column, range(group.num_columns)):
-                if column.path_in_schema in (text, identifier):
-                    check_expansion(column.total_uncompressed_size, column.total_compressed_size)
-        batches = table.iter_batches(256, columns=[text, identifier] if identifier else [text])
-        rows = (row for batch in batches for row in batch.to_pylist())
+                check_expansion(column.total_uncompressed_size, column.total_compressed_size)
+        # Not an image, or an embedding.
+        names = [f.name for f in table.schema_arrow if f.name in columns.texts or _is_plain(f.type)]
+        rows = (
+            row for batch in table.iter_batches(256, columns=names) for row in batch.to_pylist()
+        )
         for number, row in enumerate(rows, start=1):
-            yield _document(source, number, row[text], row.get(identifier))
+            yield _document(source, number, row, columns)
     except pa.ArrowException as error:
         yield damaged(source.name, error)
 
 
-def _document(source: Source, line: int, text: object, identifier: object) -> Record:
-    if text is None:
-        text = ""
-    if not isinstance(text, str):
-        return source.malformed(line, f"the text column holds {type(text).__name__}, not text")
+def _is_plain(kind: pa.DataType) -> bool:
+    is_vector = pa.types.is_nested(kind) and "float" in str(kind).replace("double", "float")
+    return "binary" not in str(kind) and not is_vector
+
+
+def _document(source: Source, line: int, row: Mapping[str, Any], columns: Columns) -> Record:
+    # pandas writes a missing text as NaN, which alone is not equal to itself.
+    texts = [text for name in columns.texts if (text := row.get(name)) is not None and text == text]
+    if odd := [text for text in texts if not isinstance(text, str)]:
+        return source.malformed(line, f"the text column holds {type(odd[0]).__name__}, not text")
+    text = "\n\n".join(filter(None, texts))
     if len(text) > MAX_RECORD_CHARACTERS:
         return source.malformed(line, TOO_LONG)
+    identifier = row.get(columns.identifier) if columns.identifier else None
     name = "" if identifier is None else str(identifier).strip()
     try:
         source.check_decoded(text + name)
     except ValueError as error:
         return source.malformed(line, error)
-    return Document(name or f"{source.label}:{line}", text.replace("\r\n", "\n"))
+    metadata = {
+        key.strip().encode(errors="replace").decode(): value
+        for key, value in row.items()
+        if key.strip() and key not in columns.texts and key != columns.identifier
+    }
+    return Document(name or f"{source.label}:{line}", text.replace("\r\n", "\n"), metadata=metadata)
 
 
-def _file_columns(
-    source: Source, names: Iterable[str], settings: ReaderSettings
-) -> tuple[str, str | None]:
+def _file_columns(source: Source, names: Iterable[str], settings: ReaderSettings) -> Columns:
     try:
         return _columns(names, settings)
     except ValueError as error:
         raise Unsuitable(source.name, str(error)) from error
 
 
-def _columns(names: Iterable[str], settings: ReaderSettings) -> tuple[str, str | None]:
-    """The file's own spelling of the text column, and of the id column if it has one."""
+def _columns(
+    names: Iterable[str], settings: ReaderSettings, may_lack_some: bool = False
+) -> Columns:
+    """A JSON record after the first `may_lack_some` of several text columns."""
     names = list(names)
+    keys = list(map(column_key, names))
 
     def find(wanted: str, setting: str) -> str:
-        matches = [name for name in names if column_key(name) == column_key(wanted)]
+        matches = [name for name, key in zip(names, keys, strict=True) if key == column_key(wanted)]
         if len(matches) > 1 and matches.count(wanted) == 1:
             return wanted
         if len(matches) > 1:
@@ -112,7 +141,8 @@ def _columns(names: Iterable[str], settings: ReaderSettings) -> tuple[str, str |
             )
         return matches[0]
 
-    text = find(settings.text_column, "text_column")
+    held = [name for name in settings.text_columns if column_key(name) in keys and may_lack_some]
+    texts = [find(name, "text_column") for name in held or settings.text_columns]
     if settings.id_column:
-        return text, find(settings.id_column, "id_column")
-    return text, next((name for name in names if column_key(name) == "id"), None)
+        return Columns(texts, find(settings.id_column, "id_column"))
+    return Columns(texts, names[keys.index("id")] if "id" in keys else None)

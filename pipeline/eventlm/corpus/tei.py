@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from eventlm.corpus.markup import Role, running_text, xml_root
+from eventlm.corpus.markup import Role, running_text, xml_contents, xml_root
 from eventlm.corpus.records import Document, Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source
@@ -12,11 +12,12 @@ from eventlm.corpus.source import Source
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _BLOCKS = """ab argument body byline cell closer dateline div div1 div2 div3 div4 div5 div6 div7
     epigraph head item label lg opener p postscript salute signed sp trailer u""".split()
-_OMITTED = "back del desc figDesc figure front fw note rdg speaker surplus".split()
+_OMITTED = "back del desc figDesc figure front fw note speaker surplus".split()
 _ROLES = {
     **dict.fromkeys(_BLOCKS, Role.BLOCK),
     **dict.fromkeys(_OMITTED, Role.OMITTED),
     **dict.fromkeys(("cb", "l", "lb", "pb", "s", "stage"), Role.LINE),
+    "w": Role.WORD,
 }
 
 
@@ -30,17 +31,15 @@ def read_tei(source: Source, settings: ReaderSettings) -> Iterator[Record]:
         place = source.label if work is root else f"{source.label}:{number}"
         if text is not None:
             _join_broken_words(text)
+            _keep_one_reading(text)
         yield Document(
             work.get(_XML_ID) or work.get("id") or place,
-            "" if text is None else running_text(text, _role),
+            "" if text is None else running_text(text, xml_contents, _role),
         )
 
 
 def _role(element: etree._Element) -> Role:
     name = _name(element)
-    # Of <choice><sic>teh</sic><corr>the</corr></choice>, the editor's form is the one to parse.
-    if name in ("sic", "orig", "abbr") and _name(element.getparent()) == "choice":
-        return Role.OMITTED
     return Role.INLINE if element.get("break") == "no" else _ROLES.get(name, Role.INLINE)
 
 
@@ -48,14 +47,22 @@ def _name(element: etree._Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
+def _keep_one_reading(text: etree._Element) -> None:
+    """The editor's, as "the" of <choice><sic>teh</sic><corr>the</corr></choice>. Else the first."""
+    for holder in list(text.iter("{*}choice", "{*}app", "{*}rdgGrp")):
+        readings = [each for each in holder if _name(each) not in ("note", "wit", "witDetail")]
+        readings.sort(
+            key=lambda each: (_name(each) != "lem", _name(each) in ("sic", "orig", "abbr"))
+        )
+        holder.text, holder[:] = None, readings[:1]
+        for reading in holder:
+            reading.tail = None
+
+
 def _join_broken_words(text: etree._Element) -> None:
-    """Indenting puts white space inside words: around <lb break="no"/> and within <choice>."""
+    """Indenting puts white space inside words, around <lb break="no"/>."""
     for mark in text.iterfind(".//*[@break='no']"):
         mark.tail = (mark.tail or "").lstrip()
         before = mark.getprevious()
         holder, slot = (mark.getparent(), "text") if before is None else (before, "tail")
         setattr(holder, slot, (getattr(holder, slot) or "").rstrip().removesuffix("-"))
-    for choice in text.iter("{*}choice"):
-        choice.text = None
-        for option in choice:
-            option.tail = None

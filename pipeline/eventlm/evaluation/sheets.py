@@ -13,6 +13,7 @@ from eventlm.corpus.records import Malformed
 from eventlm.corpus.sources import sources
 from eventlm.errors import UserError
 from eventlm.files import atomic
+from eventlm.spreadsheets import as_text
 
 
 class Criterion(NamedTuple):
@@ -50,11 +51,6 @@ def write_sheet(path: Path, questions: Mapping[str, Question]) -> None:
                 CRITERIA[asked.criterion].question,
             ]
             sheet.writerow([*map(as_text, cells), ""])
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def read_key(path: Path) -> dict[str, Question]:

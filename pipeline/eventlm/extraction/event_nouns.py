@@ -21,7 +21,7 @@ _LIGHT = _DOING | _UNDERGOING
 _INTRANSITIVE = frozenset(
     """die arrive depart collapse crash explode erupt resign retire return escape surrender retreat
     fail land descend disappear appear emerge collide separate withdraw intervene testify confess
-    rise fall proliferate expire migrate""".split()
+    rise fall proliferate expire migrate escalate fluctuate""".split()
 ) | {"take off", "touch down", "break down"}
 # With a possessive alone, "the man's arrest" is done to him and "the pilot's inspection" by him.
 _SUFFERED = frozenset(
@@ -56,12 +56,14 @@ def event_of(noun: Word) -> NounEvent | None:
     doer = next(iter(subjects(light)), None) if light and not is_passive(light) else None
     if doer is None and (noun.text in ONLY_AFTER_A_LIGHT_VERB or not _is_particular(noun)):
         return None
+    if light and noun.text == "appointment":  # one makes or has a meeting, and appoints no one
+        return None
     if doer and light and light.lemma == "have" and noun.text not in ONLY_AFTER_A_LIGHT_VERB:
         doer = doer if noun.text in ("loss", "failure") else None
     of, by = (_after(noun, preposition) for preposition in ("of", "by"))
     if noun.text == "loss" and of is None:  # "a power loss"
         of = next((word for word in noun.find("compound") if word.tag == "NN"), None)
-    owner = noun.first("poss")
+    owner = next((word for word in noun.find("poss") if kind_of(word) != "time"), None)
     agent = by or doer or owner
     if verb in _INTRANSITIVE:
         subject, obj, passive = of or agent, None, False

@@ -9,6 +9,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from eventlm.corpus.census import census_of
+from eventlm.corpus.metadata import write_documents
 from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.records import Malformed
 from eventlm.corpus.settings import ReaderSettings
@@ -32,6 +34,7 @@ from eventlm.tables import table_writer
 
 SHARDS_AHEAD = 3  # for each worker: keeps it busy without reading the corpus into memory
 ROW_GROUP = 20_000
+SKIPPED = "skipped.txt"
 
 
 def ingest(
@@ -39,37 +42,37 @@ def ingest(
     parser: Path,
     engine: Engine,
     store: ParseStore,
-    mentions: Path,
-    sentences: Path,
-    skipped: Path,
+    folder: Path,
 ) -> dict[str, Any]:
-    """Write the two tables and the list of skipped records; return what was counted."""
+    """Write three tables and the list of skipped records in `folder`; return what was counted."""
     job = Job(parser.resolve(), settings.min_confidence, code_fingerprint())
     documents: Counter[str] = Counter()
     tally = Tally()
+
+    def on_skip(record: Malformed) -> None:
+        documents.update(("read", "malformed"))
+        print(record, file=listing)
+
     with (
-        atomic(skipped) as listing_path,
+        atomic(folder / SKIPPED) as listing_path,
         listing_path.open("w", encoding="utf-8", errors="backslashreplace") as listing,
-        _appender(mentions, MENTIONS) as add_mentions,
-        _appender(sentences, SENTENCES) as add_sentences,
-        progress_bar(None) as show,
+        census_of(read_corpus(settings, on_skip), documents, store.folder) as census,
+        _appender(folder / "mentions.parquet", MENTIONS) as add_mentions,
+        _appender(folder / "sentences.parquet", SENTENCES) as add_sentences,
+        progress_bar(statistics(documents, tally)["documents"]["kept"]) as show,
     ):
-
-        def on_skip(record: Malformed) -> None:
-            documents.update(("read", "malformed"))
-            print(record, file=listing)
-
-        shards = make_shards(read_corpus(settings, on_skip), documents)
-        for tables in run_shards(job, shards, engine, store):
+        for tables in run_shards(job, make_shards(census), engine, store):
             tally.add(tables.tally)
             add_mentions(tables.mentions)
             add_sentences(tables.sentences)
-            show(0, f"{tally.read['words']:,} words, {tally.read['mentions']:,} mentions")
+            read = tally.read
+            show(read["documents"], f"{read['words']:,} words, {read['mentions']:,} mentions")
         counted = statistics(documents, tally)
         if not tally.read["mentions"]:
             listing.flush()
             with listing_path.open(encoding="utf-8") as listed:
                 raise _no_events(settings, counted, listed.readline().strip())
+        write_documents(folder / "documents.parquet", census)
     return counted
 
 

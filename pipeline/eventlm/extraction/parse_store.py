@@ -42,9 +42,10 @@ def unpacked(key: bytes, entry: bytes) -> dict[str, Parse]:
 class ParseStore:
     """Only the main process opens it, since SQLite is not safe across a cluster's machines."""
 
-    def __init__(self, file: Path, parser: Path) -> None:
+    def __init__(self, folder: Path, parser: Path) -> None:
         made_by = fingerprint(parser, version("spacy"), json.dumps(code_of(Pipeline)))
-        self._file, self._prefix = file, made_by[:8].encode()
+        self.folder, self._file, self._prefix = folder, folder / FILE, made_by[:8].encode()
+        folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, keys: Iterable[bytes]) -> Entries:
         found = {}
@@ -73,7 +74,6 @@ class ParseStore:
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
-        self._file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._file, WAIT_SECONDS)) as database:
             try:
                 database.execute("PRAGMA synchronous = OFF")

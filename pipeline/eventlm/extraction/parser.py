@@ -96,7 +96,7 @@ class Pipeline:
         for informal, standard in _RUN_TOGETHER.items():
             for spelt in (informal, informal.capitalize()):
                 parts = zip(spelt.split(), standard.split(), strict=True)
-                nlp.tokenizer.add_special_case(  # type: ignore[attr-defined]
+                nlp.tokenizer.add_special_case(  # type: ignore[union-attr]
                     spelt.replace(" ", ""), [{"ORTH": part, "NORM": norm} for part, norm in parts]
                 )
         self._threads, self._own_strings = ThreadpoolController(), len(nlp.vocab.strings)
@@ -105,7 +105,7 @@ class Pipeline:
 
 def _columns(doc: Doc) -> Parse:
     rows = doc.to_array(["ORTH", "TAG", "DEP", "IDX", "HEAD", "SENT_START"]).reshape(-1, 6)
-    strings = {key: doc.vocab.strings[key] for key in set(rows[:, :3].ravel().tolist())}
+    strings = {key: doc.vocab.strings[key] for key in set(rows[:, :3].ravel().tolist())}  # type: ignore[call-overload]
     written, tags, deps = ([strings[key] for key in column] for column in rows[:, :3].T.tolist())
     starts, heads, opens = rows[:, 3:].astype("int64").T
     sentences = [0, *((opens[1:] == 1).nonzero()[0] + 1).tolist()]

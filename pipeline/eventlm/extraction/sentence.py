@@ -68,7 +68,7 @@ def _of_noun(noun: Word, text: str) -> Iterator[Mention]:
         yield Mention(
             actor.participant,
             objects[0].participant if objects else _NOBODY,
-            past_of(event.lemma, participle=event.passive),
+            past_of(event.lemma, participle=event.passive)[0],
             None,
             event.lemma,
             event.particle,

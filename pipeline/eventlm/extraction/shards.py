@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import json
 import threading
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,10 +13,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from eventlm.corpus.normalise import text_hash
-from eventlm.corpus.records import Document
+from eventlm.corpus.census import Kept
 from eventlm.errors import UserError
-from eventlm.events import Event, format_sequence
+from eventlm.events import Event
 from eventlm.extraction.documents import (
     Passage,
     ReadSentence,
@@ -35,6 +33,7 @@ from eventlm.provenance import code_of
 
 SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
+GARBAGE_OBJECTS = 50_000  # at Python's 700, the collector takes a quarter of the rules' time
 _worker = threading.local()
 
 
@@ -65,30 +64,16 @@ def code_fingerprint() -> str:
     return fingerprint(json.dumps(code_of(process_shard)))
 
 
-def make_shards(documents: Iterable[Document], counts: Counter[str]) -> Iterator[list[Entry]]:
+def make_shards(census: Iterable[Kept]) -> Iterator[list[Entry]]:
     """Where a shard ends depends on the corpus alone, never on the number of workers."""
-    seen: set[int] = set()
     shard: list[Entry] = []
     size = 0
-    for number, document in enumerate(documents):
-        counts["read"] += 1
-        text = _content(document)
-        digest = text_hash(text)
-        if document.drop_reason:
-            counts[document.drop_reason] += 1
-        elif not text.strip():
-            counts["empty"] += 1
-        elif digest in seen:
-            counts["duplicate"] += 1
-        else:
-            # A ready-made sequence that recurs is data, not a copied article.
-            if not document.events:
-                seen.add(digest)
-            origin = Origin(document.id, number, digest, document.split)
-            shard.append(Entry(origin, passages_of(document), document.events))
-            if (size := size + len(text)) >= SHARD_CHARACTERS:
-                yield shard
-                shard, size = [], 0
+    for number, split_hash, document in census:
+        origin = Origin(document.id, number, split_hash, document.split)
+        shard.append(Entry(origin, passages_of(document), document.events))
+        if (size := size + len(document.content)) >= SHARD_CHARACTERS:
+            yield shard
+            shard, size = [], 0
     if shard:
         yield shard
 
@@ -100,6 +85,7 @@ def keys_of(shard: list[Entry]) -> list[bytes]:
 def process_shard(job: Job, shard: list[Entry], stored: Entries) -> Tables:
     if job.code != code_fingerprint():
         raise UserError("A worker has other eventlm code than this project. Install the same.")
+    gc.set_threshold(GARBAGE_OBJECTS)
     tally, entries = Tally(), dict(stored)
     read: Iterator[list[ReadSentence]] = iter(())
     if texts := [entry.passages for entry in shard if not entry.events]:
@@ -111,18 +97,9 @@ def process_shard(job: Job, shard: list[Entry], stored: Entries) -> Tables:
             mentions += mention_rows(origin, sentence.number, sentence.mentions)
             if sentence.text is not None:
                 sentences.append((*origin[:2], sentence.number, sentence.text))
-    tally.read["mentions"] = len(mentions)
+    tally.read.update(documents=len(shard), mentions=len(mentions))
     new = {key: entry for key, entry in entries.items() if stored.get(key) is not entry}
     return Tables(table_of(mentions, MENTIONS), table_of(sentences, SENTENCES), tally, new)
-
-
-def _content(document: Document) -> str:
-    if document.events:
-        return format_sequence(document.events)
-    return document.text or " ".join(
-        sentence.text or " ".join(" ".join(triple[:3]) for triple in sentence.triples or ())
-        for sentence in document.sentences
-    )
 
 
 def _parser(folder: Path) -> Parser:

@@ -49,10 +49,13 @@ def _download(url: str, target: Path) -> None:
             is_article = member.isfile() and PurePosixPath(member.name).match("data/jsons/*.json")
             if is_article and (file := archive.extractfile(member)):
                 article = json.load(file)
-                articles.append((article["ID"], article["content_original"].strip()))
+                known = {key: article.get(key) for key in ("source", "date")}
+                articles.append(
+                    {"id": article["ID"], "text": article["content_original"].strip(), **known}
+                )
     seen = {""}
     with target.open("w", encoding="utf-8") as output:
-        for name, text in sorted(articles):
-            if text not in seen:
-                seen.add(text)
-                print(json.dumps({"id": name, "text": text}), file=output)
+        for article in sorted(articles, key=lambda each: each["id"]):
+            if article["text"] not in seen:
+                seen.add(article["text"])
+                print(json.dumps(article), file=output)

@@ -1,7 +1,10 @@
 """One attempt at a URL: HTTP, or any other scheme that fsspec knows."""
 
+import string
+import time
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from eventlm.fetch import retrying
 from eventlm.fetch.retrying import DownloadFailure
@@ -26,14 +29,18 @@ def _download_http(url: str, target: Path) -> None:
         "timeout": aiohttp.ClientTimeout(total=None, connect=patience, sock_read=patience),
         "trust_env": True,  # the user's proxy
         "raise_for_status": True,
+        # The checksum is of the file's own bytes, and a signature is of the link's.
+        "auto_decompress": False,
+        "headers": {"Accept-Encoding": "identity"},
+        "requote_redirect_url": False,
     }
     try:
         # `open` would first ask for the size, and report any failure of that as a missing file.
-        fsspec.filesystem("http", client_kwargs=client).get_file(url, str(target))
+        link = quote(url, safe=string.punctuation)
+        fsspec.filesystem("http", client_kwargs=client, encoded=True).get_file(link, str(target))
     except aiohttp.ClientResponseError as error:
         asked = error.headers.get("Retry-After", "") if error.headers else ""
-        wait = float(asked) if asked.isdecimal() else 0
-        raise retrying.refusal(error.status, error.message, wait) from error
+        raise retrying.refusal(error.status, error.message, _seconds(asked)) from error
     except aiohttp.ClientConnectorCertificateError as error:
         raise retrying.bad_certificate(error.certificate_error) from error
     except TimeoutError as error:
@@ -42,3 +49,10 @@ def _download_http(url: str, target: Path) -> None:
         raise DownloadFailure("the connection was dropped before the end") from error
     except aiohttp.ClientConnectionError as error:
         raise DownloadFailure(f"the connection failed: {error}") from error
+
+
+def _seconds(retry_after: str) -> float:
+    """It is a number of seconds, or a date."""
+    if moment := parsedate_tz(retry_after):
+        return mktime_tz(moment) - time.time()
+    return float(retry_after) if retry_after.isdecimal() else 0

@@ -67,7 +67,8 @@ _NOT_EVENTS = frozenset(
     funding spending thinking being living following covering coating fitting tubing wiring lining
     opening listing holding offering saying teaching training warning timing spelling heading
     handling cowling fairing spring string thing king wing ring sibling blessing helping serving
-    destination grocery battery mystery gallery scenery machinery""".split()
+    destination filing ruling saving passing accession mission appearance operation involvement
+    grocery battery mystery gallery scenery machinery""".split()
 )
 
 

@@ -24,9 +24,32 @@ def lemmas(word: str, category: Category = "verb") -> frozenset[str]:
     return frozenset([word, stem, f"{stem}e", undoubled, with_y])
 
 
+def forms_of(word: str) -> set[str]:
+    """Every inflection that the dictionary has of this word, as a verb or a noun."""
+    return {
+        form
+        for kind in ("verb", "noun")
+        for lemma in lemmas(word, kind)
+        for form in _forms().get(lemma, ())
+    }
+
+
+@cache
+def _forms() -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for (word, _), listed in _table().items():
+        for lemma in listed.split("/"):
+            forms.setdefault(lemma, []).append(word)
+    return forms
+
+
 def is_listed(word: str, category: Category = "verb") -> bool:
     """Whether the dictionary has it. It has no pronouns, and few names."""
     return (word, category) in _table()
+
+
+def is_word(word: str) -> bool:
+    return any((word, kind) in _table() for kind in ("noun", "verb", "adj", "adv"))
 
 
 def listed_words(category: Category) -> list[str]:
@@ -50,17 +73,13 @@ def _table() -> dict[tuple[str, str], str]:
         return {(word, category): listed for word, category, listed in csv.reader(rows)}
 
 
-def past_of(lemma: str, participle: bool = False) -> str:
+def past_of(lemma: str, participle: bool = False) -> list[str]:
+    """More than one where they are spellings ("dreamt") or senses ("lay", "lied")."""
     past, perfect = _pasts().get(lemma) or (f"{lemma.removesuffix('e')}ed", "")
-    return (participle and perfect) or past
+    return ((participle and perfect) or past).split("/")
 
 
 @cache
 def _pasts() -> dict[str, tuple[str, str]]:
-    """Where there are two, as with "lay" and "lied", the first."""
     with gzip.open(table_path("infl_lu"), "rt", encoding="utf-8", newline="") as rows:
-        return {
-            lemma: (forms[0].split("/")[0], forms[1].split("/")[0])
-            for lemma, category, *forms in csv.reader(rows)
-            if category == "verb" and forms[0]
-        }
+        return {row[0]: (row[2], row[3]) for row in csv.reader(rows) if row[1] == "verb" and row[2]}

@@ -15,7 +15,9 @@ def whole_documents(
     """Chunks of about so many rows, none of which ends within a document."""
     carried = schema.empty_table().select(columns or schema.names)
     for batch in open_table(path, schema).iter_batches(rows, columns=columns):
-        chunk = pa.concat_tables([carried, pa.Table.from_batches([batch])])
+        # A column that an earlier release did not write is null.
+        parts = [carried, pa.Table.from_batches([batch])]
+        chunk = pa.concat_tables(parts, promote_options="default")
         numbers = chunk["document_number"].to_numpy()
         last_start = int(np.searchsorted(numbers, numbers[-1]))
         if last_start:

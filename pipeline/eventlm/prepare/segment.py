@@ -1,4 +1,4 @@
-"""Events to sequences, and documents to splits. All of it columnar."""
+"""Events to sequences. All of it columnar."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,7 @@ from eventlm.events import MAX_EVENTS
 from eventlm.prepare.chains import chains
 from eventlm.prepare.chunks import changes
 from eventlm.prepare.form import EventForm
+from eventlm.prepare.splits import Splits
 from eventlm.tables import EVENTS, SEQUENCES, SPLITS, table_writer
 
 
@@ -46,9 +47,14 @@ class SegmentSettings(EventForm):
 
 
 def write_splits(
-    events: Iterable[pa.Table], folder: Path, settings: SegmentSettings, dropped: Counter[str]
+    events: Iterable[pa.Table],
+    folder: Path,
+    settings: SegmentSettings,
+    dropped: Counter[str],
+    way: Splits | None = None,
 ) -> dict[str, Any]:
     """Write train, dev and test Parquet files; return their statistics."""
+    way = way or Splits(settings.dev_share, settings.test_share)
     documents: Counter[str] = Counter()
     lengths = {split: np.zeros(settings.max_events + 1, np.int64) for split in SPLITS}
     came_split: set[bool] = set()
@@ -59,7 +65,7 @@ def write_splits(
         ]
         for sequences, first_events in segment(events, settings, dropped):
             came_split.update(pc.unique(first_events["split"].is_valid()).to_pylist())
-            splits = assign_splits(first_events, settings)
+            splits = way.of(first_events)
             for index, split in enumerate(SPLITS):
                 part = sequences.filter(splits == index)
                 writers[index].write_table(part)
@@ -81,16 +87,6 @@ def write_splits(
         "events_dropped": dict(sorted((+dropped).items())),
         "sequences_by_length": {str(n): int(count) for n, count in enumerate(histogram) if count},
     }
-
-
-def assign_splits(rows: pa.Table, settings: SegmentSettings) -> np.ndarray:
-    """Indices into SPLITS. A document's text decides, so a growing corpus moves no document."""
-    place = rows["text_hash"].to_numpy() / 2.0**64
-    by_hash = 2 - np.searchsorted(
-        [settings.test_share, settings.test_share + settings.dev_share], place, side="right"
-    )
-    given = pc.index_in(rows["split"], pa.array(SPLITS)).fill_null(-1).to_numpy()
-    return np.where(given < 0, by_hash, given)
 
 
 def segment(

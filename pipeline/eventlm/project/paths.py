@@ -25,6 +25,7 @@ MORE_INPUTS = DATA / "more"
 OWN_SETS = DATA / "sets"
 # What ingestion writes, in DATA or in a folder of OWN_SETS.
 MENTIONS, SENTENCES, COUNTS = "mentions.parquet", "sentences.parquet", "ingested.json"
+DOCUMENTS = "documents.parquet"
 EVENTS = DATA / "events.parquet"
 SEQUENCES = DATA / "sequences"
 TOKENS = DATA / "tokens"

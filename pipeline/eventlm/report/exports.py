@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from eventlm.evaluation.sheets import as_text
 from eventlm.report.tables import GROUP_TITLES, Cell, Table, Value
+from eventlm.spreadsheets import guarded_csv
 
 # Only where a symbol would start some markup, so that the file reads well unrendered too.
 _MARKUP = re.compile(r"[\\|`&~$]|[*<](?=\S)|(?<!\w)_|(?<=\])[(:]|^[#>*+-]")
@@ -53,10 +53,3 @@ def csv(table: Table) -> str:
     if (kinds != "model").any():
         columns.insert(table.labels, kinds)
     return guarded_csv(pd.concat(columns, axis=1))
-
-
-def guarded_csv(table: pd.DataFrame) -> str:
-    guarded = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
-    return guarded.rename(columns=as_text).to_csv(
-        index=False, float_format="%.5g", lineterminator="\n"
-    )

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.report import accuracy_tables, gap_tables, model_tables
-from eventlm.report.exports import guarded_csv, markdown, markdown_terms
+from eventlm.report.exports import markdown, markdown_terms
 from eventlm.report.latex import PREAMBLE, latex
 from eventlm.report.page import page_of
 from eventlm.report.plots import PLOT_NAMES, plots_of
 from eventlm.report.results import Results
 from eventlm.report.runs import Reference, Run
 from eventlm.report.verdicts import noise_note, verdicts_of, verdicts_text
+from eventlm.spreadsheets import guarded_csv
 
 
 class Summary(NamedTuple):

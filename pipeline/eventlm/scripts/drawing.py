@@ -211,7 +211,8 @@ def _arrow(edge: dict[str, int], spline: Sequence[Point], tip: Point) -> str:
     head = " ".join(f"{x:.1f},{y:.1f}" for x, y in (tip, (x + dx, y + dy), (x - dx, y - dy)))
     return (
         f'<g class="order" data-before="{edge["before"]}" data-after="{edge["after"]}">'
-        f"<title>In this order in {documents(edge['documents'])}</title>"
+        f"<title>In this order in {documents(edge['documents'])}, "
+        f"and in the other in {edge['against']:,}</title>"
         f'<path d="M{start} C{" ".join(curve)}" fill="none" stroke="{GREY}" stroke-width="1.2"/>'
         f'<polygon points="{head}" fill="{GREY}"/></g>\n'
     )

@@ -1,73 +1,103 @@
-"""The scripts that recur in a corpus."""
+"""The scripts that recur in a corpus: one for each of its distinct situations."""
 
-from typing import NamedTuple
+import numpy as np
 
-from eventlm.scripts.association import candidates_of, sample_of
-from eventlm.scripts.finding import described, with_synonyms
-from eventlm.scripts.relations import Relations, order_of
-from eventlm.scripts.steps import choose_steps
-from eventlm.scripts.store import Row, Store
+from eventlm.extraction.nouns import animacy_of
+from eventlm.lexicon.inflections import is_listed
+from eventlm.scripts.finding import Found, Outline, completed, outline_of
+from eventlm.scripts.order import Edge
+from eventlm.scripts.seeds import Seed, statements_of
+from eventlm.scripts.situations import spread_out, stories_in, vectors_of
+from eventlm.scripts.store import PATIENT, Store
+from eventlm.scripts.suggesting import seed_of_type
 
-SEEDS_TRIED, RECURRING, MIN_STEPS = 200, 40, 3
-CORE = 6  # the first steps, which rank a script and tell it from others
+RECURRING, MIN_STEPS, MIN_STORIES = 40, 3, 4
+# Each round costs more for a seed than the last, and has fewer of them.
+EVENTS_RATED, NOUNS_RATED, OUTLINED, COMPLETED = 1200, 500, 300, 120
+RATED_PASSAGES = 60
+SEEDS_OF_A_PASSAGE = 6  # so that one large situation does not take every turn
+CORE = 8  # the first steps, which rank a script and tell it from others
+# A script's rank. These were set by reading the lists of news and of accident reports.
+STEP_POWER, STATING_POWER, ENOUGH_STORIES = 0.7, 0.25, 40
+UNPLACED = 0.6  # what a step with no arrow counts for
+TRIVIAL = 0.3  # and one that holds the seed's noun: that "money" is raised is no finding
+VAGUE_SEED = 0.75  # "dried off" or "tub" names a situation worse than "took a bath"
 
 
-class Outline(NamedTuple):
-    merit: float
-    word: str
-    slots: list[str]  # the seed first
+def recurring_scripts(store: Store) -> list[Found]:
+    """The best first. Each has mostly passages and steps that no earlier one has."""
+    outlines: list[Outline] = []
+    turns = np.zeros(len(store.passages), int)
+    for seed, stating in _likely_seeds(store):
+        if len(outlines) < OUTLINED and np.median(turns[stating]) < SEEDS_OF_A_PASSAGE:
+            outlines.append(outline := outline_of(store, seed))
+            turns[outline.situation.passages] += 1
+    outlines = [each for each in outlines if len(each.steps.chosen) + 1 >= MIN_STEPS]
+    outlines.sort(key=lambda each: -_merit(store, each, []))
+    scripts = [completed(store, outline) for outline in outlines[:COMPLETED]]
+    found: list[Found] = []
+    covered = np.zeros(len(store.passages), bool)
+    for script in sorted(scripts, key=lambda each: -_merit(store, each.outline, each.edges)):
+        passages, own = script.outline.situation.passages, _core(script)
+        is_new = all(len(own & _core(other)) <= len(own) / 2 for other in found)
+        if is_new and covered[passages].mean() <= 0.5:
+            found.append(script)
+            covered[passages] = True
+    return found[:RECURRING]
 
 
-def recurring_scripts(store: Store) -> list[Row]:
-    """The best first. Each has mostly steps that no earlier one has."""
-    outlines = filter(None, (_outline(store, **seed) for seed in _likely_seeds(store)))
-    scripts: list[Row] = []
-    covered: set[str] = set()
-    for _, word, slots in sorted(outlines, key=lambda each: -each.merit):
-        if slots[0] in covered or len(covered.intersection(slots)) > len(slots) / 3:
+def _core(script: Found) -> set[str]:
+    return {wording.lemma for wording in script.wordings[: CORE + 1]}
+
+
+def _merit(store: Store, outline: Outline, edges: list[Edge]) -> float:
+    """High for telling steps that have an order, in many different stories that state the seed."""
+    seed, stated, situation, steps, _ = outline
+    placed = {step for edge in edges for step in edge[:2]}
+    [noun] = store.codes([seed.patient])
+    total = 0.0
+    for number, step in enumerate(steps.chosen[:CORE], 1):
+        is_trivial = not seed.verb and noun in store.types["word"][step.types]
+        weight = (1 if number in placed else UNPLACED) * (TRIVIAL if is_trivial else 1)
+        total += weight * step.merit**STEP_POWER
+    stating = len(np.unique(store.events["passage"][stated.rows])) / len(situation.passages)
+    variety = situation.stories.mean() * min(1, situation.stories.sum() / ENOUGH_STORIES)
+    has_patient = store.events["lemma"][stated.rows, PATIENT].astype(bool).mean() > 0.5
+    is_specific = seed.verb and (has_patient or seed.agent or seed.oblique)
+    return total * variety * stating**STATING_POWER * (1 if is_specific else VAGUE_SEED)
+
+
+def _likely_seeds(store: Store) -> list[tuple[Seed, np.ndarray]]:
+    """Each with its passages, first those whose passages are alike though of different stories."""
+    if not len(store.passages):
+        return []
+    everywhere = vectors_of(store, spread_out(np.arange(len(store.passages)), 2000)).mean(axis=0)
+    by_chance, rated = everywhere @ everywhere, []
+    for seed in _common_seeds(store):
+        stating = np.unique(store.events["passage"][statements_of(store, seed).rows])
+        sample = spread_out(stating, RATED_PASSAGES)
+        if len(sample) < MIN_STORIES or (stories := stories_in(store, sample)).sum() < MIN_STORIES:
             continue
-        wordings = store.lookup("slots", "slot", with_synonyms(store, slots[0]))
-        wordings.sort(key=lambda row: (-row["stories"], row["slot"]))
-        sample = sample_of(store, [row["slot"] for row in wordings], word)
-        script, _ = described(store, sample, candidates_of(store, sample), word, None)
-        if len(script["steps"]) >= MIN_STEPS and script["order"]:
-            scripts.append(script)
-            covered.update(sample.slots, slots)
-        if len(scripts) == RECURRING:
-            break
-    return scripts
+        vectors = vectors_of(store, sample)
+        vectors.data[np.isin(vectors.indices, store.codes(seed[:6]))] = 0
+        centre = stories @ vectors
+        pairs = stories.sum() ** 2 - stories @ stories
+        alike = (centre @ centre - stories**2 @ (vectors**2).sum(axis=1)) / pairs  # mean cosine
+        promise = (alike - by_chance / 2) * stories.mean() * np.log(stories.mean() * len(stating))
+        rated.append((promise, seed, stating))
+    return [(seed, stating) for _, seed, stating in sorted(rated, key=lambda each: -each[0])]
 
 
-def _outline(store: Store, slot: str, word: str) -> Outline | None:
-    sample = sample_of(store, [slot], word)
-    candidates = candidates_of(store, sample)
-    if len(candidates) < MIN_STEPS - 1:
-        return None
-    relations = Relations(store, [slot, *(each.slot for each in candidates)])
-    steps = choose_steps([slot], candidates, relations)[:CORE]
-    edges = order_of(relations, [step.slots for step in steps], set())
-    placed = {n for edge in edges for n in edge[:2]}
-    fit = sum(step.fit * (1 if n in placed else 0.5) for n, step in enumerate(steps))
-    stories = candidates[0].seed_stories
-    merit = fit / (stories + 30) ** 0.4 * min(1, stories / sample.documents) ** 2
-    return Outline(merit, word, [step.slots[0] for step in steps])
+def _common_seeds(store: Store) -> list[Seed]:
+    def commonest(counts: np.ndarray, most: int) -> np.ndarray:
+        order = np.argsort(-counts, kind="stable")[:most]
+        return order[counts[order] >= MIN_STORIES]
 
-
-def _likely_seeds(store: Store) -> list[Row]:
-    """Slots that share stories with a few others beyond chance, each with its usual filler."""
-    return store.rows(
-        f"""WITH surprising AS (
-            SELECT slot, sqrt(observed * ln(observed / (expected + 0.2))) AS score FROM pairs
-            WHERE stories > 1 AND observed > expected + 0.2
-                AND regexp_matches(slot, '/(subject|object)$')
-        ), best AS (
-            SELECT slot, round(list_sum(max(score, {CORE})) / (stories + 30) ** 0.3, 3) AS strength
-            FROM surprising JOIN slots USING (slot) WHERE stories >= 5 GROUP BY slot, stories
-            ORDER BY strength DESC, slot LIMIT {SEEDS_TRIED}
-        ), filled AS (
-            SELECT slot, strength, filler, count(DISTINCT story) AS stories
-            FROM best JOIN chains USING (slot) WHERE filler IS NOT NULL GROUP BY ALL
-        )
-        SELECT slot, first(filler ORDER BY stories DESC, filler) AS word
-        FROM filled GROUP BY slot, strength ORDER BY strength DESC, slot"""
-    )
+    events = commonest(store.types["passages"] * (store.types["is_alleged"] == 0), EVENTS_RATED)
+    is_noun = store.words["noun_uses"] > 2 * store.words["verb_uses"]
+    nouns = commonest(np.diff(store.words["terms_end"], prepend=0) * is_noun, NOUNS_RATED)
+    things = [
+        w for w in map(store.word, nouns) if is_listed(w, "noun") and animacy_of(w) == "thing"
+    ]
+    seeds = [*(seed_of_type(store, code) for code in events), *(Seed(patient=w) for w in things)]
+    return list(dict.fromkeys(seeds))

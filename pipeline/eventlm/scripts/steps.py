@@ -1,94 +1,106 @@
-"""Choosing a script's steps among the candidates, and finding which are alternatives."""
+"""A situation's steps: what is common in it, and much commoner than elsewhere."""
 
-from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
-from eventlm.scripts.association import Candidate, predicate_of, role_of
-from eventlm.scripts.relations import Relations
+import numpy as np
 
-MAX_STEPS, MAX_OTHER_OUTCOMES = 9, 2
-MIN_FIT, MIN_SHARE_OF_BEST = 1.2, 0.2
-ALTERNATIVE = 0.5  # the cosine of verbs that may be two outcomes of one thing
-MIN_CHANCE_MEETINGS = 3
+from eventlm.scripts.paraphrases import paraphrases_of
+from eventlm.scripts.situations import Situation
+from eventlm.scripts.store import NOWHERE, PATIENT, Store, pair_keys
 
-
-class Choice(NamedTuple):
-    slots: list[str]  # its own, then its paraphrases
-    fit: float
-
-
-def choose_steps(
-    seed: list[str], candidates: Sequence[Candidate], relations: Relations
-) -> list[Choice]:
-    """The seed, then each time what goes best with it and with the steps so far.
-
-    A verb is used once, in the role that fits best.
-    """
-    steps, rest = [Choice(seed, 0)], list(candidates)
-    floor = max(MIN_FIT, MIN_SHARE_OF_BEST * rest[0].score) if rest else 0
-
-    def fit(each: Candidate) -> float:
-        ties = [relations.score(step.slots[0], each.slot) for step in steps[1:]]
-        # Capped, or the script would drift from the seed to what the corpus tells most.
-        return each.score + min(sum(ties) / max(2, len(ties)), 2 * each.score)
-
-    while rest and fit(best := max(rest, key=fit)) >= floor:
-        rest = [each for each in rest if predicate_of(each.slot) != predicate_of(best.slot)]
-        if same := [s for s in steps[1:] if relations.are_synonyms(s.slots[0], best.slot)]:
-            same[0].slots.append(best.slot)
-        elif len(steps) < MAX_STEPS:
-            steps.append(Choice([best.slot], fit(best)))
-    return steps + _other_outcomes(steps, candidates, relations)[:MAX_OTHER_OUTCOMES]
+MAX_TYPES = 400  # bounds the clustering's time
+MAX_STEPS, MIN_SHARE_OF_BEST = 20, 0.25  # by F1 on InScript
+MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 3.0  # the last in standard errors
+# In a corpus of one situation its steps are everywhere, and would look like chance.
+MAX_SHARE_ELSEWHERE = 0.05
 
 
-def _other_outcomes(
-    steps: Sequence[Choice], candidates: Sequence[Candidate], relations: Relations
-) -> list[Choice]:
-    """The rarer side of a branch, which would not be chosen for itself."""
-    used = {predicate_of(slot) for step in steps for slot in step.slots}
-    found = []
-    for own, *_ in (step.slots for step in steps[1:]):
-        for each in candidates:
-            if (
-                predicate_of(each.slot) not in used
-                and role_of(each.slot) == role_of(own)
-                and each.score >= MIN_FIT
-                and relations.are_alternatives(own, each.slot)
-                and not relations.are_ordered([own], [each.slot])
-            ):
-                found.append(Choice([each.slot], each.score))
-                used.add(predicate_of(each.slot))
-                break
-    return found
+class Step(NamedTuple):
+    types: np.ndarray
+    merit: float
 
 
-def branches_of(
-    steps: Sequence[Sequence[str]], candidates: Sequence[Candidate], relations: Relations
-) -> list[list[int]]:
-    """Pairs of steps in no order that the text joins by "or", or that exclude each other."""
-    by_slot = {each.slot: each for each in candidates}
-    sides = [(relations.lead(steps[0], s) > 0) - (relations.lead(s, steps[0]) > 0) for s in steps]
-    groups: list[list[int]] = []
-    for a, b in combinations(range(1, len(steps)), 2):
-        one, other = by_slot[steps[a][0]], by_slot[steps[b][0]]
-        if (
-            sides[a] * sides[b] >= 0
-            and not any({a, b} & set(group) for group in groups)
-            and not relations.are_ordered(steps[a], steps[b])
-            and (
-                relations.are_alternatives(one.slot, other.slot) or _exclude(one, other, relations)
-            )
-        ):
-            groups.append([a, b])
-    return groups
+class Steps(NamedTuple):
+    chosen: list[Step]  # the most telling first
+    rivals: list[tuple[int, int]]  # pairs that are two outcomes of one thing
 
 
-def _exclude(one: Candidate, other: Candidate, relations: Relations) -> bool:
-    """Like verbs that are common enough to meet by chance, and seldom do."""
-    by_chance = one.stories * other.stories / one.seed_stories
-    met = relations.votes([one.slot], [other.slot])["stories"]
-    return (
-        by_chance >= MIN_CHANCE_MEETINGS * (1 + met)
-        and relations.similarity(one.slot, other.slot) >= ALTERNATIVE
+def steps_of(
+    store: Store, situation: Situation, stated: np.ndarray, most: int = MAX_STEPS
+) -> Steps:
+    """Besides the seed, whose events are the rows `stated`."""
+    rows = step_rows(store, situation.read)
+    passage = np.searchsorted(situation.read, store.events["passage"][rows])
+    sizes = np.bincount(passage)
+    place = (np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[passage] + 0.5) / sizes[passage]
+    types, member = _common_types(store, store.events["type"][rows], situation.stories[passage])
+    if len(types) < 2:
+        return Steps([], [])
+    rows, passage, place, member = (each[member >= 0] for each in (rows, passage, place, member))
+    events, steadiness = store.events[rows], store.passages["steadiness"][situation.read].mean()
+    of_type, holds, twins, rivals = paraphrases_of(
+        store, events, member, passage, place, steadiness
     )
+    step = of_type[member]
+
+    stories = holds @ situation.stories[: holds.shape[1]]
+    elsewhere = np.bincount(of_type, store.types["passages"][types]) / len(store.passages)
+    lift = holds.sum(axis=1) / len(situation.read) / elsewhere.clip(max=MAX_SHARE_ELSEWHERE)
+    expected = stories / lift + 0.1
+    surprise = np.sqrt(2 * (stories * np.log(stories / expected) - stories + expected).clip(min=0))
+    is_telling = (lift >= MIN_LIFT) & (surprise >= MIN_SURPRISE) & (stories >= MIN_STORIES)
+    # Two stories may agree by luck, so they count for little.
+    merit = (stories - 1.5) / situation.stories.sum() * np.sqrt(np.log1p(lift))
+    merit *= 1 + _chained(store, events, step, stated) / 2
+
+    is_seed = np.bincount(step, are_stated(store, rows, stated)) >= np.bincount(step) / 3
+    chosen: list[int] = []
+    for each in np.argsort(-merit, kind="stable").tolist():
+        if len(chosen) == most or (
+            chosen and merit[each] < MIN_SHARE_OF_BEST * merit[chosen[:3]].min()
+        ):
+            break
+        if is_telling[each] and not (
+            is_seed[each] or twins[each, is_seed].any() or twins[each, chosen].any()
+        ):
+            chosen.append(each)
+    pairs: list[tuple[int, int]] = []
+    for a, b in np.argwhere(np.triu(rivals[np.ix_(chosen, chosen)])).tolist():
+        if not any({a, b} & set(pair) for pair in pairs):
+            pairs.append((a, b))
+    return Steps([Step(types[of_type == n], merit[n]) for n in chosen], pairs)
+
+
+def step_rows(store: Store, passages: np.ndarray) -> np.ndarray:
+    rows = store.rows_of(passages)
+    return rows[store.events["is_step"][rows] & store.events["is_first"][rows]]
+
+
+def are_stated(store: Store, rows: np.ndarray, stated: np.ndarray) -> np.ndarray:
+    """Which rows are the seed's predicates, or their objects: the "bath" of "took a bath"."""
+    sentence, start = store.events["sentence"], store.events["start"]
+    starts = np.column_stack([start[stated], store.events["word_start"][stated, PATIENT]])
+    places = pair_keys(sentence[stated, None], starts)[starts != NOWHERE]
+    return np.isin(rows, stated) | np.isin(pair_keys(sentence[rows], start[rows]), places)
+
+
+def _chained(store: Store, events: np.ndarray, step: np.ndarray, stated: np.ndarray) -> np.ndarray:
+    """How often each step shares a participant with the seed (Chambers and Jurafsky 2008)."""
+    passages, entities = store.events["passage"][stated], store.events["entity"][stated]
+    cast = pair_keys(passages[:, None], entities)[entities >= 0]
+    is_shared = np.isin(pair_keys(events["passage"][:, None], events["entity"]), cast).any(axis=1)
+    beside = np.bincount(step, np.isin(events["passage"], passages))
+    return (np.bincount(step, is_shared) + 0.3) / (beside + 1)
+
+
+def _common_types(
+    store: Store, own: np.ndarray, stories: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The types, and each event's place among them or -1. A common verb's rare types are kept."""
+    types, inverse = np.unique(own, return_inverse=True)
+    counts = np.bincount(inverse, stories)
+    verbs = np.unique(store.types["verb"][types], return_inverse=True)[1]
+    rank = np.argsort(-counts * np.bincount(verbs, counts)[verbs] ** 0.5, kind="stable")
+    kept, places = np.sort(rank[:MAX_TYPES]), np.full(len(types), -1)
+    places[kept] = np.arange(len(kept))
+    return types[kept], places[inverse]

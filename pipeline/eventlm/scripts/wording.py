@@ -1,151 +1,115 @@
-"""A script in words: each step's phrase, the roles that run through them, and the quotes."""
+"""A step in words. A word is in its phrase only if most of its events have that word."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from eventlm.scripts.association import predicate_of
-from eventlm.scripts.relations import Relations
-from eventlm.scripts.store import Row, Store
+import numpy as np
 
-QUOTES, FILLERS = 5, 4
-USUAL_WORD = 0.1  # the share of a step's stories in which a word must be, to stand in its phrase
-TRANSITIVE = 1 / 3  # the share of a verb's subjects and objects that are objects
-_PLURAL = re.compile("people|police|children|(wo)?men|.*[^isu]s")
+from eventlm.lexicon.inflections import past_of
+from eventlm.scripts.frames import VAGUE
+from eventlm.scripts.store import (
+    AGENT,
+    ANIMATE,
+    NONE,
+    NOWHERE,
+    OBLIQUE,
+    PATIENT,
+    PERSON,
+    TENSES,
+    UNKNOWN,
+    Store,
+)
 
-
-class Step(NamedTuple):
-    slots: list[str]  # its own, then its paraphrases
-    links: list[Row]
-
-
-class Frame(NamedTuple):
-    """The usual way that a step is put."""
-
-    verb: str
-    is_subject: bool  # the protagonist is
-    preposition: str | None
-    others: list[str]  # what the other participant is, commonest first
-
-
-def frame_of(relations: Relations, step: Step, prefer: Collection[str] = ()) -> Frame:
-    """`prefer` has the forms of the other participant that a seed names."""
-    links = [link for link in step.links if link["slot"] == step.slots[0]]
-
-    def shape(link: Row) -> tuple:
-        return link["is_subject"], link["passive"], link["preposition"]
-
-    # By stories, or one much-told story would supply the words.
-    told = dict.fromkeys((link["story"], shape(link), link["other"]) for link in links)
-    pairs = Counter((own, other) for _, own, other in told if other)
-    frequent = [key for key, n in pairs.most_common(1) if n >= max(2, USUAL_WORD * len(told))]
-    preferred = [key for key, _ in pairs.most_common() if key[1] in prefer]
-    usual, other = (preferred or frequent or [(commonest(map(shape, links))[0], "")])[0]
-    alike = [link for link in links if shape(link) == usual]
-    verb = commonest(link["verb"] for link in alike)[0]
-    predicate = predicate_of(step.slots[0])
-    particle = predicate.partition(" ")[2]
-    others = [
-        other,
-        *(
-            word
-            for (own, word), n in pairs.most_common()
-            if own == usual and word != other and n > 1
-        ),
-    ]
-    is_subject, passive, preposition = usual
-    verb = " ".join(filter(None, ("was" if passive else "", verb, particle)))
-    is_bare = is_subject and not (other or passive or preposition)
-    if is_bare and relations.object_share(predicate) >= TRANSITIVE:
-        verb += " ..."  # or "man shot" would read as a headline's passive
-    return Frame(verb, is_subject, preposition, others[:FILLERS] if other else [])
+_PASTS = [TENSES.index(tense) for tense in ("past_perfect", "past", "present_perfect")]
+_PLURAL = re.compile("we|you|they|people|police|children|(wo)?men|.*[^isu]s")
+_VAGUE = frozenset(["he", "she", "it", "they", *VAGUE])
+_ANY = ("someone", "something")
+_SHOWN = {"i": "I"}
 
 
-def commonest(values: Iterable[Any]) -> list[Any]:
-    return [value for value, _ in Counter(values).most_common()]
+class Wording(NamedTuple):
+    lemma: str
+    paraphrases: list[str]
+    parts: list[tuple[str, int | None]]  # each with its slot, or None for the predicate's words
+
+    @property
+    def phrase(self) -> str:
+        return " ".join(text for text, _ in self.parts)
 
 
-def roles_of(protagonist: list[str], frames: Sequence[Frame], nouns: Collection[str]) -> list[Row]:
-    """The protagonist, then each other participant that is the seed's or in several steps."""
-    roles = [{"name": protagonist[0], "fillers": protagonist[:FILLERS]}]
-    leading = Counter(frame.others[0] for frame in frames if frame.others)
-    for name, steps in leading.items():
-        if (
-            name in nouns
-            and name != protagonist[0]
-            and (steps > 1 or frames[0].others[:1] == [name])
-        ):
-            fillers = (word for f in frames if f.others[:1] == [name] for word in f.others)
-            roles.append({"name": name, "fillers": commonest(fillers)[:FILLERS]})
-    return roles
+def wording_of(store: Store, events: np.ndarray, only: dict[int, str] | None = None) -> Wording:
+    """With `only`, each slot has the lemma that is given for it, or no word."""
 
+    def word(slot: int) -> str:
+        if only is None or not only[slot]:
+            return participant(store, events, slot, is_vague=only is not None)
+        own = events[events["lemma"][:, slot] == store.codes([only[slot]])[0]]
+        written = store.word(commonest(own["written"][:, slot])) or only[slot]
+        return _SHOWN.get(written, written)
 
-def parts_of(frame: Frame, roles: Sequence[Row]) -> list[Row]:
-    own = {"text": roles[0]["name"], "role": 0}
-    other = {"text": frame.others[0], "role": _role_of(frame, roles)} if frame.others else None
-    has_object = other or not frame.is_subject
-    verb: Row = {
-        "text": " ".join(filter(None, (frame.verb, frame.preposition if has_object else None))),
-        "role": None,
-    }
-    subject, obj = (
-        (own, other) if frame.is_subject else (other or {"text": "someone", "role": None}, own)
+    predicates = Counter(zip(events["verb"].tolist(), events["particle"].tolist(), strict=True))
+    lemma, *paraphrases = (
+        " ".join(map(store.word, filter(None, each))) for each, _ in predicates.most_common()
     )
-    if _PLURAL.fullmatch(str(subject["text"])) and frame.verb.startswith("was "):
-        verb["text"] = verb["text"].replace("was", "were", 1)
-    return [subject, verb, *filter(None, [obj])]
-
-
-def evidence_of(
-    store: Store, steps: Sequence[Step], frames: Sequence[Frame], roles: Sequence[Row]
-) -> list[list[Row]]:
-    """For each step, sentences from different stories, the likest to its phrase first."""
-    chosen = []
-    for step, frame in zip(steps, frames, strict=True):
-        ranked = sorted(
-            step.links,
-            key=lambda link: (
-                link["slot"] != step.slots[0],
-                link["other"] not in frame.others,
-                link["filler"] not in roles[0]["fillers"],
-            ),
-        )
-        by_story: dict[int, Row] = {}
-        quoted: set[int] = set()
-        for link in ranked:
-            if link["document_number"] not in quoted:
-                by_story.setdefault(link["story"], link)
-                quoted.add(link["document_number"])
-        chosen.append(list(by_story.values())[:QUOTES])
-    quotes = {
-        r["quote"]: r
-        for r in store.lookup("quotes", "quote", [k["quote"] for own in chosen for k in own])
-    }
-    return [
-        [
-            _quoted(
-                quotes[k["quote"]], _role_of(frame, roles) if k["other"] in frame.others else None
-            )
-            for k in links
-        ]
-        for links, frame in zip(chosen, frames, strict=True)
+    verb, particle = predicates.most_common(1)[0][0]
+    own = events[(events["verb"] == verb) & (events["particle"] == particle)]
+    is_filled = (own["lemma"] != NONE).mean(axis=0) > 0.5
+    is_passive = is_filled[PATIENT] and (not is_filled[AGENT] or own["is_passive"].mean() > 0.5)
+    subject = word(PATIENT if is_passive else AGENT)
+    words = ["allegedly"] * bool(events["is_alleged"][0]) + [_form(store, own, is_passive)]
+    if is_passive:
+        words.insert(0, "were" if _PLURAL.fullmatch(subject) else "was")
+    words += [store.word(particle)] * bool(particle)
+    parts: list[tuple[str, int | None]] = [
+        (subject, PATIENT if is_passive else AGENT),
+        (" ".join(words), None),
     ]
+    if is_filled[PATIENT] and not is_passive:
+        parts.append((word(PATIENT), PATIENT))
+    preposition, count = Counter(own["preposition"].tolist()).most_common(1)[0]
+    if preposition and count > (len(own) / 2 if only is None else len(own) - 1):
+        oblique = word(OBLIQUE)
+        if oblique not in _ANY or (len(parts) == 2 and not is_passive):
+            parts += [(store.word(preposition), None), (oblique, OBLIQUE)]
+    elif (
+        not preposition and is_filled[OBLIQUE] and word(OBLIQUE) not in _ANY
+    ):  # "was elected mayor"
+        parts.append((word(OBLIQUE), OBLIQUE))
+    return Wording(lemma, paraphrases, parts)
 
 
-def _role_of(frame: Frame, roles: Sequence[Row]) -> int | None:
-    return next(
-        (n for n, role in enumerate(roles) if n and [role["name"]] == frame.others[:1]), None
-    )
+def participant(store: Store, events: np.ndarray, slot: int, is_vague: bool) -> str:
+    lemmas = events["lemma"][:, slot]
+    lemma = commonest(lemmas)
+    is_vague |= not lemma or store.word(lemma) in _VAGUE
+    if not is_vague and (lemmas == lemma).mean() > 0.5:
+        written = store.word(commonest(events["written"][lemmas == lemma, slot]))
+        return _SHOWN.get(written, written)
+    animacies = events["animacy"][lemmas != NONE, slot]
+    is_person = np.isin(animacies, [PERSON, ANIMATE] + [UNKNOWN] * (slot != OBLIQUE))
+    return "someone" if 2 * is_person.sum() >= len(animacies) else "something"
 
 
-def _quoted(row: Row, other_role: int | None) -> Row:
-    spans = {
-        (row[f"{word}_start"], row[f"{word}_end"]): role
-        for word, role in (("other", other_role), ("verb", None), ("own", 0))
-        if row[f"{word}_start"] is not None and (word != "other" or role is not None)
-    }
-    marks = [
-        {"start": start, "end": end, "role": spans[start, end]} for start, end in sorted(spans)
-    ]
-    return {key: row[key] for key in ("document", "sentence", "text")} | {"marks": marks}
+def commonest(codes: np.ndarray) -> int:
+    return Counter(codes.tolist()).most_common(1)[0][0] if len(codes) else NONE
+
+
+def _form(store: Store, events: np.ndarray, is_passive: bool) -> str:
+    """The past as the evidence spells it, since "lay" and "lied" are two verbs' pasts."""
+    is_simple = (events["tense"] == TENSES.index("past")) & ~events["is_passive"]
+    is_participle = events["is_passive"] | (np.isin(events["tense"], _PASTS) & ~is_simple)
+    forms = events["form"][is_participle if is_passive else is_simple]
+    lemma = store.word(events["verb"][0])
+    pasts = past_of(lemma, participle=is_passive)
+    written = [store.word(form) for form, _ in Counter(forms.tolist()).most_common()]
+    if held := [form for form in written if form in pasts or form.endswith("ed")]:
+        return held[0]
+    usual = store.word(commonest(events["form"]))
+    if is_passive:
+        return pasts[0]
+    # An instruction stays one, and a ready-made event has no lemma to inflect.
+    is_as_written = (events["word_start"][:, AGENT] == NOWHERE).all()
+    if is_as_written or len(pasts) > 1:
+        return f"was {usual}" if usual.endswith("ing") and usual != lemma else usual
+    return pasts[0]

@@ -5,8 +5,8 @@ from typing import Any
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.extraction.engines import engine
-from eventlm.extraction.ingest import ingest
-from eventlm.extraction.parse_store import FILE, ParseStore
+from eventlm.extraction.ingest import SKIPPED, ingest
+from eventlm.extraction.parse_store import ParseStore
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import write_json, write_text
 from eventlm.project import paths
@@ -24,11 +24,10 @@ def run(params: Params) -> None:
 
 
 def ingest_into(folder: Path, corpus: ReaderSettings, params: Params) -> dict[str, Any]:
-    parser, skipped = find_pipeline(params.parser.path), folder / "skipped.txt"
-    tables = folder / paths.MENTIONS, folder / paths.SENTENCES
-    store = ParseStore(paths.checkpoints() / FILE, parser)
+    parser, skipped = find_pipeline(params.parser.path), folder / SKIPPED
+    store = ParseStore(paths.checkpoints(), parser)
     with engine(params.runtime.workers, params.runtime.scheduler) as pool:
-        counted = ingest(corpus, parser, pool, store, *tables, skipped)
+        counted = ingest(corpus, parser, pool, store, folder)
     store.trim(params.runtime.parse_gigabytes)
     if count := counted["documents"]["dropped"].get("malformed"):
         print(f"Skipped {count:,} malformed records. {skipped} lists them.")

@@ -9,6 +9,7 @@ from eventlm.lexicon.lemmas import Lemmas
 from eventlm.prepare.conventions import Conventions
 from eventlm.prepare.filters import filtered, write_events
 from eventlm.prepare.segment import write_splits
+from eventlm.prepare.splits import WAYS, splits_for
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.tables import open_table
@@ -21,11 +22,17 @@ def run(params: Params) -> None:
     counted = write_events(mentions, paths.EVENTS, ingested, settings.form)
     write_json(paths.STATISTICS / "data.json", counted)
     dropped: Counter[str] = Counter()
+    way = splits_for(mentions, settings.dev_share, settings.test_share)
     with atomic_folder(paths.SEQUENCES) as draft:
-        statistics = write_splits(filtered(mentions, settings, dropped), draft, settings, dropped)
+        statistics = write_splits(
+            filtered(mentions, settings, dropped), draft, settings, dropped, way
+        )
         lemmas = Lemmas({}, {})
         if settings.lemmas:
             lemmas = Lemmas.from_mentions(open_table(mentions, MENTIONS))
         Conventions(kind=settings.kind, form=settings.form, lemmas=lemmas).save(draft)
         write_json(draft / paths.CORPUS_NAME.name, corpus)
+    if way.column:
+        print(WAYS[way.column])
+        statistics["how_split"] = WAYS[way.column]
     write_json(paths.STATISTICS / "sequences.json", statistics)

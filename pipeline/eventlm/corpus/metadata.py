@@ -1,0 +1,116 @@
+"""The table of documents: a row for each, with its metadata in columns that have types."""
+
+import json
+import math
+import re
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from eventlm.corpus.census import Kept
+from eventlm.tables import table_schema, table_writer
+
+MAX_COLUMNS, BATCH_ROWS = 200, 5000
+_OWN = [("document", pa.string()), ("document_number", pa.int64())]
+# With no leading zero, since a postcode or an id is not a number.
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
+_SLASHED = re.compile(r"\d\d?/\d\d?/\d\d(\d\d)?")
+_TYPES: list[tuple[set[type], pa.DataType]] = [
+    ({bool}, pa.bool_()),
+    ({int}, pa.int64()),
+    ({int, float}, pa.float64()),
+    ({date}, pa.date32()),
+    ({date, datetime}, pa.timestamp("s")),
+]
+
+
+def write_documents(path: Path, census: Iterable[Kept]) -> None:
+    """A column is text unless all of its values are numbers, dates, or true and false."""
+    kinds: dict[str, set[type]] = {}
+    layouts: dict[str, set[str]] = {}  # those that suit every 3/4/2016 of a column
+    for _, _, document in census:
+        for name, value in document.metadata.items():
+            if (name in kinds or len(kinds) <= MAX_COLUMNS) and (own := _typed(value)) is not None:
+                if days := _slashed_dates(own):
+                    layouts[name] = layouts.get(name, set(days)) & set(days)
+                kinds.setdefault(name, set()).add(date if days else type(own))
+    for name, suitable in layouts.items():
+        kinds[name] |= set() if len(suitable) == 1 else {str}
+    if len(kinds) > MAX_COLUMNS:
+        kinds.popitem()
+        warnings.warn(f"Only the first {MAX_COLUMNS} columns are kept as metadata.", stacklevel=1)
+    types = {
+        name: next((kind for allowed, kind in _TYPES if own <= allowed), pa.string())
+        for name, own in kinds.items()
+    }
+    fields = [(f"{n} (metadata)" if n in dict(_OWN) else n, kind) for n, kind in types.items()]
+    schema, rest = table_schema("documents", [*_OWN, *fields]), iter(census)
+    with table_writer(path, schema) as writer:
+        while batch := [
+            (
+                each.id,
+                number,
+                *(
+                    _cell(each.metadata.get(n), kind, layouts.get(n, ()))
+                    for n, kind in types.items()
+                ),
+            )
+            for number, _, each in islice(rest, BATCH_ROWS)
+        ]:
+            writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
+
+
+def _cell(value: Any, kind: pa.DataType, layouts: Iterable[str]) -> Any:
+    typed = _typed(value)
+    if typed is None:
+        return None
+    if kind == pa.string():
+        is_nested = isinstance(value, (list, dict))
+        text = json.dumps(value, ensure_ascii=False, default=str) if is_nested else str(value)
+        return text.strip().encode(errors="replace").decode()
+    if isinstance(typed, str):
+        typed = _slashed_dates(typed)[next(iter(layouts))]
+    if pa.types.is_timestamp(kind) and type(typed) is date:
+        return datetime(typed.year, typed.month, typed.day)
+    return float(typed) if kind == pa.float64() else typed
+
+
+def _slashed_dates(value: Any) -> dict[str, date]:
+    """What a spreadsheet's date may mean, with the month first or the day."""
+    days = {}
+    if isinstance(value, str) and (found := _SLASHED.fullmatch(value)):
+        for layout in ("%m/%d/", "%d/%m/"):
+            with suppress(ValueError):
+                days[layout] = datetime.strptime(
+                    value, layout + ("%Y" if found[1] else "%y")
+                ).date()
+    return days
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, str):
+        value = value.strip() or None
+        if number := _NUMBER.fullmatch(value or ""):
+            value = float(value) if number[1] else int(value)
+        elif day := _DATE.fullmatch(value or ""):
+            with suppress(ValueError):
+                value = (datetime if day[1] else date).fromisoformat(value)
+    if isinstance(value, datetime):
+        value = value.astimezone(UTC) if value.tzinfo else value
+        return datetime(*value.timetuple()[:6])
+    if isinstance(value, float):  # pandas writes a year as 2016.0 if another is missing
+        return (
+            None
+            if not math.isfinite(value)
+            else int(value)
+            if value % 1 == 0 and abs(value) < 2**53
+            else value
+        )
+    return str(value) if isinstance(value, int) and abs(value) >= 2**63 else value

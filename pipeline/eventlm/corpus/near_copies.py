@@ -1,0 +1,55 @@
+"""Groups of documents that share many runs of words, found by MinHash (Broder 1997)."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from rensa import RMinHash
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+RUN_WORDS = 7
+HASHES = 128  # compared in bands of two, which finds nine in ten pairs that share a fifth
+MIN_SHARED = 0.3  # of the shorter one's runs
+MIN_AGREEING = 8  # hashes. Fewer are too little to estimate from.
+NEIGHBOURS = 3  # a document meets so many of its band's, which bounds what boilerplate costs
+_SIGNATURE = np.dtype([("runs", "<u4"), ("hashes", "<u4", HASHES)])
+_WORD = re.compile(r"\w+")
+
+
+def signature_of(text: str) -> bytes:
+    words = _WORD.findall(text.lower())
+    runs = set(map(" ".join, zip(*(words[n:] for n in range(RUN_WORDS)), strict=False)))
+    hashes = RMinHash(HASHES, 0)
+    hashes.update(list(runs))
+    return np.array((len(runs), hashes.digest()), _SIGNATURE).tobytes()
+
+
+def leaders_of(signatures: Path, wholes: np.ndarray) -> np.ndarray:
+    """For each document, the first of its group. Those with one value in `wholes` are one group."""
+    if not (count := len(wholes)):
+        return np.empty(0, int)
+    known = np.memmap(signatures, _SIGNATURE, "r")
+    _, firsts, inverse = np.unique(wholes, return_index=True, return_inverse=True)
+    links = [np.stack([np.arange(count), firsts[inverse]])]
+    long_enough = np.flatnonzero(known["runs"])
+    for band in range(0, HASHES, 2):
+        keys = np.ascontiguousarray(known["hashes"][long_enough, band : band + 2]).view("<u8")[:, 0]
+        order = np.argsort(keys, kind="stable")
+        for step in range(1, NEIGHBOURS + 1):
+            met = np.flatnonzero(keys[order[step:]] == keys[order[:-step]])
+            pairs = long_enough[np.stack([order[met], order[met + step]])]
+            links.append(pairs[:, _are_near(known[pairs[0]], known[pairs[1]])])
+    pairs = np.concatenate(links, axis=1)
+    graph = coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), (count, count))
+    groups = connected_components(graph, directed=False)[1]
+    return np.unique(groups, return_index=True)[1][groups]
+
+
+def _are_near(ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    agreeing = (ones["hashes"] == others["hashes"]).sum(axis=1)
+    shared = (
+        agreeing / (HASHES + agreeing) * (ones["runs"] + others["runs"])
+    )  # from Jaccard's index
+    is_most = shared >= MIN_SHARED * np.minimum(ones["runs"], others["runs"])
+    return is_most & (agreeing >= MIN_AGREEING)

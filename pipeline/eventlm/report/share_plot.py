@@ -1,0 +1,46 @@
+"""The plot of `eventlm scripts --by`: each step's share of documents in each group."""
+
+from functools import partial
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from eventlm.errors import UserError
+from eventlm.report.panels import Plot, panel
+from eventlm.scripts.display import Script, printable
+
+MAX_GROUPS = 20  # the largest are drawn
+DIFFERS, ALIKE = "#b3261e", "#57606a"
+
+
+def share_plot(script: Script) -> str:
+    groups = script["by"]["groups"]
+    large = [n for n, group in enumerate(groups) if not group["is_small"]]
+    shown = sorted(sorted(large, key=lambda n: -groups[n]["documents"])[:MAX_GROUPS])
+    if not shown:
+        raise UserError("No group is large enough to plot. Without --svg, their sizes are listed.")
+    labels = [f"{printable(groups[n]['value'])[:24]} ({groups[n]['documents']:,})" for n in shown]
+    panels = [
+        panel(
+            printable(f"{number}. {step['phrase']}"),
+            0.6 + 0.2 * len(shown),
+            partial(_draw, labels, [cells[n] for n in shown]),
+        )
+        for number, (step, cells) in enumerate(
+            zip(script["steps"], script["by"]["steps"], strict=True), 1
+        )
+    ]
+    return Plot("shares", script["title"], "", panels, {}).svg()
+
+
+def _draw(labels: list[str], cells: list[dict[str, Any]], axes: Axes) -> None:
+    legend = "differs from the other groups beyond noise"
+    for row, cell in enumerate(cells):
+        colour, marker = (DIFFERS, "D") if cell["differs"] else (ALIKE, "o")
+        axes.hlines(row, 100 * cell["low"], 100 * cell["high"], colour)
+        axes.plot(
+            100 * cell["share"], row, marker, color=colour, ms=4, label=cell["differs"] and legend
+        )
+        legend = "" if cell["differs"] else legend
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlim=(0, None), ylim=(len(labels) - 0.5, -0.5), xlabel="% of documents, 95% interval")

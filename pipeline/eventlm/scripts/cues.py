@@ -1,0 +1,57 @@
+"""What a text says of the order of two of its events."""
+
+import numpy as np
+
+from eventlm.scripts.store import AGENT, NOWHERE, PATIENT, TENSES
+
+# Each cue's weight is the log odds that it is right on MATRES's training documents. The order of
+# telling has one weight in a narrative, by InScript, and another in news.
+CUES = (
+    ("word", 3.5),  # "before", "after", "fined for"
+    ("date", 1.6),
+    ("tense", 1.6),  # the past perfect
+    ("plan", 1.6),  # what has happened, and then what is only expected to
+    ("telling", 2.0),
+    ("tense", 0.7),  # the past, then the present perfect, then the present
+    ("telling", 0.7),
+)
+NO_CUE = len(CUES)
+NARRATIVE = 0.75  # the steadiness of three in four of InScript's stories, and of few news articles
+_PAST_PERFECT, _PAST, _PRESENT = map(TENSES.index, ("past_perfect", "past", "present"))
+
+
+def cues_between(
+    first: np.ndarray, second: np.ndarray, is_narrative: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """For pairs of events as they are told: the surest cue, and whether it keeps that order."""
+    gap = second["sentence"] - first["sentence"]
+    is_one = (gap == 0) & (first["start"] != NOWHERE) & (second["start"] != NOWHERE)
+    stays = (first["precedes"] == second["start"]) | (second["follows"] == first["start"])
+    turns = (second["precedes"] == first["start"]) | (first["follows"] == second["start"])
+    # What is given a year lies further back than what needs none.
+    years = [np.where(each["year"] > 0, each["year"], NOWHERE) for each in (first, second)]
+    one, other = first["tense"], second["tense"]
+    shifts = (one != other) & (one > 0) & (other > 0)
+    earlier, later = np.minimum(one, other), np.maximum(one, other)
+    subjects = [
+        np.where(each["is_passive"], *each["word_start"][:, [PATIENT, AGENT]].T)
+        for each in (first, second)
+    ]
+    is_next = (gap == 1) | (is_one & (subjects[0] == subjects[1]))  # "arrested and charged"
+    told = np.ones(len(first), bool)
+    tests = [
+        (is_one & (stays | turns), stays),
+        (years[0] != years[1], years[0] < years[1]),
+        (shifts & (earlier == _PAST_PERFECT), one < other),
+        (first["is_planned"] != second["is_planned"], second["is_planned"]),
+        (told & is_narrative, told),
+        (shifts & ~((earlier == _PAST) & (later == _PRESENT)), one < other),
+        (is_next & ~shifts, told),
+    ]
+    applies, keeps = zip(*tests, strict=True)
+    cue = np.select(applies, range(NO_CUE), NO_CUE)
+    if not is_narrative:  # it tells of several things, so the events must share a participant
+        cast = first["entity"][:, :, None]
+        is_shared = ((cast == second["entity"][:, None]) & (cast >= 0)).any(axis=(1, 2))
+        cue[~is_shared & (cue > 0)] = NO_CUE
+    return cue, np.select(applies, keeps, True)

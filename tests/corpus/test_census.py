@@ -1,0 +1,108 @@
+"""The first pass: near copies, metadata and splits."""
+
+import random
+from collections import Counter
+from datetime import date, datetime
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+from corpus.reading import documents
+
+from eventlm.corpus.census import census_of
+from eventlm.corpus.metadata import write_documents
+from eventlm.corpus.records import Document
+from eventlm.extraction.mentions import (
+    MENTIONS,
+    Mention,
+    Origin,
+    Participant,
+    mention_rows,
+    table_of,
+)
+from eventlm.prepare.splits import splits_for
+from eventlm.tables import write_table
+
+WORDS = "the man sold a boat and she bought his old red house by that river with money".split()
+
+
+def story(seed, words=300):
+    return random.Random(seed).choices(WORDS, k=words)
+
+
+def hashes_of(found):
+    with census_of(found, Counter()) as census:
+        return [each.split_hash for each in census]
+
+
+def test_near_copies_share_a_split_and_others_do_not():
+    wire, footer = story(0), story(1, 30)
+    edited = [word if n % 40 else "changed" for n, word in enumerate(wire)]
+    texts = [wire, edited, wire[:150], *(story(n) + footer for n in range(2, 60))]
+    hashes = hashes_of([Document(str(n), " ".join(text)) for n, text in enumerate(texts)])
+    assert len(set(hashes[:3])) == 1 and len(set(hashes)) == len(texts) - 2
+    assert hashes[0] == hashes_of([Document("alone", " ".join(wire))])[0]
+
+
+def test_a_documents_parts_share_a_split(tmp_path):
+    for seed in (0, 1):
+        (tmp_path / f"{seed}.txt").write_text(" ".join(story(seed, 700)))
+    hashes = hashes_of(documents(tmp_path, max_document_characters=1000))
+    assert len(hashes) > 5 and len(set(hashes)) == 2 and hashes == sorted(hashes, key=hashes.index)
+
+
+@pytest.mark.parametrize(
+    ("given", "stored"),
+    [
+        (["2016", 2017, "", 2018.0], [2016, 2017, None, 2018]),
+        (["1.5", 2, float("nan")], [1.5, 2.0, None]),
+        (["007", "12"], ["007", "12"]),
+        (["2016-03-04", "3/14/16"], [date(2016, 3, 4), date(2016, 3, 14)]),
+        (["3/4/2016", "5/6/2016"], ["3/4/2016", "5/6/2016"]),
+        (
+            ["2016-03-04", "2016-03-04T10:00:00+01:00"],
+            [datetime(2016, 3, 4), datetime(2016, 3, 4, 9)],
+        ),
+        ([True, None], [True, None]),
+        ([["a", 1], "=1+1", 3], ['["a", 1]', "=1+1", "3"]),
+    ],
+)
+def test_metadata_keeps_its_type(tmp_path, given, stored):
+    found = [Document(str(n), f"Story {n}.", metadata={"x": v}) for n, v in enumerate(given)]
+    with census_of(found, Counter()) as census:
+        write_documents(tmp_path / "d.parquet", census)
+    column = pq.read_table(tmp_path / "d.parquet")["x"].to_pylist()
+    assert (column, list(map(type, column))) == (stored, list(map(type, stored)))
+
+
+def test_a_file_has_its_folder_and_a_row_its_other_columns(tmp_path):
+    (tmp_path / "north").mkdir()
+    (tmp_path / "north" / "a.csv").write_text("id,text,outlet\n1,Rain fell.,Herald\n")
+    assert documents(tmp_path)[0].metadata == {"folder": "north", "outlet": "Herald"}
+
+
+@pytest.mark.parametrize(
+    ("books", "way"),
+    [
+        ([1] * 500, None),
+        ([40, 30, 20, 9, 8], "text_hash"),
+        ([30, 20], "document_number"),
+        ([30], "document_number"),
+    ],
+)
+def test_every_corpus_of_several_parts_fills_three_splits(tmp_path, books, way):
+    rng, mention = random.Random(0), Mention(Participant("a"), Participant("b"), "met")
+    hashes = [
+        h
+        for parts in books
+        for h in [rng.randrange(2**63, 2**64) if way else rng.getrandbits(64)] * parts
+    ]
+    rows = [r for n, h in enumerate(hashes) for r in mention_rows(Origin("", n, h), 0, [mention])]
+    write_table(tmp_path / "m.parquet", table := table_of(rows, MENTIONS))
+    splits = splits_for(tmp_path / "m.parquet", 0.08, 0.08)
+    chosen = splits.of(table)
+    assert splits.column == way and np.bincount(chosen).min() > 0 and (chosen == 0).mean() > 0.7
+    if way == "document_number":
+        assert list(chosen) == sorted(chosen)
+    else:
+        assert len(set(zip(hashes, chosen, strict=True))) == len(books)

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test quick lint install
+.PHONY: repro test quick lint install gpu-check
 
 repro: install
 	.venv/bin/dvc repro
@@ -17,6 +17,10 @@ lint: install
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+
+# It needs no network once installed. Send us gpu-check.txt.
+gpu-check: install
+	.venv/bin/python -m benchmarks.gpu_check
 
 install: .venv/installed
 

@@ -158,6 +158,8 @@ stages:
         - data/examples
         - ${vectors.path}
       outs: ['models/${item}']
+      metrics:
+        - metrics/training/${item}.json: {cache: false}
       plots:
         - metrics/curves/${item}.csv: {cache: false, x: step, y: dev_perplexity}
 
@@ -181,6 +183,7 @@ stages:
 
   baselines:
     cmd: python pipeline baselines
+    params: [evaluate.encoder]
     deps:
       - data/code/baselines.json
       - data/sequences

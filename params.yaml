@@ -72,6 +72,7 @@ train:
   seed: 0
   max_sequences: null
   steps: null  # when set, replaces each model's epochs
+  equal_steps: true  # an epoch is of the originals, so a perturbation adds no steps
   originals_only: false  # a control: as many steps as the perturbation takes, without its copies
   schedule: linear
   precision: fp32
@@ -234,6 +235,7 @@ evaluate:
   task_files: {}  # name: JSON Lines of context, choices and answer
   corpora: {}  # name: {path: out-of-domain corpus}
   extra_tasks: [next_event, order, hard, roles]
+  encoder: false  # also score the encoder baseline, which is downloaded from the model hub
   max_items: null
   max_sequences: null
   seeds: []  # of the report's schemas; with none, typical events of the corpus

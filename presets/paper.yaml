@@ -24,6 +24,7 @@ vocabulary:
 cloze:
   separate_sentences: false
 train:
+  equal_steps: false
   schedule: constant
   evaluations: 20
   dev_sequences: 20000

@@ -1,5 +1,6 @@
 about: Restoring the original sequence against reconstructing its perturbed copy.
 set:
+  train.equal_steps: false
   evaluate.published: [nyt_val, nyt_test, blogs, novels, news]
 grids:
   - model: [haqae]

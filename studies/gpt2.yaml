@@ -1,5 +1,6 @@
 about: Koupaee et al. 2021, Table 1, for GPT-2.
 set:
+  train.equal_steps: false
   evaluate.published: [nyt_val, nyt_test, blogs, novels, news]
 grids:
   - model: [gpt2]

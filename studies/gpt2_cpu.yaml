@@ -1,4 +1,4 @@
-about: GPT-2 beside an RNNLM, on a subset that two CPU cores can train and score.
+about: GPT-2 beside an RNNLM at equal steps, on a subset that two CPU cores can train and score.
 set:
   train.max_sequences: 500
   train.evaluations: 1

@@ -1,6 +1,5 @@
 about: HAQAE with and without permutation, for equal steps. Run `eventlm preset allsides` first.
 set:
-  train.steps: 3935  # one epoch of the originals, which makes the baseline the control
   train.evaluations: 1
   evaluate.published: [nyt_val, nyt_test, blogs, novels]
   evaluate.extra_tasks: [order]

@@ -1,5 +1,6 @@
 about: Koupaee et al. 2021, Tables 1 and 2, for RNNLM and HAQAE, with an equal-steps control.
 set:
+  train.equal_steps: false
   evaluate.published: [nyt_val, nyt_test, blogs, novels, news]
 grids:
   - model: [rnnlm, haqae]

@@ -1,4 +1,6 @@
 about: Koupaee et al. 2021, Figure 4. The paper's model is -S model=gpt2.
+set:
+  train.equal_steps: false
 grids:
   - model: [rnnlm]
     perturb.kind: [none, permute, dropout]

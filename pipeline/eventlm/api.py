@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from eventlm.generation.readable import ReadableSearcher
     from eventlm.generation.search import Searcher
     from eventlm.models.base.event_model import EventModel
+    from eventlm.scripts.corpus import Scripts
     from eventlm.typed.reader import TypedReader
 
 Events = str | Event | Iterable[str | Event]
@@ -67,10 +68,12 @@ class Model:
         temperature: float = 1.0,
         random_seed: int | None = None,
         decoding: DecodingName = "readable",
+        scripts: Scripts | None = None,
     ) -> list[Event]:
         """The events that follow the seed, by beam search or by sampling.
 
         "readable" looks for new steps that fit the seed; "papers" goes by probability alone.
+        Given `scripts`, it instead chooses among their corpus's own events, and may find fewer.
         """
         if decoding not in get_args(DecodingName):
             raise UserError(f'decoding must be "readable" or "papers", not {decoding!r}.')
@@ -81,6 +84,10 @@ class Model:
         if not 0 <= (random_seed or 0) < 2**63:
             raise UserError(f"random_seed must be from 0 to 2**63 - 1, not {random_seed}.")
         given = self._read(seed)
+        if scripts:
+            from eventlm.scoring import fits
+
+            return scripts.schema(given, events, partial(fits, self._network))
         if decoding == "papers":
             if sample:
                 return self._searcher.sample(given, events, temperature, random_seed).events

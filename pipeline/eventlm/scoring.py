@@ -11,6 +11,7 @@ from eventlm.events import Event
 from eventlm.models.base.event_model import Batch, EventModel
 
 BATCH_SIZE = 128
+NEUTRAL_WEIGHT = 0.7  # at 1 the rarest events win, and at 0 the commonest
 Sequences = Sequence[Sequence[Event]]
 
 
@@ -38,6 +39,17 @@ def for_each_sequence(
     done = [(rows, compute(batch)) for rows, batch in batches_of(model, sequences, batch_size)]
     places, results = zip(*done, strict=True)
     return torch.cat(results).cpu().numpy()[np.concatenate(places).argsort()]
+
+
+@torch.inference_mode()
+def fits(model: EventModel, story: Sequence[Event], events: Sequence[Event]) -> list[float]:
+    """Each event's log-probability after the story, less most of that after a neutral seed."""
+    known = [[model.conventions.of_written(event)] for event in events]
+    after, anyway = (
+        model.continuation_log_probs(model.continuations_of([context], [known]))[0]
+        for context in (story, [model.neutral_seed])
+    )
+    return (after - NEUTRAL_WEIGHT * anyway).tolist()
 
 
 def sequence_costs(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from eventlm.errors import UserError
 from eventlm.evaluation.accuracy import credits, padded
 from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.matching import Matcher
@@ -50,3 +51,15 @@ def test_blind_takes_the_least_repeated_and_then_the_commonest_whatever_the_cont
     for prefix in ((), rare, repeated):
         choices = Choice(prefix, [common, rare, repeated]), Choice(prefix, [repeated, repeated * 2])
         assert credits(scores("blind", *choices)).tolist() == [1, 0]
+
+
+@pytest.mark.slow
+def test_the_encoder_matches_a_topic_with_no_shared_word():
+    seed = (Event("arrested", "police", "man"),)
+    candidates = (Event("sentenced", "judge", "thief"),), (Event("baked", "cook", "bread"),)
+    choices = [Choice(seed, candidates), Choice((), candidates)]
+    try:
+        related, tied = BASELINES["encoder"].score(None, choices)
+    except UserError as error:
+        pytest.skip(str(error))
+    assert related[0] > related[1] + 0.1 and tied[0] == tied[1]

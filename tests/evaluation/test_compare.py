@@ -16,17 +16,18 @@ def credits(values, keys=None, model="rnnlm", rule="inc"):
 
 @pytest.fixture
 def compare(cli, monkeypatch):
-    def call(a, b):
+    def call(a, b, steps=(9, 9)):
         monkeypatch.setattr(paths, "enter_project", lambda: None)
         monkeypatch.setattr(lock, "recorded_run", nullcontext)
         monkeypatch.setattr(runs, "credits_of", {"old": a, "new": b}.get)
+        monkeypatch.setattr(runs, "steps_of", lambda run: {"rnnlm": steps[run == "new"]})
         return json.loads(cli("compare", "old", "new", "--json")), cli("compare", "old", "new")
 
     return call
 
 
 def test_a_gap_has_the_paired_t_interval_and_is_said_in_words(compare):
-    before, after = np.random.default_rng(0).binomial(1, [[0.3], [0.6]], (2, 200)).astype(float)
+    before, after = np.random.default_rng(0).binomial(1, [[0.3], [0.6]], (2, 400)).astype(float)
     same = credits(before, rule="roles")
     result, text = compare(*(pd.concat([credits(each), same]) for each in (before, after)))
     inc, roles = result["gaps"]
@@ -60,3 +61,8 @@ def test_what_only_one_run_has_is_named(compare):
 def test_runs_of_different_models_are_compared_with_each_other(compare):
     result, _ = compare(credits([1, 0]), credits([1, 1], model="lstm"))
     assert [(gap["model"], gap["difference"]) for gap in result["gaps"]] == [("rnnlm -> lstm", 50)]
+
+
+def test_runs_of_different_lengths_are_said_to_be(compare):
+    _, text = compare(credits([1, 0]), credits([1, 1]), steps=(777, 2200))
+    assert "rnnlm took 777 training steps in old and 2,200 in new" in text

@@ -29,8 +29,17 @@ def test_luck_in_the_seeds_is_seldom_taken_for_an_effect():
 
 
 def test_identical_systems_do_not_differ():
-    assert paired_test(np.eye(3), np.eye(3)) == (0, 0, 1)
+    assert paired_test(np.eye(3), np.eye(3))[::2] == (0, 1)
 
 
 def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
+
+
+@pytest.mark.parametrize(("wins", "losses", "level"), [(2, 0, 0), (0, 0, 9), (9, 1, 30), (6, 0, 0)])
+def test_few_items_get_mcnemars_exact_test_and_an_interval_with_some_width(wins, losses, level):
+    ours = np.array([[1.0] * wins + [0.0] * (losses + level)])
+    theirs = np.array([[0.0] * wins + [1.0] * losses + [0.0] * level])
+    _, margin, p = paired_test(ours, theirs)
+    assert p == pytest.approx(stats.binomtest(wins, wins + losses).pvalue if wins else 1)
+    assert margin > 10

@@ -1,11 +1,13 @@
 """Packed scoring and cached decoding give what plain scoring does, for any kind of network."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 import torch
 
-from eventlm.models.base.subword_model import _CachedDecoding
+from eventlm.errors import UserError
+from eventlm.models.base.subword_model import _CachedDecoding, load_pretrained
 from eventlm.nn import packing
 from eventlm.nn.packing import Request, log_likelihoods
 
@@ -93,3 +95,24 @@ def test_a_context_is_read_once_and_has_logits_only_at_its_end():
     network.get_output_embeddings().register_forward_hook(lambda _, i, o: scored.append(o.shape[1]))
     log_likelihoods(network, [Request((1,) * 50, (token, 9)) for token in range(2, 8)])
     assert (read, scored) == ([50 + 6], [1 + 6])
+
+
+def test_a_base_never_fetches_kernels_and_one_that_packs_wrongly_is_refused(
+    small_gpt2, monkeypatch
+):
+    from transformers import GPT2LMHeadModel, PreTrainedModel
+
+    settings, asked = SimpleNamespace(pretrained=small_gpt2, revision=None), []
+    monkeypatch.setattr(
+        PreTrainedModel, "set_use_kernels", lambda _, use, *rest, **more: asked.append(use)
+    )
+    load_pretrained(settings, "gpt2")
+    assert asked == [False]
+    forward = GPT2LMHeadModel.forward
+
+    def by_place(self, tokens, position_ids=None, **options):
+        return forward(self, tokens, **options)
+
+    monkeypatch.setattr(GPT2LMHeadModel, "forward", by_place)
+    with pytest.raises(UserError, match="packs them together"):
+        load_pretrained(settings, "gpt2")

@@ -94,7 +94,7 @@ def test_a_corpus_too_small_for_cloze_items_still_trains(project, monkeypatch, c
     stages_here("check", "ingest", "scripts", "segment", "vocab", "tasks", "perturb")
     stages_here("train rnnlm", "evaluate rnnlm", "baselines", "results")
     assert "dev has no tasks, and will have only a perplexity" in capsys.readouterr().out
-    assert set(metrics(project, "rnnlm")["test"]) == {"perplexity", "oov_rate"}
+    assert set(metrics(project, "rnnlm")["dev"]) == {"perplexity", "oov_rate"}
     run(project, "dvc", "commit", "--force")
     assert "nothing to report but perplexity" in cli("report", fails=True)
 

@@ -18,7 +18,6 @@ QUESTIONS = [
     ("predict", "models/haqae", SEED, "--top", 3),
     ("generate", "models/haqae", SEED, "--decoding", "papers"),
     ("inc", "models/haqae", "data/evaluation/dev.txt"),
-    ("scripts", "--json"),
     ("scripts", SEED, "--json"),
 ]
 MINE = """stages:
@@ -63,8 +62,15 @@ def old(released, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:eventlm has changed")
-def test_its_models_tables_and_scripts_give_the_same_answers(released, old, cli):
-    assert [cli(*question) for question in QUESTIONS] == released[1][:-1]
+def test_its_models_give_the_same_answers_and_its_scripts_are_rebuilt(released, old, cli):
+    assert [cli(*question) for question in QUESTIONS[:-1]] == released[1][:-2]
+    # Its scripts are rebuilt from its tables, by today's method, and its own folder is left alone.
+    then, now = json.loads(released[1][-2]), json.loads(cli(*QUESTIONS[-1]))
+    assert then.keys() < now.keys() and then["steps"][0].keys() < now["steps"][0].keys()
+    mentions = pd.read_parquet("data/mentions.parquet")
+    stating = mentions.query("subject == 'police' and verb == 'arrested' and object == 'man'")
+    assert now["documents"] == stating["document"].nunique() > 0
+    assert not run(old, "dvc", "diff", "--targets", "data/scripts").stdout.strip()
     cli("report")
     assert "news.jsonl: 60 documents" in (old / "reports/current/report.html").read_text()
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from report.made_up import HOSTILE, REFERENCE, TIE, many_seeds, one_seed, predictions, run
-from scipy import stats
 
+from eventlm.evaluation.statistics import sign_flip_p
 from eventlm.report import items, published, size_plots
 from eventlm.report.accuracy_tables import overview, task_tables
 from eventlm.report.colours import colours_of
@@ -36,11 +36,14 @@ def row_of(table, label):
 
 def test_each_task_gets_a_verdict_against_its_own_best_baseline(results):
     inc, order, steps, _ = verdicts_of(results)
-    assert inc.headline == "rnnlm beats the best baseline."
+    assert inc.headline == "rnnlm beats the best baseline, but only under PMI."
+    assert re.search(
+        r"Its lead over the next model, haqae, is \+40.0 ± [\d.]+ points: beyond", inc.evidence
+    )
     assert (
         "rnnlm under PMI, scores 90.0% against 45.8% for the best baseline, overlap" in inc.evidence
     )
-    assert "is beyond noise. Chance is 33.3%, on 80 items." in inc.evidence
+    assert "is beyond noise." in inc.evidence and "Chance is 33.3%, on 80 items." in inc.evidence
     assert order.headline == "The best baseline beats every model."
     assert "50.0% against 100.0% for the best baseline, adjacent" in order.evidence
     assert steps.headline == "No model clearly beats the best baseline."
@@ -53,14 +56,14 @@ def test_a_verdict_says_when_only_the_correction_puts_a_gap_within_noise():
     results = Results([replace(run("vae"), predictions=misses_five)], REFERENCE)
     order = verdicts_of(results)[1]
     assert order.headline == "No model clearly beats the best baseline."
-    assert "-16.7 ± 14.2 points, is within noise after correcting for 6 tests." in order.evidence
+    assert "-16.7 ± 15.3 points, is within noise after correcting for 6 tests." in order.evidence
 
 
-def test_one_seed_gives_the_paired_t_test_corrected_over_every_test(results):
+def test_one_seed_gives_an_exact_test_corrected_over_every_test(results):
     gaps = results.against_baselines
     ours = results.runs[0].predictions.query("rule == 'inc_pmi'")["credit"]
     theirs = results.baselines["overlap"].query("rule == 'inc'")["credit"]
-    expected = stats.ttest_rel(ours, theirs).pvalue
+    expected = sign_flip_p(ours.to_numpy() - theirs.to_numpy())
     row = gaps.query("system == 'rnnlm' and measure == 'inc_pmi'").iloc[0]
     assert len(gaps) == 12 and row["p"] == gaps["p"].min() == pytest.approx(expected, abs=0)
     assert row["p_holm"] == pytest.approx(12 * expected, abs=0)
@@ -82,7 +85,8 @@ def test_task_files_are_never_pooled():
     for table, rules in ((results.accuracy, "rule"), (results.comparisons, "measure")):
         assert set(table["set"][table[rules].str.startswith("accuracy")]) == {"steps", "mine"}
     (changes,) = perturbation_changes(results)
-    assert {"inc", "steps accuracy", "mine accuracy_pmi", "perplexity"} < set(changes.cells)
+    assert {"Inverse Narrative Cloze, PMI", "Steps", "perplexity"} < set(changes.cells)
+    assert not any("_pmi" in column for column in changes.cells)
 
 
 @pytest.mark.parametrize("is_stale", [False, True])
@@ -198,3 +202,10 @@ def test_accuracy_by_size_has_each_size_beside_the_published_figures(monkeypatch
     assert dict(drawn[first])["overlap"][0][1] == pytest.approx(45.8, abs=0.05)
     assert stars(drawn[first]) == [[7_100_000, 33.85]]
     assert len(others) == 6 and not any(stars(drawn[title]) for title in others)
+
+
+def test_runs_of_one_model_that_took_different_steps_are_said_to():
+    short = run("rnnlm")
+    long = replace(run("rnnlm", **{"perturb.kind": "mask"}), curve=short.curve.assign(step=9000))
+    assert "to 9,000 training steps" in noise_note(Results([short, long], REFERENCE))
+    assert "training steps" not in noise_note(Results([short], REFERENCE))

@@ -48,7 +48,7 @@ def test_alternatives_are_a_branch(scripts, seed, outcomes):
 @pytest.mark.parametrize(("before", "after", "arrows"), [(600, 400, 0), (700, 300, 1), (1, 0, 0)])
 def test_an_order_needs_a_clear_majority_as_well_as_significance(before, after, arrows):
     votes = np.array([(0, 1, 0, 0, 0)] * before + [(1, 0, 0, 0, 0)] * after, VOTE)
-    edges, _ = arrows_of(votes, np.ones(len(votes)), votes[:0], 2, set())
+    edges, *_ = arrows_of(votes, np.ones(len(votes)), votes[:0], 2, set())
     assert [(len(each.votes), len(each.against)) for each in edges] == [(before, after)] * arrows
 
 
@@ -262,3 +262,17 @@ def test_batches_of_any_size_give_the_same_scripts(scripts, monkeypatch):
     monkeypatch.setattr(indexing, "CHUNK_PASSAGES", 7)
     stage.run(load_params(Path("params.yaml")))
     assert answers(eventlm.open_scripts()) == before
+
+
+def test_a_schema_is_of_attested_events_in_the_corpuss_order(scripts):
+    def latest_first(story, events):
+        return [100 * (event.verb == "shipped") for event in events]
+
+    def schema(*seed, events=2):
+        return [str(each) for each in scripts.schema([eventlm.Event(*seed)], events, latest_first)]
+
+    assert schema("delivered", "farmer", "engine")[1:] == ["dealer shipped engine"]
+    whole = schema("delivered", "courier", "engine", events=9)
+    assert len(whole) == 4 and whole[0] in ("mechanic repaired engine", "mechanic mended engine")
+    assert len(schema("filed", "builder", "permit")) == 1  # approved or rejected, and not both
+    assert schema("shipped", "dealer", "engine") == schema("kneaded", "baker", "dough") == []

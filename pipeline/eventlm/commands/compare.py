@@ -30,11 +30,18 @@ def compare(a: RunName, b: RunName, as_json: AsJson = False) -> None:
     """Say how run B differs from run A on the same items, and which gaps are beyond noise."""
     from eventlm.evaluation.comparison import paired_gaps
     from eventlm.project.lock import recorded_run
-    from eventlm.project.runs import credits_of
+    from eventlm.project.runs import credits_of, steps_of
 
     paths.enter_project()
     with recorded_run(a) as run_a, recorded_run(b) as run_b:
         first, second, notes = _on_shared_models(credits_of(run_a), credits_of(run_b), a, b)
+        steps_a, steps_b = steps_of(run_a), steps_of(run_b)
+    notes += [
+        f"{model} took {steps:,} training steps in {a} and {steps_b[model]:,} in {b}, so a gap may "
+        "come from the length of training."
+        for model, steps in steps_a.items()
+        if steps_b.get(model, steps) != steps
+    ]
     gaps = paired_gaps(first, second)
     notes += _unpaired(gaps, a, b)
     gaps = gaps[gaps["items"] > 0]

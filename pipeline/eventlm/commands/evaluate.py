@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 SystemName = Annotated[
     str,
-    typer.Argument(help="A model folder, or overlap, vectors, lexical, blind or adjacent."),
+    typer.Argument(
+        help="A model folder, or overlap, vectors, lexical, blind, adjacent or encoder."
+    ),
 ]
 
 

@@ -5,12 +5,12 @@ import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from eventlm.api import Model, load
-from eventlm.commands.options import AsJson, Beam, Decoding, Device, EventCount, ModelFolder
+from eventlm.commands.options import AsJson, Beam, Device, EventCount, ModelFolder
 from eventlm.errors import UserError
 from eventlm.events import Event, token_count
 from eventlm.project import paths
@@ -39,7 +39,13 @@ def generate(
     random_seed: Annotated[
         int | None, typer.Option(min=0, max=2**32, help="Makes sampling repeat.")
     ] = None,
-    decoding: Decoding = "readable",
+    decoding: Annotated[
+        Literal["attested", "readable", "papers"] | None,
+        typer.Option(
+            help="attested: among the corpus's own events, the default for a project's model. "
+            "readable: any new steps that fit the seed. papers: by probability alone."
+        ),
+    ] = None,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
@@ -47,6 +53,9 @@ def generate(
     loaded = load(model, device=device)
     seeds = given_sequences(loaded, seed, file)
     corpus = _corpus_behind(model)
+    if decoding == "attested" and (sample or not corpus):
+        raise UserError("--decoding attested needs a project's scripts, and does not --sample.")
+    is_attested = decoding == "attested" or not (decoding or sample or not _is_projects(model))
     for number, each in enumerate(seeds):
         schema = loaded.generate(
             each,
@@ -55,8 +64,15 @@ def generate(
             sample=sample,
             temperature=temperature,
             random_seed=None if random_seed is None else random_seed + number,
-            decoding=decoding,
+            decoding="papers" if decoding == "papers" else "readable",
+            scripts=corpus if is_attested else None,
         )
+        if len(schema) < events:
+            print(
+                f"The corpus attests no {'further ' * bool(schema)}event that follows this seed. "
+                "--decoding readable lets the model invent some.",
+                file=sys.stderr,
+            )
         plain = list(map(str, schema))
         counted = (
             [f"{event}  ({_attested(corpus.documents(event))})" for event in schema]
@@ -142,11 +158,16 @@ def _corpus_behind(model: Path) -> "Scripts | None":
     from eventlm.project.lock import recorded_run
 
     with recorded_run() as run:
-        is_own = model.resolve().parent == (root / paths.MODELS).resolve()
-        trained = {f"train@{model.resolve().name}"} & run.stages.keys() if is_own else ()
+        trained = (
+            {f"train@{model.resolve().name}"} & run.stages.keys() if _is_projects(model) else ()
+        )
         run.params("scripts", *trained)
         run.verify_folder(paths.SCRIPTS)
     return open_scripts()
+
+
+def _is_projects(model: Path) -> bool:
+    return model.resolve().parent == (paths.project_root() / paths.MODELS).resolve()
 
 
 def _attested(documents: int) -> str:

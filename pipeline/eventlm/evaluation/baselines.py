@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from eventlm.evaluation import encoder
 from eventlm.evaluation.accuracy import Rows
 from eventlm.evaluation.matching import Matcher
 from eventlm.evaluation.questions import Choice, Events, words_of
@@ -77,5 +78,11 @@ BASELINES = {
     ),
     "adjacent": Baseline(
         "Counts the words that each event shares with the one before it.", "nothing", _adjacent
+    ),
+    "encoder": Baseline(
+        "The cosine between the context and a candidate under the sentence encoder "
+        f"{encoder.NAME}, at revision {encoder.REVISION[:7]}. It matches topics as well as words.",
+        "nothing",
+        lambda _, choices: encoder.cosines(choices),
     ),
 }

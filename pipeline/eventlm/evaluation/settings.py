@@ -20,6 +20,7 @@ class EvaluateSettings(Settings):
     task_files: dict[Name, Text] = Field(default={})
     corpora: dict[Name, ReaderSettings] = Field(default={})
     extra_tasks: list[Text] = Field(default=["next_event", "order", "hard", "roles"])
+    encoder: bool = False
     max_items: PositiveInt | None = None
     max_sequences: PositiveInt | None = None
     beam: PositiveInt | None = 5

@@ -4,6 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+FEW_ITEMS = 100  # on which two systems differ. From here on, the t test is as good as exact.
+CREDIT_UNITS = 60  # a tie of up to six is a whole number of these
+
 
 def interval(credits: np.ndarray) -> tuple[float, float]:
     """A 95% Jeffreys interval in percent: it allows fractional credit, and stays in 0 to 100."""
@@ -24,11 +27,28 @@ def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, floa
     gap, variance = float(gaps.mean()), float(variances.sum())
     if not means:
         return 100 * gap, np.nan, np.nan
-    if not variance:
-        return 100 * gap, 0.0, 0.0 if gap else 1.0
-    freedom = variance**2 / (variances**2 / [len(each) - 1 for each in means]).sum()
-    spread = stats.t(freedom, scale=variance**0.5)
-    return 100 * gap, 100 * float(spread.ppf(0.975)), 2 * float(spread.sf(abs(gap)))
+    margin, p = 0.0, 0.0 if gap else 1.0
+    if variance:
+        freedom = variance**2 / (variances**2 / [len(each) - 1 for each in means]).sum()
+        spread = stats.t(freedom, scale=variance**0.5)
+        margin, p = float(spread.ppf(0.975)), 2 * float(spread.sf(abs(gap)))
+    if len(items := gaps.mean(axis=0)) > 1 and np.count_nonzero(items) < FEW_ITEMS:
+        # The variance of so few is too unsure. One more win and one more loss steady it.
+        steadied = np.append(items, [1, -1])
+        margin = max(margin, 1.96 * float(steadied.std()) / len(steadied) ** 0.5)
+        p = max(p, sign_flip_p(items))
+    return 100 * gap, 100 * margin, p
+
+
+def sign_flip_p(gaps: np.ndarray) -> float:
+    """The exact chance of so large a sum, if each item's gap were as likely to be its opposite."""
+    units = np.rint(gaps * CREDIT_UNITS).astype(int)
+    chances = np.ones(1)  # of each sum of the gaps that are positive
+    for size in abs(units[units != 0]):
+        chances = (np.pad(chances, (0, size)) + np.pad(chances, (size, 0))) / 2
+    return min(
+        1.0, 2 * float(chances[: min(units[units > 0].sum(), -units[units < 0].sum()) + 1].sum())
+    )
 
 
 def holm(p_values: ArrayLike) -> np.ndarray:

@@ -38,6 +38,18 @@ def log_likelihoods(network: Any, requests: Sequence[Request]) -> Tensor:
     return totals
 
 
+@torch.inference_mode()
+def packing_error(network: Any) -> float:
+    """How far packed scores are from those of the network's own pass over each sequence."""
+    requests = [Request((5, 6), (7, 8, 9)), Request((5, 6), (10, 8)), Request((11,), (6, 12, 7))]
+    errors = []
+    for (context, rest), packed in zip(requests, log_likelihoods(network, requests), strict=True):
+        tokens = torch.tensor([context + rest], device=network.device)
+        log_probs = network(tokens, use_cache=False).logits[0, len(context) - 1 : -1].log_softmax(1)
+        errors.append(abs(float(log_probs.gather(1, tokens.T[len(context) :]).sum() - packed)))
+    return max(errors)
+
+
 def check_length(network: Any, subwords: int) -> None:
     if subwords > (limit := getattr(network.config, "max_position_embeddings", subwords)):
         raise UserError(f"This model reads at most {limit} subwords. Use fewer events.")

@@ -20,7 +20,7 @@ from eventlm.project import paths
 from eventlm.project.lock import RecordedRun
 from eventlm.project.params import Params
 from eventlm.registry import Definition
-from eventlm.report.runs import BROWSER_ITEMS, Corpus, Reference, Run
+from eventlm.report.runs import Corpus, Reference, Run
 
 
 def params_behind(run: RecordedRun, models: Sequence[str], *stages: str) -> Params:
@@ -31,15 +31,13 @@ def params_behind(run: RecordedRun, models: Sequence[str], *stages: str) -> Para
 def read_run(run: RecordedRun, params: Params, model: str, varied: dict[str, Any]) -> Run:
     available = _figures(run, paths.METRICS / "perturb.json")["originals"]
     predictions = _predictions(run, model)
-    # Only the item browser reads scores, and all those of a large study would fill the memory.
-    predictions["scores"] = predictions["scores"].where(predictions["item"] < BROWSER_ITEMS)
     return Run(
         model=params.model_for(model).name,
         varied=varied,
         sequences=min(params.train.max_sequences or available, available),
         metrics=_figures(run, paths.METRICS / f"{model}.json"),
         predictions=predictions,
-        curve=pd.read_csv(io.BytesIO(run.read(paths.METRICS / "curves" / f"{model}.csv"))),
+        curve=_curve(run, model),
         schemas=_figures(run, paths.schemas(model)),
         data=hashlib.sha256(run.read(paths.details("baselines"))).hexdigest(),
         about=_about_model(params.model_for(model)),
@@ -80,6 +78,15 @@ def credits_of(run: RecordedRun) -> pd.DataFrame:
     places = zip(table["set"], table["rule"].map(task_of), table["item"], strict=True)
     table["key"] = [keys[name, task][item] for name, task, item in places]
     return table[["model", "set", "rule", "key", "credit"]].reset_index(drop=True)
+
+
+def steps_of(run: RecordedRun) -> dict[str, int]:
+    """How many steps each model was trained for."""
+    return {name: int(_curve(run, name)["step"].max()) for name in run.written_params["models"]}
+
+
+def _curve(run: RecordedRun, model: str) -> pd.DataFrame:
+    return pd.read_csv(io.BytesIO(run.read(paths.METRICS / "curves" / f"{model}.csv")))
 
 
 def _questions(run: RecordedRun, params: Params, set_name: str) -> dict[str, Questions]:

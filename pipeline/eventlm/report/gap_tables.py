@@ -16,7 +16,7 @@ from eventlm.report.definitions import (
 from eventlm.report.results import Results
 from eventlm.report.runs import CONTROL
 from eventlm.report.tables import AHEAD, BEHIND, Entry, Table, Value, wide
-from eventlm.report.tasks import POOLED, scope_of
+from eventlm.report.tasks import scope_of
 from eventlm.report.verdicts import gap_text, noise_note, noise_text
 from eventlm.report.wording import sentences
 
@@ -51,8 +51,10 @@ def against_baselines(results: Results) -> Iterator[Table]:
 
 
 def perturbation_changes(results: Results) -> Iterator[Table]:
+    titles = {(rule, t.scope): t.title_of(rule) for t in results.tasks for rule in t.rules}
+
     def column(rule: str, scope: str) -> str:
-        return rule if scope == POOLED else f"{scope} {rule}"
+        return titles.get((rule, scope), rule)
 
     gaps = results.comparisons
     entries: list[Entry] = []
@@ -78,7 +80,7 @@ def perturbation_changes(results: Results) -> Iterator[Table]:
         gaps["seeds"].min() == 1 and ONE_SEED,
     )
     terms = {
-        column(rule, task.scope): sentences(f"{task.title_of(rule)}.", task.about, about_rule(rule))
+        column(rule, task.scope): sentences(task.about, about_rule(rule))
         for task in results.tasks
         for rule in task.rules
         if column(rule, task.scope) in cells

@@ -9,7 +9,7 @@ const textOf = events => events.map(index => phrases[index]).join(", ");
 // What each filter asks of the candidates that won in one run. The true one is number 0.
 const OUTCOMES = {
   got: winners => winners.length === 1 && winners[0] === 0,
-  missed: winners => !winners.includes(0),
+  missed: winners => winners.length > 1 || winners[0] !== 0, // a tie is no win
   tied: winners => winners.length > 1,
 };
 

@@ -12,7 +12,6 @@ from eventlm.evaluation.questions import Events
 from eventlm.report.colours import colours_of
 from eventlm.report.definitions import about_rule, about_task, system_terms
 from eventlm.report.results import Results
-from eventlm.report.runs import BROWSER_ITEMS
 from eventlm.report.wording import sentences
 
 MAX_BYTES = 3_000_000
@@ -23,7 +22,10 @@ Picks = dict[tuple[str, str], dict[str, list[list[Pick]]]]  # by set and rule, s
 
 def browser_data(results: Results) -> dict[str, Any]:
     """The first items of each task on each set: as many as keep the page small."""
-    picks, limit = _picks(results), BROWSER_ITEMS
+    sizes = (
+        len(own.choices) for tasks in results.reference.items.values() for own in tasks.values()
+    )
+    picks, limit = _picks(results), max(sizes)
     while True:
         data = _data(results, picks, limit)
         size = len(json.dumps(data, separators=(",", ":")))
@@ -40,7 +42,7 @@ def _picks(results: Results) -> Picks:
             questions = results.reference.items.get(set_name, {}).get(task_of(rule))
             # They differ when params.yaml has changed since the run.
             if questions and len(questions.choices) == len(rows):
-                picks[set_name, rule][system].append(_winners(rows["scores"][:BROWSER_ITEMS]))
+                picks[set_name, rule][system].append(_winners(rows["scores"]))
     return picks
 
 

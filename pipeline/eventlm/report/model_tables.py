@@ -10,17 +10,18 @@ from eventlm.report.results import Results
 from eventlm.report.tables import Table, Value, best_of, spread, wide
 from eventlm.report.wording import counted, sentences
 
-_OVER_SEEDS = "Mean ± standard deviation over seeds."
+_UNKNOWN = "% unknown"
+_OVER_SEEDS = "Mean ± standard deviation over training seeds."
 _PERPLEXITY_TERMS = {
     "perplexity": PERPLEXITY,
     "reconstruction": "An autoencoder's perplexity without the cost of its latents, as Weber et "
     "al. report it. It flatters a model whose latents hold more.",
-    "oov_rate": "The percentage of tokens that are outside the vocabulary.",
+    _UNKNOWN: "The percentage of tokens that are outside the vocabulary.",
 }
 _SCHEMA_TERMS = {
     "order_overlap": 'The percentage of events shared by the schemas after "topic, branch" and '
-    '"branch, topic". High means that the order of the seed is ignored.',
-    "order_perplexity_gap": "How far a schema's perplexity moves when its seed is reversed.",
+    '"branch, topic". High means that their order is ignored.',
+    "order_perplexity_gap": "How far a schema's perplexity moves when its opening is reversed.",
     "first_event_overlap": 'The percentage of events shared by the schemas after "branch, topic" '
     "for the two branches. High means that the first event is ignored.",
     "branch_overlap": 'The percentage of events shared by the schemas after "topic, branch" for '
@@ -30,15 +31,17 @@ _SCHEMA_TERMS = {
 
 def perplexities(results: Results) -> Table:
     table = results.perplexity.assign(
-        measure=results.perplexity["measure"].str.removesuffix("_perplexity")
+        measure=results.perplexity["measure"]
+        .str.removesuffix("_perplexity")
+        .replace("oov_rate", _UNKNOWN)
     )
     # A smaller vocabulary is easier to predict, and shows in the share of tokens outside it.
-    unknown = table[table["measure"] == "oov_rate"].groupby("set")["mean"].nunique()
+    unknown = table[table["measure"] == _UNKNOWN].groupby("set")["mean"].nunique()
     is_fair = unknown.le(1).all() and not results.others
     best = {
         key: best_of(dict(zip(rows["system"], rows["mean"], strict=True)), lowest=True)
         for key, rows in table.groupby(["set", "measure"])
-        if is_fair and key[1] != "oov_rate"
+        if is_fair and key[1] != _UNKNOWN
     }
     entries = [
         (
@@ -83,7 +86,7 @@ def schema_measures(results: Results) -> Iterator[Table]:
         cells = wide(["system"], entries)
         note = sentences(
             "How a generated schema depends on the events that it starts from.",
-            f"Each figure is a mean over {counted(results.reference.seed_pairs, 'seed pair')}, "
+            f"Each figure is a mean over {counted(results.reference.seed_pairs, 'opening')}, "
             "each a topic event and two events that branch from it.",
             "So small a sample has no significance test, and no value is marked as best.",
             results.has_many_seeds and "± is the standard deviation over training seeds.",

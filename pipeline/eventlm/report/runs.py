@@ -15,7 +15,6 @@ KIND, CONTROL, DENOISE = "perturb.kind", "train.originals_only", "perturb.autoen
 PERTURBING = ("perturb.", "perturbation.")  # keys that change nothing when the kind is none
 SIZE = "train.max_sequences"
 SEEDS = ("train.seed", "perturb.seed")
-BROWSER_ITEMS = 500  # at most, of each task on each set
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """For each task, in words: does any model beat the best baseline?"""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import pandas as pd
 
+from eventlm.evaluation.comparison import SIGNIFICANCE
+from eventlm.evaluation.statistics import paired_test
 from eventlm.report.definitions import BEYOND_NOISE, ONE_SEED
 from eventlm.report.results import Results
 from eventlm.report.tasks import Task, is_pmi
@@ -32,8 +34,19 @@ def noise_note(results: Results) -> str:
         results.has_many_seeds and "It allows for the spread over items and over seeds.",
         results.has_many_seeds and single and f"There is only one seed of {listed(single)}.",
         single and ONE_SEED,
+        *_unequal_steps(results),
         results.others and f"Scored on other items, and so not compared: {listed(results.others)}.",
     )
+
+
+def _unequal_steps(results: Results) -> Iterator[str]:
+    for model in dict.fromkeys(run.model for run in results.runs):
+        steps = [run.curve["step"].max() for run in results.runs if run.model == model]
+        if min(steps) != max(steps):
+            yield (
+                f"The runs of {model} took from {min(steps):,} to {max(steps):,} training steps, "
+                "so a gap between two may come from the length of training."
+            )
 
 
 def verdicts_text(verdicts: Sequence[Verdict], note: str) -> str:
@@ -77,12 +90,38 @@ def _verdict(results: Results, task: Task) -> Verdict:
         f"the best baseline, {best['against']}.",
         f"The gap, {gap_text(best['gap'], best['margin'])} points, is "
         f"{noise_text(best['beyond_noise'])}{after_correction}.",
+        _against_the_next(results, task, gaps),
         f"Chance is {ours['chance']:.1f}%, on {counted(ours['count'], 'item')}"
         + (f", of which {task.unreadable:,} could not be read." if task.unreadable else "."),
         all(each["low"] <= each["chance"] for each in scores)
         and "No model is clearly above chance.",
     )
-    return Verdict(task, *_headline(gaps), evidence)
+    outcome, headline = _headline(gaps)
+    wins = gaps[gaps["beyond_noise"] & (gaps["gap"] > 0)]
+    by_likelihood = wins["system"][~wins["measure"].map(is_pmi).astype(bool)]
+    if only_pmi := sorted(set(wins["system"]) - set(by_likelihood)):
+        who = "" if by_likelihood.empty else f" for {listed(only_pmi)}"
+        headline = f"{headline.removesuffix('.')}, but{who} only under PMI."
+    return Verdict(task, outcome, headline, evidence)
+
+
+def _against_the_next(results: Results, task: Task, gaps: pd.DataFrame) -> str:
+    """Each model under its better rule."""
+    ranked = gaps.sort_values("gap", ascending=False, kind="stable").drop_duplicates("system")
+    if len(ranked) < 2:
+        return ""
+    systems = {system.name: system for system in results.comparable}
+    first, second = (
+        systems[row["system"]].credits(row["measure"], task.sets)
+        for row in ranked[:2].to_dict("records")
+    )
+    if len(first) != len(second):
+        first, second = (each.mean(axis=0, keepdims=True) for each in (first, second))
+    gap, margin, p = paired_test(first, second)
+    return (
+        f"Its lead over the next model, {ranked['system'].iloc[1]}, is {gap_text(gap, margin)} "
+        f"points: {noise_text(p * len(results.tasks) < SIGNIFICANCE)}."
+    )
 
 
 def _headline(gaps: pd.DataFrame) -> tuple[Outcome, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -15,6 +15,7 @@ from eventlm.events import NULL, UNKNOWN, Event
 from eventlm.scripts.display import Script
 from eventlm.scripts.finding import Found, completed, outline_of
 from eventlm.scripts.quoting import QUOTES, documents_of, script_of
+from eventlm.scripts.schemas import Scorer, attested_schema
 from eventlm.scripts.seeds import is_id, lemma_of, read_seed
 from eventlm.scripts.store import AGENT, OBLIQUE, PATIENT, Store
 from eventlm.scripts.subsets import Where, column_named, listed, passages_where
@@ -86,6 +87,10 @@ class Scripts:
     def documents(self, event: Event) -> int:
         """How many documents assert this event, in any inflection."""
         return len(documents_of(self._store, rows_asserting(self._store, event)))
+
+    def schema(self, seed: Sequence[Event], events: int, score: Scorer) -> list[Event]:
+        """Up to so many attested events that follow the seed, as `score` ranks them."""
+        return attested_schema(self._store, seed, events, score)
 
     def _evidence(self, script: Script) -> Iterator[pa.Table]:
         from eventlm.scripts.evidence import evidence_tables

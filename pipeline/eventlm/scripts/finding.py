@@ -31,6 +31,7 @@ class Found(NamedTuple):
     roles: Roles
     edges: list[Edge]
     places: dict[int, int]  # where each step is shown, in that order
+    z_scores: np.ndarray
     branches: list[tuple[int, int]]
 
 
@@ -48,7 +49,7 @@ def completed(store: Store, outline: Outline) -> Found:
     """The steps were learned from part of the situation, and are counted in all of it."""
     _, stated, situation, steps, _ = outline
     if not len(stated.rows):
-        return Found(outline, [], [], Roles([], {}), [], {}, [])
+        return Found(outline, [], [], Roles([], {}), [], {}, np.zeros((0, 0)), [])
     rows = step_rows(store, situation.passages)
     types = store.events["type"][rows]
     own = [rows[np.isin(types, step.types)] for step in steps.chosen]
@@ -71,11 +72,9 @@ def completed(store: Store, outline: Outline) -> Found:
             *(s.types for s in steps.chosen),
         ]
         prior = votes_elsewhere(store, step_types, situation.passages, outline.allowed)
-    edges, places = order_of(
-        votes, stories, prior, len(own), {*rivals, *((b, a) for a, b in rivals)}
-    )
+    order = order_of(votes, stories, prior, len(own), {*rivals, *((b, a) for a, b in rivals)})
     roles = roles_of(store, [spread_out(each, MAX_READ * 5) for each in events], wordings)
-    return Found(outline, own, wordings, roles, edges, places, rivals)
+    return Found(outline, own, wordings, roles, *order, rivals)
 
 
 def _seed_wording(store: Store, outline: Outline, events: np.ndarray) -> Wording:

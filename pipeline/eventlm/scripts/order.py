@@ -28,6 +28,12 @@ class Edge(NamedTuple):
     against: np.ndarray
 
 
+class Order(NamedTuple):
+    edges: list[Edge]
+    places: dict[int, int]  # where each step is shown, in that order
+    z_scores: np.ndarray  # how far the votes put each step before each other
+
+
 def votes_of(store: Store, steps: Sequence[np.ndarray], is_narrative: bool) -> np.ndarray:
     """For each pair of steps, a vote from each document, by its surest cue."""
     rows, step = np.concatenate(steps), np.repeat(np.arange(len(steps)), [*map(len, steps)])
@@ -79,7 +85,7 @@ def order_of(
     prior: np.ndarray,
     count: int,
     apart: set[tuple[int, int]],
-) -> tuple[list[Edge], dict[int, int]]:
+) -> Order:
     """The best-attested orders that agree with each other, less those that others imply.
 
     `stories` is what each vote counts for. The votes in `prior` help to settle an order that the
@@ -118,7 +124,7 @@ def order_of(
         for a, b in kept
         if not any(b in later[between] for between in later[a])
     ]
-    return edges, _places(later, z_scores.clip(-2 * MIN_Z, 2 * MIN_Z))
+    return Order(edges, _places(later, z_scores.clip(-2 * MIN_Z, 2 * MIN_Z)), z_scores)
 
 
 def _places(later: list[set[int]], z_scores: np.ndarray) -> dict[int, int]:

@@ -17,10 +17,10 @@ from eventlm.vocabulary import Vocabulary
 
 
 def run(params: Params) -> None:
-    tables = {}
+    tables, names = {}, [n for n in BASELINES if n != "encoder" or params.evaluate.encoder]
     for set_name in paths.set_names():
         asked = read_questions(paths.questions(set_name))
-        scores = baseline_scores(list(BASELINES), asked)
+        scores = baseline_scores(names, asked)
         figures = {name: accuracies(each, asked) for name, each in scores.items()}
         tables[set_name] = set_table(set_name, asked, scores, figures)
     metrics = gather_sets(tables, paths.predictions("baselines"), paths.details("baselines"))

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from eventlm.files import fingerprint, write_text
+from eventlm.files import fingerprint, write_json, write_text
 from eventlm.jobs import checkpoint_folder
 from eventlm.lexicon.vectors import other_vectors
 from eventlm.model_folder import save_model
@@ -82,10 +82,10 @@ def _train(params: Params, name: str, rank: Rank) -> None:
     model, definition = new_model(params, name), params.model_for(name)
     own = model.settings
     source = Tokens(paths.TOKENS), _examples(params, name), model.vocabulary
-    examples = Examples(*source, settings.max_sequences)
-    steps = settings.steps or math.ceil(own.epochs * examples.steps_per_epoch(own.batch_size))
-    if settings.originals_only:
-        examples = Examples(*source, settings.max_sequences, originals_only=True)
+    counted = Examples(*source, settings.max_sequences, originals_only=settings.equal_steps)
+    steps = settings.steps or math.ceil(own.epochs * counted.steps_per_epoch(own.batch_size))
+    del counted
+    examples = Examples(*source, settings.max_sequences, settings.originals_only)
     dev = [e for chunk in read_events(paths.split("dev"), settings.dev_sequences) for e in chunk]
     with checkpoint_folder(checkpoints) if rank.is_leader else nullcontext():
         keep_freed_memory()
@@ -98,6 +98,7 @@ def _train(params: Params, name: str, rank: Rank) -> None:
             save_model(model, name, paths.MODELS / name, card)
             table = pd.DataFrame(curve).to_csv(index=False, lineterminator="\n")
             write_text(paths.METRICS / "curves" / f"{name}.csv", table)
+            write_json(paths.METRICS / "training" / f"{name}.json", {"steps": curve[-1]["step"]})
 
 
 def _examples(params: Params, name: str) -> Path:

@@ -11,6 +11,7 @@ class TrainSettings(Settings):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     max_sequences: PositiveInt | None = None
     steps: PositiveInt | None = None
+    equal_steps: bool = True
     originals_only: bool = False
     schedule: Literal["linear", "constant"] = "linear"
     precision: Literal["fp32", "bf16"] = "fp32"

@@ -13,11 +13,12 @@ from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.files import fingerprint
 from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
-from eventlm.nn.packing import Request, Subwords, check_length, log_likelihoods
+from eventlm.nn.packing import Request, Subwords, check_length, log_likelihoods, packing_error
 from eventlm.settings import Text
 from eventlm.vocabulary import Vocabulary
 
 Words = Sequence[Sequence[str]]  # each event's four tokens
+MAX_PACKING_ERROR = 0.01  # nats. Rounding gives under a tenth of it.
 
 
 class SubwordSettings(ModelSettings):
@@ -44,13 +45,22 @@ def load_pretrained(settings: SubwordSettings, model_name: str) -> tuple[Any, An
     name, options = settings.pretrained, {"revision": settings.revision, "trust_remote_code": False}
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, **options)
-        return AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32, **options), tokenizer
+        # Left to itself it fetches kernels from the hub on a GPU, which an offline node cannot.
+        network = AutoModelForCausalLM.from_pretrained(
+            name, dtype=torch.float32, use_kernels=False, **options
+        )
     except (OSError, ValueError) as error:
         raise UserError(
             f'Could not load "{name}" ({error}). Set model.{model_name}.pretrained to the name or '
             f"folder of a causal language model, and model.{model_name}.revision to one of its "
             "commits or to null."
         ) from error
+    if (gap := packing_error(network)) > MAX_PACKING_ERROR:
+        raise UserError(
+            f'"{name}" scores sequences differently when eventlm packs them together (by {gap:.2g} '
+            f"nats), so its results would be wrong. Set model.{model_name}.pretrained to another."
+        )
+    return network, tokenizer
 
 
 class SubwordModel(EventModel):

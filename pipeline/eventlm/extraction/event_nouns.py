@@ -33,7 +33,9 @@ _PROSPECTIVE = frozenset(
     """possible potential proposed planned attempted likely future imminent expected eventual
     pending upcoming would-be threatened any""".split()
 )
-_SEEKING = PROSPECTS_OF_DOING | frozenset("seek call order face need await push vote case".split())
+_SEEKING = PROSPECTS_OF_DOING - {"think", "talk"} | frozenset(
+    "seek call order face need await push vote case".split()
+)
 _TEMPORAL = frozenset("after following since during before until upon despite".split())
 
 
@@ -123,7 +125,7 @@ def _status(noun: Word) -> Status:
         return "unrealised"
     if governor.lemma in _SEEKING or preposition in ("against", "toward", "towards"):
         return "unrealised"
-    if governor.is_noun and not is_negative(governor) and _is_definite(noun):
+    if _is_definite(noun) and governor.lemma not in _LIGHT:
         return "asserted"  # "the cause of the crash is not known"
     verb = next((each for each in word.ancestors() if each.is_verb), None)
     if verb is None:

@@ -18,6 +18,8 @@ def as_imperative(words: list[Word], reparse: Reparse, lexicon: Lexicon) -> list
         return words
     if (verb.tag == "VB" and verb.head is None) or verb.tag in ("IN", "MD", "VBD", "VBN", "UH"):
         return words
+    if words[place + 1].tag == "VBD":  # "Trump blamed them"
+        return words
     has_clause = any(word.head is None and word.is_verb and word.is_finite for word in words)
     has_object = words[place + 1].text in _OPENS_AN_OBJECT
     is_sentence = verb.written.istitle() and words[-1].text in ".!" and len(words) > place + 2
@@ -37,7 +39,9 @@ def is_imperative(verb: Word, depth: int = 0) -> bool:
         return False
     before = verb.sentence[verb.index - 1] if verb.index else None
     after = verb.sentence[verb.index + 1 : verb.index + 2]
-    if (before and before.tag not in _BEFORE_AN_ORDER) or any(w.tag == "VBD" for w in after):
+    if (before and before.tag not in _BEFORE_AN_ORDER) or any(
+        w.tag in ("VBD", "VBN") and w.dep != "amod" for w in after
+    ):
         return False
     if verb.head is None:
         earlier = [word for word in verb.children if word.index < verb.index]

@@ -68,7 +68,7 @@ _NOT_EVENTS = frozenset(
     opening listing holding offering saying teaching training warning timing spelling heading
     handling cowling fairing spring string thing king wing ring sibling blessing helping serving
     destination filing ruling saving passing accession mission appearance operation involvement
-    grocery battery mystery gallery scenery machinery""".split()
+    embarrassment contention recession intersection meeting grocery battery mystery gallery scenery machinery""".split()
 )
 
 

@@ -4,6 +4,7 @@ import random
 import tempfile
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -19,15 +20,18 @@ from scipy.sparse.csgraph import connected_components
 from benchmarks.measure import in_fresh_process, show
 from eventlm.evaluation.statistics import interval
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
-from eventlm.scripts.association import candidates_of, predicate_of, sample_of
+from eventlm.scripts.building import write_scripts
 from eventlm.scripts.corpus import Scripts
-from eventlm.scripts.counting import write_store
+from eventlm.scripts.finding import outline_of
+from eventlm.scripts.seeds import Seed
+from eventlm.scripts.steps import step_rows
 from eventlm.scripts.store import Store
 from eventlm.tables import open_table, table_writer
 
-HELD_OUT_SHARE, CONTEXT, TOP = 0.03, 4, 10
+HELD_OUT_SHARE, CONTEXT, TOP, MAX_STATED = 0.03, 4, 10, 3000
 SEEDS = ("police arrested man", "senate passed bill", "court upheld law", "company hired workers")
-Item = tuple[list[str], str]  # a chain's other slots, and the hidden one
+# A slot is a predicate and the part that a participant has in it: "arrest/object", "vote/on".
+Item = tuple[list[str], str]  # a participant's other slots, and the hidden one
 
 
 def main(
@@ -40,11 +44,11 @@ def main(
     rows, folders = [], []
     with tempfile.TemporaryDirectory() as scratch:
         _build(data, sorted(held_out), Path(scratch, "test"))
-        tests = _items(Store(Path(scratch, "test")), items)
+        tests = _items(Store(Path(scratch, "test", "scripts")), items)
         for documents in (few, rest):
             folders.append(folder := Path(scratch, str(len(folders))))
             built = in_fresh_process(_build, data, documents, folder)
-            found, guessed = _recalled(Store(folder), tests)
+            found, guessed = recalled(Store(folder / "scripts"), tests)
             rows.append(
                 [
                     f"{sum(sizes[n] for n in documents):,}",
@@ -86,47 +90,70 @@ def _build(data: Path, documents: list[int], folder: Path) -> None:
                     batch.filter(pc.is_in(batch["document_number"], pa.array(documents)))
                 )
     tables = folder / "mentions.parquet", folder / "sentences.parquet"
-    write_store(*tables, data / "downloads" / "vectors", folder)
+    write_scripts(*tables, None, data / "downloads" / "vectors", folder / "scripts")
+
+
+def _slots(store: Store, rows: np.ndarray) -> Iterator[tuple[int, str]]:
+    """Each participant of these events, as its passage and entity, and its slot."""
+    word = cache(store.word)
+    fields = ("passage", "verb", "particle", "preposition", "entity")
+    for passage, verb, particle, link, entities in zip(
+        *(store.events[f][rows].tolist() for f in fields), strict=True
+    ):
+        predicate = f"{word(verb)} {word(particle)}".strip()
+        for entity, role in zip(entities, ("subject", "object", word(link)), strict=True):
+            if entity >= 0 and role:
+                yield passage << 32 | entity, f"{predicate}/{role}"
+
+
+def _predicate(slot: str) -> str:
+    return slot.rpartition("/")[0]
 
 
 def _items(store: Store, count: int) -> list[Item]:
-    """One for a chain of three or more, hiding an event whose lemma the rest do not have."""
-    rng, items = random.Random(0), []
-    for row in store.rows(
-        "SELECT DISTINCT chain, slots FROM chains WHERE len(slots) > 2 ORDER BY chain"
-    ):
-        slots = row["slots"]
-        lemmas = Counter(predicate_of(slot).split()[0] for slot in slots)
-        if alone := [slot for slot in slots if lemmas[predicate_of(slot).split()[0]] == 1]:
+    """One for a participant in three events or more, hiding one whose lemma the rest lack."""
+    rng, items, chains = random.Random(0), [], defaultdict(dict)
+    for participant, slot in _slots(store, step_rows(store, np.arange(len(store.passages)))):
+        chains[participant][slot] = None
+    for slots in (list(own) for own in chains.values() if len(own) > 2):
+        lemmas = Counter(_predicate(slot).split()[0] for slot in slots)
+        if alone := [slot for slot in slots if lemmas[_predicate(slot).split()[0]] == 1]:
             slots.remove(hidden := rng.choice(alone))
             items.append((rng.sample(slots, min(CONTEXT, len(slots))), hidden))
     return rng.sample(items, min(count, len(items)))
 
 
-def _recalled(store: Store, items: list[Item]) -> tuple[list[bool], list[bool]]:
+def recalled(store: Store, items: list[Item]) -> tuple[list[bool], list[bool]]:
     @cache
     def script_of(slot: str) -> dict[str, float]:
-        """Its ranked steps, each with the share of the slot's stories that have it."""
-        candidates = candidates_of(store, sample_of(store, [slot]))
-        return {c.slot: c.stories / (c.seed_stories + 20) for c in candidates}
+        """The slots that its participant has in its script's steps, each with its share."""
+        predicate, _, role = slot.rpartition("/")
+        verb, _, particle = predicate.partition(" ")
+        link = "" if role in ("subject", "object") else role
+        _, stated, _, steps, _ = outline_of(store, Seed(verb, particle=particle, preposition=link))
+        cast = {who for who, own in _slots(store, stated.rows[:MAX_STATED]) if own == slot}
+        rows = step_rows(store, np.unique(np.array(list(cast), int) >> 32))
+        types = np.concatenate([np.empty(0, int), *(step.types for step in steps.chosen)])
+        held = set(_slots(store, rows[np.isin(store.events["type"][rows], types)]))
+        counts = Counter(own for who, own in sorted(held) if who in cast)
+        return {own: count / (len(cast) + 20) for own, count in counts.items()}
 
+    sample = step_rows(store, np.arange(len(store.passages))[:: 1 + len(store.passages) // 2000])
     commonest = [
-        row["slot"] for row in store.rows("FROM slots ORDER BY weight DESC, slot LIMIT 50")
+        slot
+        for slot, _ in Counter(s for _, s in sorted(set(_slots(store, sample)))).most_common(50)
     ]
     found, guessed = [], []
     for context, hidden in items:
-        scores: dict[str, float] = defaultdict(float)
+        scores: Counter[str] = Counter()
         for slot in context:
-            for other, share in script_of(slot).items():
-                scores[other] += share
-        used = set(map(predicate_of, context))
+            scores.update(script_of(slot))
+        used = set(map(_predicate, context))
         for results, ranked in (
-            (found, sorted(scores, key=lambda s: -scores[s])),
+            (found, [s for s, _ in scores.most_common()]),
             (guessed, commonest),
         ):
-            results.append(
-                hidden in [slot for slot in ranked if predicate_of(slot) not in used][:TOP]
-            )
+            results.append(hidden in [s for s in ranked if _predicate(s) not in used][:TOP])
     return found, guessed
 
 
@@ -135,7 +162,7 @@ def _query_seconds(folders: list[Path]) -> np.ndarray:
 
     def seconds(folder: Path, seed: str) -> np.ndarray:
         start = time.perf_counter(), time.process_time()
-        Scripts(folder).around(seed)
+        Scripts(folder / "scripts").around(seed)
         return np.subtract((time.perf_counter(), time.process_time()), start)
 
     runs = [[[seconds(folder, seed) for folder in folders] for seed in SEEDS] for _ in range(7)]

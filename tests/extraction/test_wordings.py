@@ -14,6 +14,7 @@ from eventlm.corpus.marks import spoken_paragraphs
         ("The engine experienced a loss of power.", "engine lost power", False, "asserted"),
         ("The army's destruction of the bridge hurt.", "army destroyed bridge", False, "asserted"),
         ("The minister's resignation surprised us.", "minister resigned", False, "asserted"),
+        ("The engine's inspection took a day.", "engine inspected", True, "asserted"),
         ("We called for the release of the men.", "men released", True, "unrealised"),
         ("They prevented the collapse of the bank.", "bank collapsed", False, "unrealised"),
         ("The pilot did not make a landing.", "pilot landed", False, "negated"),
@@ -76,11 +77,12 @@ def test_what_one_is_blamed_for_comes_first(mentions, text):
         ("He has got to sell the car.", "unrealised"),
         ("He shoulda sold the car.", "unrealised"),
         ("My sister cant sell the car.", "negated"),
+        ("She stopped selling cars.", "negated"),
         ("She wont sell the car.", "negated"),
         ("I aint selling the car.", "negated"),
     ],
 )
-def test_informal_spelling_keeps_its_status(mentions, text, status):
+def test_status_survives_its_wording(mentions, text, status):
     assert [each.status for each in mentions(text) if each.lemma == "sell"] == [status]
 
 

@@ -7,6 +7,7 @@ from eventlm.extraction.arguments import subjects
 from eventlm.extraction.mentions import Status
 from eventlm.extraction.modality import PROSPECTS_OF_DOING, status_of
 from eventlm.extraction.negation import RULES_OUT, is_denied, is_negative
+from eventlm.extraction.nouns import is_animate
 from eventlm.extraction.participants import kind_of
 from eventlm.extraction.tense import is_passive
 from eventlm.extraction.tree import Word
@@ -74,7 +75,10 @@ def event_of(noun: Word) -> NounEvent | None:
     elif agent:
         is_undergone = bool(doer and light and light.lemma in ("undergo", "suffer"))
         subject, obj = agent, None
-        passive = (verb in _SUFFERED and agent is owner) or (is_undergone and verb != "lose")
+        is_owned = agent is owner and (
+            verb in _SUFFERED or (agent.is_noun and not is_animate(agent))
+        )
+        passive = is_owned or (is_undergone and verb != "lose")
     else:
         subject, obj, passive = of, None, True
     if subject is None:

@@ -49,7 +49,8 @@ def is_negated(predicate: Word, depth: int = 0) -> bool:
             )
             if is_denied(head, depth + 1):
                 return head.lemma not in IMPLIES_NOT and head.lemma not in AFFIRMS_WHEN_DENIED
-            return is_pending or head.lemma in IMPLIES_NOT or _is_false(head)
+            is_ended = predicate.tag == "VBG" and head.lemma in ("stop", "cease", "quit")
+            return is_pending or is_ended or head.lemma in IMPLIES_NOT or _is_false(head)
         case "ccomp" if predicate.tag in ("VB", "VBG") and not _has_own_tense(predicate):
             return is_negated(head, depth + 1)
         case "acl" | "relcl" if predicate.tag == "VB" and not predicate.is_finite:

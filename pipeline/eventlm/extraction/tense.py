@@ -31,6 +31,8 @@ def is_passive(predicate: Word) -> bool:
         return predicate.is_verb
     if predicate.tag != "VBN" or predicate.first("aux", "nsubj"):
         return False
+    if predicate.dep == "acl" and predicate.head and predicate.head.head is None:
+        return not predicate.first("xcomp", "dobj")  # "The pilot elected to land" is a whole clause
     # "Was arrested and charged" shares its auxiliary, as "has come and gone" does.
     for ancestor in (predicate, *predicate.ancestors()):
         if ancestor.dep != "conj" or ancestor.first("aux", "auxpass", "nsubj"):

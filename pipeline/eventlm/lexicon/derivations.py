@@ -48,27 +48,29 @@ ONLY_AFTER_A_LIGHT_VERB = frozenset(
 _NOT_EVENTS = frozenset(
     """government administration department statement document equipment apartment compartment
     environment movement management basement pavement element moment segment comment amendment
-    argument judgment judgement instrument settlement establishment sentiment requirement commitment
-    agreement organization organisation association corporation foundation federation nation station
-    population generation information situation location relation reputation institution position
-    constitution condition edition section direction question connection collection combination
-    definition description impression expression possession profession session commission permission
-    provision division vision version tension addition option portion intention motivation education
-    exception perception reflection indication suggestion opposition proportion expectation
-    variation limitation obligation regulation interpretation characterization representation
-    allegation accusation illustration depiction imagination appreciation affection attention
-    protection dimension confusion delegation congregation formation conversation composition
-    importance finance balance distance instance substance insurance alliance ordinance entrance
-    assistance guidance pressure pleasure measure feature picture nature signature figure fixture
-    creature posture exposure mixture moisture texture procedure structure signal rival capital
-    journal animal material metal total principal official original personal portal pedal mineral
-    building meaning feeling beginning ending morning evening ceiling wedding clothing housing
-    understanding standing setting bearing finding painting drawing writing reading rating ranking
-    funding spending thinking being living following covering coating fitting tubing wiring lining
-    opening listing holding offering saying teaching training warning timing spelling heading
-    handling cowling fairing spring string thing king wing ring sibling blessing helping serving
-    destination filing ruling saving passing accession mission appearance operation involvement
-    embarrassment contention recession intersection meeting grocery battery mystery gallery scenery machinery""".split()
+    argument judgment judgement instrument settlement establishment sentiment requirement
+    commitment agreement organization organisation association corporation foundation
+    federation nation station population generation information situation location relation
+    reputation institution position constitution condition edition section direction question
+    connection collection combination definition description impression expression possession
+    profession session commission permission provision division vision version tension
+    addition option portion intention motivation education exception perception reflection
+    indication suggestion opposition proportion expectation variation limitation obligation
+    regulation interpretation characterization representation allegation accusation
+    illustration depiction imagination appreciation affection attention protection dimension
+    confusion delegation congregation formation conversation composition importance finance
+    balance distance instance substance insurance alliance ordinance entrance assistance
+    guidance pressure pleasure measure feature picture nature signature figure fixture
+    creature posture exposure mixture moisture texture procedure structure signal rival
+    capital journal animal material metal total principal official original personal portal
+    pedal mineral building meaning feeling beginning ending morning evening ceiling wedding
+    clothing housing understanding standing setting bearing finding painting drawing writing
+    reading rating ranking funding spending thinking being living following covering coating
+    fitting tubing wiring lining opening listing holding offering saying teaching training
+    warning timing spelling heading handling cowling fairing spring string thing king wing
+    ring sibling blessing helping serving destination filing ruling saving passing accession
+    mission appearance operation involvement embarrassment contention recession intersection
+    meeting grocery battery mystery gallery scenery machinery""".split()
 )
 
 

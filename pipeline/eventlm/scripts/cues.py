@@ -7,17 +7,16 @@ from eventlm.scripts.store import AGENT, NOWHERE, PATIENT, TENSES
 # Each cue's weight is the log odds that it is right on MATRES's training documents. The order of
 # telling has one weight in a narrative, by InScript, and another in news.
 CUES = (
-    ("word", 3.5),  # "before", "after", "fined for"
-    ("date", 1.6),
-    ("tense", 1.6),  # the past perfect
-    ("plan", 1.6),  # what has happened, and then what is only expected to
+    ("word", 3.3),  # "before", "after", "fined for"
+    ("date", 1.1),
+    ("tense", 2.0),  # the past perfect. No other tense does better than chance.
+    ("plan", 1.5),  # what has happened, and then what is only expected to
     ("telling", 2.0),
-    ("tense", 0.7),  # the past, then the present perfect, then the present
-    ("telling", 0.7),
+    ("telling", 1.2),
 )
 NO_CUE = len(CUES)
 NARRATIVE = 0.75  # the steadiness of three in four of InScript's stories, and of few news articles
-_PAST_PERFECT, _PAST, _PRESENT = map(TENSES.index, ("past_perfect", "past", "present"))
+_PAST_PERFECT = TENSES.index("past_perfect")
 
 
 def cues_between(
@@ -32,7 +31,6 @@ def cues_between(
     years = [np.where(each["year"] > 0, each["year"], NOWHERE) for each in (first, second)]
     one, other = first["tense"], second["tense"]
     shifts = (one != other) & (one > 0) & (other > 0)
-    earlier, later = np.minimum(one, other), np.maximum(one, other)
     subjects = [
         np.where(each["is_passive"], *each["word_start"][:, [PATIENT, AGENT]].T)
         for each in (first, second)
@@ -42,10 +40,9 @@ def cues_between(
     tests = [
         (is_one & (stays | turns), stays),
         (years[0] != years[1], years[0] < years[1]),
-        (shifts & (earlier == _PAST_PERFECT), one < other),
+        (shifts & (np.minimum(one, other) == _PAST_PERFECT), one < other),
         (first["is_planned"] != second["is_planned"], second["is_planned"]),
         (told & is_narrative, told),
-        (shifts & ~((earlier == _PAST) & (later == _PRESENT)), one < other),
         (is_next & ~shifts, told),
     ]
     applies, keeps = zip(*tests, strict=True)

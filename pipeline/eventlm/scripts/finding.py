@@ -11,7 +11,7 @@ from eventlm.scripts.seeds import VERB, Seed, Statements, statements_of
 from eventlm.scripts.situations import MAX_READ, Situation, situation_of, spread_out
 from eventlm.scripts.steps import Steps, are_stated, step_rows, steps_of
 from eventlm.scripts.store import Store
-from eventlm.scripts.wording import Wording, commonest, wording_of
+from eventlm.scripts.wording import Wording, agreeing, commonest, wording_of
 
 
 class Outline(NamedTuple):
@@ -53,14 +53,15 @@ def completed(store: Store, outline: Outline) -> Found:
     rows = step_rows(store, situation.passages)
     types = store.events["type"][rows]
     own = [rows[np.isin(types, step.types)] for step in steps.chosen]
-    own = [stated.rows, *(each[~are_stated(store, each, stated.verbs)] for each in own)]
+    own = [each[~are_stated(store, each, stated.verbs)] for each in own]
+    own = [stated.rows, *(each[agreeing(store, store.events[each])] for each in own)]
     events = [store.events[each] for each in own]
     wordings = [
         _seed_wording(store, outline, events[0]),
         *(wording_of(store, e) for e in events[1:]),
     ]
     is_narrative = bool(store.passages["steadiness"][situation.read].mean() >= NARRATIVE)
-    votes = votes_of(store, own, is_narrative)
+    votes = votes_of(store, [stated.verbs, *own[1:]], is_narrative)  # a thing has no time
     read = np.searchsorted(situation.read, store.events["passage"][votes["earlier"]])
     is_whole = len(situation.read) == len(situation.passages)
     stories = situation.stories[read] if is_whole else np.full(len(votes), situation.stories.mean())

@@ -6,6 +6,7 @@ from typing import Any
 from eventlm.scripts.display import Script, documents, placed_steps, printable
 
 QUOTE_CHARACTERS = 200
+CHAINED_STEPS = 6  # a listed script shows further chains of arrows until it has shown more
 CUE_NAMES = {
     "word": "a word",
     "date": "a date",
@@ -20,14 +21,29 @@ def listed(found: list[Script], quotes: int | None) -> Iterator[str]:
             yield from (*described(script, quotes), "")
             continue
         yield f"{number:2}. {_heading(script)}"
-        placed = placed_steps(script)
-        for label, is_placed in (("in order", True), ("also", False)):
-            own = [s["phrase"] for n, s in enumerate(script["steps"]) if (n in placed) == is_placed]
-            yield from [f"    {label}: {printable(', '.join(own))}"] * bool(own)
+        phrases, left = [printable(step["phrase"]) for step in script["steps"]], script["order"]
+        shown: set[int] = set()
+        while chain := longest_chain(left):
+            yield "    " + " -> ".join(phrases[n] for n in chain)
+            shown.update(chain)
+            left = [edge for edge in left if not {edge["before"], edge["after"]} <= shown]
+            if len(shown) > CHAINED_STEPS:
+                break
+        if rest := [phrase for n, phrase in enumerate(phrases) if n not in shown]:
+            yield f"    {'also: ' * bool(shown)}{', '.join(rest)}"
     if found:
         yield "\n`eventlm scripts ID` shows one's arrows and sentences."
     else:
         yield "No script recurs in these documents. They may be too few; try a seed."
+
+
+def longest_chain(order: list[dict[str, Any]]) -> list[int]:
+    """Steps that arrows join one after another. A step's index is above those of earlier ones."""
+    ending_at: dict[int, list[int]] = {}
+    for edge in sorted(order, key=lambda edge: edge["before"]):
+        chain = [*ending_at.get(edge["before"], [edge["before"]]), edge["after"]]
+        ending_at[edge["after"]] = max(ending_at.get(edge["after"], []), chain, key=len)
+    return max(ending_at.values(), key=len, default=[])
 
 
 def described(script: Script, quotes: int | None) -> Iterator[str]:

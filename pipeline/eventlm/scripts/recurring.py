@@ -18,8 +18,8 @@ RATED_PASSAGES = 60
 SEEDS_OF_A_PASSAGE = 6  # so that one large situation does not take every turn
 CORE = 8  # the first steps, which rank a script and tell it from others
 # A script's rank. These were set by reading the lists of news and of accident reports.
-STEP_POWER, STATING_POWER, ENOUGH_STORIES = 0.7, 0.25, 40
-UNPLACED = 0.6  # what a step with no arrow counts for
+STATING_POWER, ENOUGH_STORIES = 0.25, 40
+UNPLACED = 0.8  # what a step with no arrow counts for
 TRIVIAL = 0.3  # and one that holds the seed's noun: that "money" is raised is no finding
 VAGUE_SEED = 0.75  # "dried off" or "tub" names a situation worse than "took a bath"
 
@@ -59,7 +59,7 @@ def _merit(store: Store, outline: Outline, edges: list[Edge]) -> float:
     for number, step in enumerate(steps.chosen[:CORE], 1):
         is_trivial = not seed.verb and noun in store.types["word"][step.types]
         weight = (1 if number in placed else UNPLACED) * (TRIVIAL if is_trivial else 1)
-        total += weight * step.merit**STEP_POWER
+        total += weight * step.merit
     stating = len(np.unique(store.events["passage"][stated.rows])) / len(situation.passages)
     variety = situation.stories.mean() * min(1, situation.stories.sum() / ENOUGH_STORIES)
     has_patient = store.events["lemma"][stated.rows, PATIENT].astype(bool).mean() > 0.5

@@ -10,7 +10,10 @@ from eventlm.scripts.store import NOWHERE, PATIENT, Store, pair_keys
 
 MAX_TYPES = 400  # bounds the clustering's time
 MAX_STEPS, MIN_SHARE_OF_BEST = 20, 0.25  # by F1 on InScript
-MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 3.0  # the last in standard errors
+MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 2.8  # the last in standard errors
+DIGRESSION = (
+    3.0  # standard errors more, for text that strays from its story as it does from its tense
+)
 # In a corpus of one situation its steps are everywhere, and would look like chance.
 MAX_SHARE_ELSEWHERE = 0.05
 
@@ -48,7 +51,8 @@ def steps_of(
     lift = holds.sum(axis=1) / len(situation.read) / elsewhere.clip(max=MAX_SHARE_ELSEWHERE)
     expected = stories / lift + 0.1
     surprise = np.sqrt(2 * (stories * np.log(stories / expected) - stories + expected).clip(min=0))
-    is_telling = (lift >= MIN_LIFT) & (surprise >= MIN_SURPRISE) & (stories >= MIN_STORIES)
+    least = MIN_SURPRISE + DIGRESSION * (1 - steadiness)
+    is_telling = (lift >= MIN_LIFT) & (surprise >= least) & (stories >= MIN_STORIES)
     # Two stories may agree by luck, so they count for little.
     merit = (stories - 1.5) / situation.stories.sum() * np.sqrt(np.log1p(lift))
     merit *= 1 + _chained(store, events, step, stated) / 2

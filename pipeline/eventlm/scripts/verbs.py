@@ -13,5 +13,5 @@ _THOUGHT = """think know believe want need like feel realize realise understand 
     suppose assume imagine remember wonder worry fear prefer wish love focus view regard"""
 _CONTROL = "plan decide try attempt manage allow let cause continue begin intend tend help use"
 _RELATION = """seem appear become remain mean include contain involve base show lead follow happen
-    occur prevail exist live result require depend consist belong"""
+    occur prevail exist live result require depend consist belong comprise depict"""
 EMPTY = frozenset([*AUXILIARIES, *" ".join([_REPORTING, _THOUGHT, _CONTROL, _RELATION]).split()])

@@ -79,6 +79,18 @@ def wording_of(store: Store, events: np.ndarray, only: dict[int, str] | None = N
     return Wording(lemma, paraphrases, parts)
 
 
+def agreeing(store: Store, events: np.ndarray) -> np.ndarray:
+    """Marks those that their phrase is true of: "veered to left" is not of a veer to the right."""
+    is_kept = np.ones(len(events), bool)
+    for text, slot in wording_of(store, events).parts:
+        if slot is not None and text not in _ANY:
+            lemmas, nouns = events["lemma"][:, slot], events["noun"][:, slot]
+            is_kept &= (
+                (nouns == NONE) | (nouns == commonest(lemmas)) | (lemmas == commonest(lemmas))
+            )
+    return is_kept
+
+
 def participant(store: Store, events: np.ndarray, slot: int, is_vague: bool) -> str:
     lemmas = events["lemma"][:, slot]
     lemma = commonest(lemmas)

@@ -1,6 +1,6 @@
-"""What reading and cleaning cost, and how soon hostile files are refused.
+"""What reading, cleaning and splitting cost, and how soon hostile files are refused.
 
-python -m benchmarks.reading CORPUS
+python -m benchmarks.reading CORPUS...
 """
 
 import argparse
@@ -8,10 +8,12 @@ import gzip
 import resource
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.measure import in_fresh_process, show
-from eventlm.corpus.normalise import paragraphs, text_hash
+from eventlm.corpus.census import census_of
+from eventlm.corpus.marks import spoken_paragraphs
 from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
@@ -31,13 +33,13 @@ HOSTILE = {
 }
 
 
-def cleaning_seconds(path: Path) -> float:
-    """The CPU time of all that ingestion does to text before it is parsed."""
-    start = time.process_time()
-    for document in read_corpus(ReaderSettings(path=str(path)), print):
-        text_hash(document.text)
-        paragraphs(document.text)
-    return time.process_time() - start
+def cleaning_seconds(path: Path) -> tuple[float, int]:
+    """The CPU time of all that ingestion does to text before it is parsed, and its words."""
+    start, words = time.process_time(), 0
+    with census_of(read_corpus(ReaderSettings(path=str(path)), print), Counter()) as census:
+        for _, _, document in census:
+            words += sum(each.text.count(" ") + 1 for each in spoken_paragraphs(document.text))
+    return time.process_time() - start, words
 
 
 def refusal(path: Path) -> str:
@@ -60,11 +62,15 @@ def write_hostile(path: Path, start: bytes, unit: bytes) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    corpus = parser.parse_args().corpus
-    runs = sorted(in_fresh_process(cleaning_seconds, corpus).result for _ in range(3))
+    parser.add_argument("corpora", type=Path, nargs="+")
+    runs = [in_fresh_process(cleaning_seconds, path) for path in parser.parse_args().corpora]
     show(
-        "Reading and cleaning", ["corpus", "CPU s, median of 3"], [[corpus.name, f"{runs[1]:.2f}"]]
+        "Reading, cleaning and splitting",
+        ["words", "CPU s", "a million words", "peak MB"],
+        [
+            [f"{words:,}", f"{seconds:.1f}", f"{1e6 * seconds / words:.2f}", f"{peak:,.0f}"]
+            for (seconds, words), _, peak in runs
+        ],
     )
     rows = []
     with tempfile.TemporaryDirectory() as folder:

@@ -58,6 +58,9 @@ def test_a_parquet_bomb_is_refused(tmp_path):
 def test_the_limit_is_on_a_record_and_not_on_its_array(tmp_path, monkeypatch):
     monkeypatch.setattr(json_objects, "MAX_RECORD_CHARACTERS", 1000)
     monkeypatch.setattr(json_objects, "_READ_CHARACTERS", 100)
+    monkeypatch.setattr(json_objects, "MAX_VALUES", 100)
+    with pytest.raises(UserError, match="over 100 values"):
+        documents(tmp_path / "a.json", json.dumps([[{}] * 500]))
     assert len(documents(tmp_path / "a.json", json.dumps([{"text": "Rain."}] * 500))) == 500
     with pytest.raises(UserError, match="over the limit"):
         documents(tmp_path / "a.json", json.dumps([{"text": "Rain. " * 500}]))

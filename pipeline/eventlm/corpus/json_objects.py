@@ -14,6 +14,7 @@ _READ_CHARACTERS = 1 << 20
 _NOT_A_RECORD_A_LINE = re.compile(r'\[|\{(?:.*[\[{])?[ \t]*[\r\n]|\{.*,[ \r]*\n\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 MAX_STATUS_WORDS = 4
+MAX_VALUES = 1_000_000  # objects and arrays in one record, each of which takes 70 bytes of memory
 
 
 class JsonObject(NamedTuple):
@@ -92,6 +93,8 @@ def _streamed(source: Source) -> Iterator[tuple[int, Any]]:
         nonlocal text, start, line
         if len(text) - start > MAX_RECORD_CHARACTERS:
             raise Unreadable(source.name, None, TOO_LONG)
+        if text.count("{", start) + text.count("[", start) > MAX_VALUES:
+            raise broken(f"it has over {MAX_VALUES:,} values; split it")
         more = stream.read(max(_READ_CHARACTERS, len(text) - start))
         source.refuse_undecoded(more, line)
         text, start, line = text[start:] + more, 0, line + more.count("\n")

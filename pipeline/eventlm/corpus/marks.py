@@ -37,7 +37,7 @@ _MARK = re.compile(
             r"\b(?:https?://|www\.|pic\.twitter\.com/)\S*[^\s.,;:!?)\"']",
             r"\b[RM]T @\w+:?|\b(?:via|cc|h/t) @\w+",
             r"^@\w++(?: @\w++)*+(?::|(?= (?:[A-Z]|i\b)))",
-            r"[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f]",
+            r"[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]",
         ]
     )
 )

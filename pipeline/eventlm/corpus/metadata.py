@@ -21,7 +21,11 @@ _OWN = [("document", pa.string()), ("document_number", pa.int64())]
 # With no leading zero, since a postcode or an id is not a number.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
-_SLASHED = re.compile(r"\d\d?/\d\d?/\d\d(\d\d)?")
+_WRITTEN_DATE = re.compile(
+    r"(?:\d{1,4}|[A-Za-z]{3,9})[-/. ]+(?:\d\d?|[A-Za-z]{3,9})[-/., ]+\d{1,4}"
+)
+_EITHER = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y"]
+_LAYOUTS = {"month": ["%m %d %Y", "%m %d %y", *_EITHER], "day": ["%d %m %Y", "%d %m %y", *_EITHER]}
 _TYPES: list[tuple[set[type], pa.DataType]] = [
     ({bool}, pa.bool_()),
     ({int}, pa.int64()),
@@ -35,14 +39,17 @@ def write_documents(path: Path, census: Iterable[Kept]) -> None:
     """A column is text unless all of its values are numbers, dates, or true and false."""
     kinds: dict[str, set[type]] = {}
     layouts: dict[str, set[str]] = {}  # those that suit every 3/4/2016 of a column
+    ambiguous: set[str] = set()
     for _, _, document in census:
         for name, value in document.metadata.items():
             if (name in kinds or len(kinds) <= MAX_COLUMNS) and (own := _typed(value)) is not None:
-                if days := _slashed_dates(own):
+                if days := _written_dates(own):
                     layouts[name] = layouts.get(name, set(days)) & set(days)
+                    ambiguous.update([name] if len(set(days.values())) > 1 else [])
                 kinds.setdefault(name, set()).add(date if days else type(own))
     for name, suitable in layouts.items():
-        kinds[name] |= set() if len(suitable) == 1 else {str}
+        if not suitable or (len(suitable) > 1 and name in ambiguous):
+            kinds[name].add(str)
     if len(kinds) > MAX_COLUMNS:
         kinds.popitem()
         warnings.warn(f"Only the first {MAX_COLUMNS} columns are kept as metadata.", stacklevel=1)
@@ -76,21 +83,20 @@ def _cell(value: Any, kind: pa.DataType, layouts: Iterable[str]) -> Any:
         text = json.dumps(value, ensure_ascii=False, default=str) if is_nested else str(value)
         return text.strip().encode(errors="replace").decode()
     if isinstance(typed, str):
-        typed = _slashed_dates(typed)[next(iter(layouts))]
+        typed = _written_dates(typed)[next(iter(layouts))]
     if pa.types.is_timestamp(kind) and type(typed) is date:
         return datetime(typed.year, typed.month, typed.day)
     return float(typed) if kind == pa.float64() else typed
 
 
-def _slashed_dates(value: Any) -> dict[str, date]:
-    """What a spreadsheet's date may mean, with the month first or the day."""
+def _written_dates(value: Any) -> dict[str, date]:
+    """What a spreadsheet's date may mean, by whether the month comes before the day."""
     days = {}
-    if isinstance(value, str) and (found := _SLASHED.fullmatch(value)):
-        for layout in ("%m/%d/", "%d/%m/"):
-            with suppress(ValueError):
-                days[layout] = datetime.strptime(
-                    value, layout + ("%Y" if found[1] else "%y")
-                ).date()
+    if isinstance(value, str) and _WRITTEN_DATE.fullmatch(value):
+        for order, layouts in _LAYOUTS.items():
+            for layout in layouts:
+                with suppress(ValueError):
+                    days[order] = datetime.strptime(re.sub(r"\W+", " ", value), layout).date()
     return days
 
 

@@ -13,6 +13,7 @@ from eventlm.scripts.store import NONE, Store, pair_keys
 from eventlm.scripts.wording import Wording
 
 MAX_ROLES, FILLERS = 6, 4
+RARE_FILLER = 0.02  # a rarer one is most often a misparse
 SHARED = 0.3  # of the passages that fill two slots, those that fill both with one entity
 Place = tuple[int, int]  # a step and a slot
 
@@ -44,7 +45,8 @@ def roles_of(store: Store, steps: Sequence[np.ndarray], wordings: Sequence[Wordi
             noun, name, lemma = (steps[step][f][:, slot] for f in ("noun", "name", "lemma"))
             fillers.update(np.select([noun != NONE, name != NONE], [noun, name], lemma).tolist())
         del fillers[NONE]
-        usual = [store.word(code) for code, _ in fillers.most_common(FILLERS)]
+        least = min(RARE_FILLER * fillers.total(), max(fillers.values(), default=0))
+        usual = [store.word(code) for code, n in fillers.most_common(FILLERS) if n >= least]
         shown = Counter(words[place] for place in group).most_common(1)[0][0]
         described.append({"name": shown, "fillers": usual})
     return Roles(described, {place: n for n, group in enumerate(kept) for place in group})

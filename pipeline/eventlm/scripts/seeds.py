@@ -117,9 +117,10 @@ def statements_of(store: Store, seed: Seed) -> Statements:
             is_stated[place] = bool(stem.search(store.text(events["sentence"][place]) or ""))
     # One statement for each predicate, however many rows it has.
     kept = np.flatnonzero(is_stated)
+    kept = kept[np.argsort(slots[kept] != VERB, kind="stable")]  # a noun's own event is kept
     starts = np.where(slots == VERB, events["start"], events["word_start"][range(len(rows)), slots])
     places = np.stack([events["passage"], events["sentence"], starts], axis=1)[kept]
-    kept = kept[np.sort(np.unique(places, axis=0, return_index=True)[1])]
+    kept = np.sort(kept[np.unique(places, axis=0, return_index=True)[1]])
     return Statements(rows[kept], slots[kept])
 
 

@@ -11,9 +11,8 @@ from eventlm.scripts.store import NOWHERE, PATIENT, Store, pair_keys
 MAX_TYPES = 400  # bounds the clustering's time
 MAX_STEPS, MIN_SHARE_OF_BEST = 20, 0.25  # by F1 on InScript
 MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 2.8  # the last in standard errors
-DIGRESSION = (
-    3.0  # standard errors more, for text that strays from its story as it does from its tense
-)
+# Standard errors more, for text that strays from its story as it does from its tense.
+DIGRESSION = 3.0
 # In a corpus of one situation its steps are everywhere, and would look like chance.
 MAX_SHARE_ELSEWHERE = 0.05
 
@@ -51,8 +50,10 @@ def steps_of(
     lift = holds.sum(axis=1) / len(situation.read) / elsewhere.clip(max=MAX_SHARE_ELSEWHERE)
     expected = stories / lift + 0.1
     surprise = np.sqrt(2 * (stories * np.log(stories / expected) - stories + expected).clip(min=0))
-    least = MIN_SURPRISE + DIGRESSION * (1 - steadiness)
-    is_telling = (lift >= MIN_LIFT) & (surprise >= least) & (stories >= MIN_STORIES)
+    is_likely = (lift >= MIN_LIFT) & (surprise >= MIN_SURPRISE) & (stories >= MIN_STORIES)
+    is_telling = is_likely & (surprise >= MIN_SURPRISE + DIGRESSION * (1 - steadiness))
+    # One outcome without the other would look like the only one.
+    is_telling |= is_likely & rivals[:, is_telling].any(axis=1)
     # Two stories may agree by luck, so they count for little.
     merit = (stories - 1.5) / situation.stories.sum() * np.sqrt(np.log1p(lift))
     merit *= 1 + _chained(store, events, step, stated) / 2

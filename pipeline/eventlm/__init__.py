@@ -1,4 +1,4 @@
-"""Event language models. The public API is `__all__` and `eventlm.extend`; see docs/api.md."""
+"""Event language models. The public API is `__all__` and `eventlm.extend`; see docs/models.md."""
 
 from eventlm.api import Model, Prediction, extract, load
 from eventlm.errors import UserError

@@ -108,7 +108,7 @@ def test_a_mistake_gets_a_message(cli, arguments, message):
 
 @pytest.mark.filterwarnings("ignore:not in the model's vocabulary")
 def test_the_examples_in_the_api_docs_run():
-    page = "".join((ROOT / "docs" / name).read_text() for name in ("api.md", "scripts.md"))
+    page = "".join((ROOT / "docs" / name).read_text() for name in ("models.md", "scripts.md"))
     code = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     exec(code, {})
     assert all(name in page for name in eventlm.__all__) and "assert" in code

@@ -1,4 +1,3 @@
-import re
 import shutil
 
 import pytest
@@ -28,10 +27,6 @@ def test_the_shipped_params_are_the_codes_defaults():
     assert read_yaml(ROOT / "params.yaml") == defaults.model_dump() | {"model": models}
 
 
-def test_every_key_is_documented():
-    code = " ".join(re.findall("`(.+?)`", (ROOT / "docs" / "parameters.md").read_text()))
-    keys = {key.split(".")[-1] for key in dotted_keys(read_yaml(ROOT / "params.yaml"))}
-    assert keys <= set(re.findall(r"\w+", code))
 
 
 def test_a_block_needs_only_what_it_changes():

@@ -37,14 +37,22 @@ Format = Literal[
 
 class ReaderSettings(Settings):
     path: Text
-    more: dict[Name, Text] = Field(default_factory=dict)  # further inputs, read after `path`
+    more: dict[Name, Text] = Field(default_factory=dict)
+    """`{name: path}` for further inputs. `-S +corpus.more.blogs=PATH` adds one."""
     format: Format = "auto"
+    """`auto` goes by each file's suffix."""
     text_column: Text | Annotated[list[Text], Field(min_length=1)] = "text"
+    """The column of a table that holds the text, or a list of them."""
     id_column: Text | None = None
+    """The column that names each document."""
     encoding: Text = "utf-8"
+    """Of files that do not declare their own."""
     min_confidence: Share = 0.0
+    """Imported triples with a lower confidence are dropped."""
     on_error: Literal["stop", "skip"] = "stop"
+    """`stop` at a malformed record, or `skip` it and list it in `data/skipped.txt`."""
     max_document_characters: Annotated[int, Field(ge=1000)] | None = 30_000
+    """A longer document is cut into parts at paragraph ends; null for never."""
 
     @property
     def text_columns(self) -> list[str]:

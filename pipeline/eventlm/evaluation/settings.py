@@ -16,15 +16,28 @@ Benchmark = Literal["cmcnc", "cmcnc_dev", "mcnc", "proscript", "proscript_dev"]
 
 class EvaluateSettings(Settings):
     published: list[Literal[ClozeSet, Benchmark]] = Field(default=[])
+    """Sets to download and score: the papers' `nyt_val`, `nyt_test`, `blogs`, `novels` and
+    `news`, and the published tasks."""
     cloze_files: dict[Name, Text] = Field(default={})
+    """`{name: file}` for your own cloze files."""
     task_files: dict[Name, Text] = Field(default={})
+    """`{name: file}` for your own task files."""
     corpora: dict[Name, ReaderSettings] = Field(default={})
+    """`{name: {path: ...}}` for out-of-domain text, prepared like the test split. It takes the
+    keys of `corpus`, except those of a download."""
     extra_tasks: list[Text] = Field(default=["next_event", "order", "hard", "roles"])
+    """Tasks to score beside Inverse Narrative Cloze. Each takes time."""
     encoder: bool = False
+    """Also score the `encoder` baseline, which needs the model hub."""
     max_items: PositiveInt | None = None
+    """Score only so many items of each set."""
     max_sequences: PositiveInt | None = None
+    """Measure perplexity on only so many sequences of each set."""
     beam: PositiveInt | None = 5
+    """The beam width for schemas, or null to generate none."""
     seeds: list[Text] = Field(default=[])
+    """The seeds of the report's schemas, such as `police arrested man, man denied charges`.
+    With none, 12 typical events of the training split."""
 
     @property
     def set_names(self) -> list[str]:

@@ -24,6 +24,7 @@ class Gpt2Settings(SubwordSettings):
     clip_norm: PositiveFloat = 1.0
     pretrained: Text = "openai-community/gpt2"
     borrow_embeddings: bool = True
+    """Added tokens start from ordinary ones, such as `;` for `<TUP>`, not at random."""
 
 
 @model("gpt2", Gpt2Settings)

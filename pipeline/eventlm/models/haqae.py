@@ -15,10 +15,16 @@ StandIns = Annotated[int, Field(gt=len(RESERVED))]
 
 class HaqaeSettings(QuantisedSettings):
     parent_weight: NonNegativeFloat = 0.15
+    """The weight of the loss that moves a parent's code towards where its child needs it."""
     # Any of these makes it the model `vector_codes`, which is in neither paper.
     shortcut: bool = False
+    """Each latent quantises a slice of the words' mean vector, which the decoder adds to its
+    output. It needs `tie_embeddings`, and `latents` times `latent_size` equal to
+    `embedding_size`."""
     stand_ins: StandIns | None = None
+    """Keep so many words, and read any other as the nearest of them by vector; null for `<unk>`."""
     freeze_embeddings: bool = False
+    """Word embeddings do not train."""
 
     @property
     def runs_as(self) -> str | None:

@@ -35,7 +35,10 @@ class PhraseSettings(SubwordSettings):
     clip_norm: PositiveFloat = 1.0
     pretrained: Text = DEFAULT_BASE
     tuned_share: Annotated[float, Field(gt=0, le=1)] = 0.5
+    """The share of its layers that train, from the top. Embeddings never do."""
     bf16: bool = True
+    """Use bf16 where the processor has it, whatever `train.precision` is. Scores then depend a
+    little on the processor and the batch."""
 
     def pinned(self) -> Self:
         if (self.pretrained, self.revision) == (DEFAULT_BASE, None):

@@ -12,6 +12,7 @@ from eventlm.vocabulary import Vocabulary
 
 class RnnlmSettings(WordModelSettings):
     layers: PositiveInt = 1
+    """GRU layers."""
 
 
 @model("rnnlm", RnnlmSettings)

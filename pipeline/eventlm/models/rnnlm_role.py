@@ -12,6 +12,7 @@ from eventlm.vocabulary import Vocabulary
 
 class RoleSettings(RnnlmSettings):
     role_size: PositiveInt = 32
+    """The size of a role's embedding."""
 
 
 @model("rnnlm_role", RoleSettings)

@@ -19,6 +19,7 @@ from eventlm.vocabulary import Vocabulary
 class VaeSettings(AutoencoderSettings):
     word_dropout: Rate = 0.5
     kl_anneal_steps: PositiveInt = 600
+    """Steps over which the KL term's weight rises to one."""
 
 
 @model("vae", VaeSettings)

@@ -23,8 +23,12 @@ CONTINUATION_EVENTS = 5
 
 class ClozeSettings(Settings):
     max_items: PositiveInt = 2000
+    """Cloze items made from each held-out split."""
     seed: NonNegativeInt = 0
+    """The random seed that draws wrong candidates."""
     separate_sentences: bool = True
+    """The given event is the last of its sentence. Otherwise most items are easy, as the next
+    event comes from the same sentence."""
 
 
 class TooFewSequences(UserError):

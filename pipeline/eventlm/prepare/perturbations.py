@@ -19,19 +19,25 @@ F = TypeVar("F", bound=Callable)
 
 class Recipe(Settings):
     permute_share: Share = 1.0
+    """The share of sequences that get three permuted copies."""
     copies_divisor: PositiveFloat = 3.0
+    """Dropout and masking make n / this copies of n events, rounded down."""
     events_divisor: Annotated[float, Field(gt=1)] = 3.0
+    """Each copy has n / this events dropped or masked, rounded down."""
 
 
 class AutoencoderRecipe(Recipe):
     permute_share: Share = 0.1
     copies_divisor: PositiveFloat = 4.0
     denoise: bool = True
+    """The target is the original sequence, not the copy."""
 
 
 class PerturbSettings(Settings):
     kind: Text = "none"
+    """`none`, `permute`, `dropout`, `mask` or a plugin's. Only training data is perturbed."""
     seed: NonNegativeInt = 0
+    """The random seed of the copies."""
     autoregressive: Recipe = Recipe()
     autoencoder: AutoencoderRecipe = AutoencoderRecipe()
 

@@ -22,16 +22,28 @@ from eventlm.tables import EVENTS, SEQUENCES, SPLITS, table_writer
 
 class SegmentSettings(EventForm):
     kind: Literal["sentences", "chain"] = "sentences"
+    """A sequence is a run of `sentences`, or a `chain`: the events of one participant, in the
+    text's order. An event can be in two chains."""
     sentences: PositiveInt = 4
+    """Sentences in a sequence. A document's shorter last sequence is kept."""
     count_empty_sentences: bool = False
+    """Count sentences that have no event among those."""
     min_events: PositiveInt = 2
+    """A sequence with fewer events is dropped."""
     max_events: Annotated[int, Field(ge=6, le=MAX_EVENTS)] = 10  # a cloze item needs six
+    """The most events in a sequence, from 6 to 20."""
     overflow: Literal["split", "drop"] = "split"
+    """`split` divides a longer sequence evenly; `drop` discards it."""
     keep_particles: bool = True
+    """Keep "carried out" as "carried"."""
     keep_conjuncts: bool = True
+    """Keep both events of "stole jewels and paintings"."""
     keep_long_relations: bool = True
+    """Keep an imported "wants to buy" as "buy"."""
     dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.08
+    """The share of documents held out for validation."""
     test_share: Annotated[float, Field(gt=0, lt=1)] = 0.08
+    """The share held out for testing."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

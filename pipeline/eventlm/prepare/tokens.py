@@ -19,7 +19,9 @@ CHUNK_SEQUENCES = 100_000
 
 class VocabularySettings(Settings):
     size: Annotated[int, Field(ge=50)] = 24_000
+    """How many of the commonest training words to keep. The rest become `<unk>`."""
     min_count: PositiveInt = 1
+    """A rarer word becomes `<unk>`."""
 
 
 class Tokens:

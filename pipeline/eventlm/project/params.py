@@ -30,9 +30,13 @@ Blocks = dict[str, dict[str, Any] | None]
 
 class CorpusParams(ReaderSettings):
     path: Text = (paths.DOWNLOADS / "corpus").as_posix()
+    """Your file or folder. The default stands for the download that `name` or `url` gives."""
     name: Literal["newsarticles", "allsides"] | None = "newsarticles"
+    """The corpus to download: `newsarticles` or `allsides`."""
     url: Text | None = None
+    """An address to download in its place."""
     sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")] | None = None
+    """The checksum that `url` must have."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
@@ -65,18 +69,26 @@ class CorpusParams(ReaderSettings):
 
 class ParserParams(Settings):
     path: Text = (paths.DOWNLOADS / "parser").as_posix()
+    """The folder of your own spaCy pipeline. It needs the English pipelines' dependency labels."""
     name: Text = "en_core_web_sm"
+    """With the default `path`: an installed package, or `en_core_web_sm`, `_md`, `_lg` or
+    `_trf`. The last needs `pip install '.[trf]'`."""
 
 
 class VectorsParams(Settings):
     path: Text = (paths.DOWNLOADS / "vectors").as_posix()
+    """Your own GloVe or word2vec text file."""
     name: Text | None = "en_core_web_lg"
+    """With the default `path`: the spaCy pipeline whose vectors to use, or null for none."""
 
 
 class Params(Settings):
     """A registered thing's block is checked when it is used, since that may import PyTorch."""
 
     models: list[Text] = Field(default=["rnnlm", "haqae"])
+    """What to train: `rnnlm`, `rnnlm_role`, `vae`, `nohier`, `haqae`, `pointer`, `gpt2`,
+    `phrase`, `vector_codes` or a plugin's. Taking one off removes its outputs from the
+    workspace, and DVC's cache restores them."""
     corpus: CorpusParams = CorpusParams()
     parser: ParserParams = ParserParams()
     vectors: VectorsParams = VectorsParams()
@@ -85,10 +97,12 @@ class Params(Settings):
     cloze: ClozeSettings = ClozeSettings()
     perturb: PerturbSettings = PerturbSettings()
     perturbation: Blocks = Field(default={})
+    """`{name: settings}` for a plugin's perturbation."""
     train: TrainSettings = TrainSettings()
     model: Blocks = Field(default={})
     evaluate: EvaluateSettings = EvaluateSettings()
     task: Blocks = Field(default={})
+    """`{name: settings}` for a plugin's task."""
     runtime: RuntimeSettings = RuntimeSettings()
 
     def configured(self, registry: Registry[D], name: str, key: str = "") -> Configured[D]:

@@ -17,8 +17,11 @@ class AutoencoderSettings(WordModelSettings):
     hidden_size: PositiveInt = 128
     dropout: Rate = 0.1
     latent_size: PositiveInt = 256
+    """The size of one latent vector."""
     input_feeding: bool = False
+    """Feed the attention's output back into the decoder, which is slower."""
     word_dropout: Rate = 0.0
+    """The share of the decoder's input words replaced by `<unk>`."""
 
 
 class Autoencoder(WordModel):

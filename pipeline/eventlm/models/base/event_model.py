@@ -20,10 +20,15 @@ Gather = Callable[[Tensor], Tensor]  # this process's rows -> the whole batch's,
 
 class ModelSettings(Settings):
     epochs: PositiveFloat = 3.0
+    """Passes over the training split."""
     batch_size: PositiveInt = 64
+    """Sequences in a step, however many GPUs share them."""
     learning_rate: PositiveFloat = 0.003
+    """AdamW's."""
     weight_decay: NonNegativeFloat = 0.0
+    """AdamW's."""
     clip_norm: PositiveFloat = 5.0
+    """The largest norm of a gradient."""
 
     @property
     def runs_as(self) -> str | None:

@@ -19,10 +19,15 @@ from eventlm.vocabulary import Vocabulary
 
 class QuantisedSettings(AutoencoderSettings):
     latents: PositiveInt = 5
+    """The number of latents, the paper's M."""
     codes: PositiveInt = 512
+    """The codes of each latent, K."""
     commitment: NonNegativeFloat = 0.25
+    """The weight of the commitment loss, beta."""
     quantisation_weight: NonNegativeFloat = 2.0
+    """Scales all the codebook losses."""
     restart_after: PositiveInt | None = 50
+    """A code unused for this many steps is moved onto an encoding; null for never."""
 
 
 class Encoded(NamedTuple):

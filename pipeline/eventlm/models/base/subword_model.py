@@ -23,7 +23,10 @@ MAX_PACKING_ERROR = 0.01  # nats. Rounding gives under a tenth of it.
 
 class SubwordSettings(ModelSettings):
     pretrained: Text
+    """The name or folder of any causal language model."""
     revision: Text | None = None
+    """A branch, tag or commit on the hub; null for the latest or, with `phrase`'s default base,
+    a fixed one. The model folder records it, and a new one retrains."""
 
     def pinned(self) -> Self:
         """`revision` becomes the hub's commit, or a hash of a folder's files."""

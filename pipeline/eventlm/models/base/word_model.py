@@ -23,12 +23,19 @@ from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID, UNKNOWN_ID, Voc
 
 class WordModelSettings(ModelSettings):
     embedding_size: PositiveInt = 300
+    """It must equal the size of the word vectors."""
     hidden_size: PositiveInt = 256
+    """The width of a GRU."""
     dropout: Rate = 0.2
+    """The dropout rate."""
     output: Literal["adaptive", "full"] = "adaptive"
+    """The papers' `full` softmax, or a faster `adaptive` one."""
     tie_embeddings: bool = True
+    """The encoder, the decoder and the output share one matrix."""
     frequency_bias: bool = True
+    """Output biases start at log frequencies."""
     embedding_norm: PositiveFloat | None = 3.0
+    """Pretrained vectors are centred and scaled to this length; null leaves them as they are."""
 
 
 class WordModel(EventModel):

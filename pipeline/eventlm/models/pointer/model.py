@@ -24,10 +24,17 @@ class PointerSettings(ModelSettings):
     epochs: PositiveFloat = 2.0
     learning_rate: PositiveFloat = 0.005
     hidden_size: PositiveInt = 128
+    """The width of the layer that reads an event."""
     copying: bool = True
+    """A word may be copied from an earlier event."""
     rare_words: bool = True
+    """Up to 500,000 words outside the vocabulary keep their pretrained vectors."""
     contrast: NonNegativeFloat = 0.6
+    """The weight of the loss that matches each first event to its own continuation. Use 0 if
+    perplexity is your measure."""
     contrast_group: PositiveInt | None = None
+    """How many rows that loss compares; null for the whole batch. Lower it to save memory or to
+    use several GPUs."""
 
 
 @model("pointer", PointerSettings)

@@ -1,6 +1,6 @@
 """HAQAE with a shortcut, stand-in words and frozen embeddings.
 
-It matches topics well and is a poor language model; docs/large.md says why.
+It matches topics well and is a poor language model.
 """
 
 from pathlib import Path

@@ -163,6 +163,16 @@ def test_allegations_blame_and_inflections(scripts):
     assert {("steal", "accuse")} <= order_of(script)
 
 
+def test_a_verb_whose_object_is_denied_did_not_happen(built):
+    text = (
+        "The clerk pleaded not guilty to murder on day {}. The team won no medals at the games. "
+        "The envoy visited Paris, not Rome, with the mayor."
+    )
+    scripts = built({"text": text.format(n)} for n in range(3))
+    seeds = "clerk pleaded", "team won", "envoy visited Paris"
+    assert [scripts.around(seed)["documents"] for seed in seeds] == [0, 0, 3]
+
+
 def test_a_weekday_is_no_year(built):
     text = "Voters elected the mayor on Tuesday, day {}. The mayor had opened a shop in 2029."
     script = built({"text": text.format(n)} for n in range(12)).around("voters elected mayor")

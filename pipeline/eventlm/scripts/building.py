@@ -110,9 +110,8 @@ def _write_events(
 def _happened(chunk: pa.Table, repeated: np.ndarray, compounds: pa.Array) -> pa.Table:
     """Boilerplate or a wire story's copy counts only where it first appears."""
     is_new = np.append(repeated, -1)[np.searchsorted(repeated, _keys(chunk))] != _keys(chunk)
-    chunk = chunk.filter(is_new).filter(
-        (pc.field("status") != "negated") & ~pc.field("verb").isin(sorted(AUXILIARIES))
-    )
+    chunk = chunk.filter(is_new & ~_are_denied(chunk))
+    chunk = chunk.filter(~pc.field("verb").isin(sorted(AUXILIARIES)))
     # "The airplane ground looped": the subject is only the first half of a compound.
     hyphenated = pc.binary_join_element_wise(chunk["subject"], chunk["verb"], "-")
     is_half = pc.and_(
@@ -122,6 +121,16 @@ def _happened(chunk: pa.Table, repeated: np.ndarray, compounds: pa.Array) -> pa.
     is_inside = pc.equal(chunk["subject_start"], chunk["verb_start"])
     is_inside = pc.and_(is_inside, pc.is_valid(chunk["subject"]))
     return chunk.filter(pc.invert(pc.or_kleene(is_half, is_inside).fill_null(False)))
+
+
+def _are_denied(mentions: pa.Table) -> np.ndarray:
+    """Negated, or of a verb whose only objects are: the "to murder" of "pleaded not guilty"."""
+    starts = mentions["verb_start"].fill_null(-1).to_numpy()
+    predicate = np.cumsum(changes(_keys(mentions)) | changes(starts) | (starts < 0))
+    is_negated = pc.equal(mentions["status"], "negated").fill_null(False).to_numpy()
+    is_direct = pc.and_(mentions["object"].is_valid(), mentions["preposition"].is_null()).to_numpy()
+    denied = np.setdiff1d(predicate[is_direct & is_negated], predicate[is_direct & ~is_negated])
+    return is_negated | np.isin(predicate, denied)
 
 
 def _passages(events: np.ndarray, sentences: np.ndarray, opens_document: np.ndarray) -> np.ndarray:

@@ -27,8 +27,6 @@ def test_the_shipped_params_are_the_codes_defaults():
     assert read_yaml(ROOT / "params.yaml") == defaults.model_dump() | {"model": models}
 
 
-
-
 def test_a_block_needs_only_what_it_changes():
     params = Params(
         models=["vae"], model={"vae": {"epochs": 1}}, perturb={"autoencoder": {"denoise": False}}

@@ -10,8 +10,12 @@ from eventlm.scripts.terms import name_counts, name_vectors, term_counts, weight
 
 MAX_READ = 400  # passages that steps are learned from, so that a query's time is bounded
 CENTRE_TERMS = 60
-MIN_SIZE = 100  # a seed with fewer passages is joined by others, up to this many
+# A rare seed's passages are joined by others, up to this many or this share of a large corpus.
+MIN_SIZE, SHARE_OF_CORPUS = 100, 0.01
 MIN_LIKENESS, SHARE_OF_BEST = 0.12, 0.35  # a joining passage's cosine with the centre
+# The cosine of names that a field's different stories have: every bill passes the same Senate.
+# Chosen by reading the scripts of the default corpus and of AllSides.
+SHARED_NAMES = 0.08
 
 
 class Situation(NamedTuple):
@@ -23,14 +27,15 @@ class Situation(NamedTuple):
 def situation_of(store: Store, stating: np.ndarray, allowed: np.ndarray | None) -> Situation:
     """`allowed` marks the passages that may join."""
     passages = stating
-    for _ in range(2 if 0 < len(stating) < MIN_SIZE else 0):
+    size = np.clip(int(SHARE_OF_CORPUS * len(store.passages)), MIN_SIZE, MAX_READ)
+    for _ in range(2 if 0 < len(stating) < size else 0):
         centre = stories_in(store, passages) @ vectors_of(store, passages)
         likeness = _likeness(store, centre)
         likeness[stating] = 0
         if allowed is not None:
             likeness[~allowed] = 0
         near = np.flatnonzero(likeness >= max(MIN_LIKENESS, SHARE_OF_BEST * likeness.max()))
-        nearest = near[np.argsort(-likeness[near], kind="stable")][: MIN_SIZE - len(stating)]
+        nearest = near[np.argsort(-likeness[near], kind="stable")][: size - len(stating)]
         passages = np.union1d(stating, nearest)
     read = spread_out(passages, MAX_READ)
     return Situation(passages, read, stories_in(store, read))
@@ -47,9 +52,10 @@ def vectors_of(store: Store, passages: np.ndarray) -> csr_array:
 def stories_in(store: Store, passages: np.ndarray) -> np.ndarray:
     """Passages that share more names than any others would are one story, told many times."""
     names = name_vectors(name_counts(*_rows(store, passages)), store.words["name_rarity"])
-    others = names @ names.sum(axis=0) - (names**2).sum(axis=1)
-    by_chance = (len(passages) - 1) * (names @ store.words["name_mean"])
-    return 1 / (1 + (others - by_chance).clip(min=0))
+    by_chance = names @ store.words["name_mean"]
+    excess = (names @ names.T).toarray() - by_chance[:, None] - SHARED_NAMES
+    np.fill_diagonal(excess, 0)
+    return 1 / (1 + excess.clip(min=0).sum(axis=1) / (1 - SHARED_NAMES))
 
 
 def _rows(store: Store, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:

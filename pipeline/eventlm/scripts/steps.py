@@ -61,9 +61,9 @@ def steps_of(
     is_seed = np.bincount(step, are_stated(store, rows, stated)) >= np.bincount(step) / 3
     chosen: list[int] = []
     for each in np.argsort(-merit, kind="stable").tolist():
-        if len(chosen) == most or (
-            chosen and merit[each] < MIN_SHARE_OF_BEST * merit[chosen[:3]].min()
-        ):
+        # The best one or two may only reword the seed, and then dwarf the rest.
+        is_minor = len(chosen) >= 3 and merit[each] < MIN_SHARE_OF_BEST * merit[chosen[2]]
+        if is_minor or len(chosen) == most:
             break
         if is_telling[each] and not (
             is_seed[each] or twins[each, is_seed].any() or twins[each, chosen].any()

@@ -22,9 +22,19 @@ def in_project(reproduced, monkeypatch):
 
 
 def test_generate_prints_phrases_or_json(cli):
-    arguments = "generate", "models/haqae", SEED, "crews reached fire"
+    arguments = "generate", "models/haqae", SEED, "crews reached fire", "--decoding", "readable"
     events = [eventlm.Event(**row) for row in json.loads(cli(*arguments, "--json"))]
     assert len(events) == 3 and cli(*arguments).splitlines() == list(map(str, events))
+
+
+def test_generate_invents_nothing_by_default(cli):
+    """The tiny corpus's sentences are drawn at random, so it has no scripts."""
+    assert json.loads(cli("generate", "models/haqae", SEED, "--json")) == []
+    assert "The corpus attests no event" in cli.captured.err
+
+
+def test_an_event_with_no_object_has_no_comparable_score(cli):
+    assert not json.loads(cli("score", "models/rnnlm", "police arrested", "--json"))["comparable"]
 
 
 def test_a_file_of_seeds_and_repeatable_sampling(cli, tmp_path):
@@ -115,7 +125,7 @@ def test_the_examples_in_the_api_docs_run():
 
 
 def test_generate_says_how_many_documents_attest_each_step(cli):
-    events = json.loads(cli("generate", "models/rnnlm", SEED, "--json"))
+    events = json.loads(cli("generate", "models/rnnlm", SEED, "--json", "--decoding", "readable"))
     texts = [json.loads(line)["text"] for line in Path("news.jsonl").read_text().splitlines()]
     steps = re.findall(r"step: (.+)  \(in (\w+) documents?\)", cli.captured.err)
     assert [phrase for phrase, _ in steps] == [str(eventlm.Event(**row)) for row in events]

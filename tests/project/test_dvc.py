@@ -65,7 +65,9 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
             {"changed deps": {"params.yaml": {"perturb.kind": "modified", "perturb": "modified"}}}
         ]
     }
+    steps = metrics(project, "training/rnnlm")
     stages = reran(project, "exp", "run", "-S", "perturb.kind=dropout")
+    assert metrics(project, "training/rnnlm") == steps
     assert stages == {"perturb", *stages_of("rnnlm", "haqae")}
     assert [path.read_bytes() for path in held_out] == before
     table = run(project, "dvc", "metrics", "diff").stdout

@@ -90,6 +90,7 @@ def test_a_secret_in_an_address_is_refused_and_not_repeated(project, monkeypatch
 def test_a_corpus_too_small_for_cloze_items_still_trains(project, monkeypatch, capsys, cli):
     monkeypatch.chdir(project)
     write_news(project / "news.jsonl", 10)
+    set_params(project, {"segment.sentences": 2})  # so that not even by luck is there an item
     set_params(project, {"runtime.workers": 1, "evaluate.beam": None, "models": ["rnnlm"]})
     stages_here("check", "ingest", "scripts", "segment", "vocab", "tasks", "perturb")
     stages_here("train rnnlm", "evaluate rnnlm", "baselines", "results")
@@ -147,6 +148,6 @@ def test_a_full_disk_in_the_scripts_stage_gets_the_usual_message(project, monkey
         raise duckdb.IOException('Could not write file "counts.duckdb": No space left on device')
 
     monkeypatch.chdir(project)
-    monkeypatch.setattr("eventlm.stages.scripts.write_store", fill)
+    monkeypatch.setattr("eventlm.scripts.building.write_store", fill)
     with pytest.raises(SystemExit, match="The disk filled up while writing data/scripts"):
         stages_here("scripts")

@@ -15,7 +15,7 @@ from eventlm.study.plan import plan
 
 TINY_STUDY = """
 about: <b>Small</b>
-set: {evaluate.beam: null, evaluate.extra_tasks: []}
+set: {evaluate.beam: null, evaluate.extra_tasks: [], train.equal_steps: false}
 grids:
   - {model: [rnnlm], perturb.kind: [none, permute]}
   - {model: [gpt2], model.gpt2.pretrained: [./absent]}
@@ -58,6 +58,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
         systems, ("none", "permute", "permute"), (False, False, True), strict=True
     ):
         set_params(project, {"perturb.kind": kind, "train.originals_only": is_control})
+        set_params(project, {"train.equal_steps": False})
         stages_here("perturb", "train rnnlm", "evaluate rnnlm")
         own = json.loads((project / "metrics" / "rnnlm.json").read_text())["test"]
         assert perplexity[system, "test", "perplexity"] == own["perplexity"]
@@ -168,7 +169,7 @@ def test_the_report_prints_its_verdicts_and_describes_the_run(cli, project, monk
     assert re.search(r"Inverse Narrative Cloze: .*best baseline.* (beyond|within) noise", printed)
     assert "One seed cannot show the luck of training." in printed
     page, params = (folder / "report.html").read_text(), read_yaml(project / "params.yaml")
-    for fact in ("news.jsonl: 150 documents", "the hierarchical quantised", "20 seed pairs"):
+    for fact in ("news.jsonl: 150 documents", "the hierarchical quantised", "20 openings"):
         assert fact in page
     size = params["model"]["haqae"]["codes"]
     assert f">codebook size: {size}<" in (folder / "code_usage.svg").read_text()

@@ -69,14 +69,8 @@ def test_plugins_and_an_upgrade_in_a_project_made_from_a_wheel(site, tmp_path, r
     assert metrics(project, "perturb")["copies"]["autoencoder"] > 0
     assert json.loads((project / "models/lstm/config.json").read_text())["settings"]["layers"] == 2
     assert str(tmp_path) not in (project / "dvc.lock").read_text()
-    assert (
-        len(
-            run(
-                project, "eventlm", "generate", "models/lstm", "police arrested man"
-            ).stdout.splitlines()
-        )
-        == 3
-    )
+    generate = "generate", "models/lstm", "police arrested man", "--decoding", "readable"
+    assert len(run(project, "eventlm", *generate).stdout.splitlines()) == 3
     elsewhere = run(
         tmp_path, "eventlm", "generate", "p/models/lstm", "police arrested man", fails=True
     )

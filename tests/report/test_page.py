@@ -45,9 +45,10 @@ def test_it_opens_with_the_facts_and_verdicts_and_fits_the_window(visit, reports
         expect(page.locator("#facts")).to_contain_text(fact)
     expect(page.locator("#facts")).to_be_in_viewport()
     expect(page.locator(".headline")).to_have_count(4)
-    expect(page.locator(".headline").first).to_have_text("rnnlm beats the best baseline.")
+    headline = "rnnlm beats the best baseline, but only under PMI."
+    expect(page.locator(".headline").first).to_have_text(headline)
     expect(page.locator("#verdicts h3").last).to_have_text(HOSTILE)
-    expect(page.locator("#table-schema_measures")).to_contain_text("20 seed pairs")
+    expect(page.locator("#table-schema_measures")).to_contain_text("20 openings")
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
     # A plot's text is 9 pt, so it is legible as long as the plot is hardly shrunk.

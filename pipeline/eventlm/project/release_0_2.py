@@ -33,4 +33,5 @@ FILES = {
     "studies/allsides.yaml": "9c598d2370f3",
     "studies/permutation_allsides.yaml": "f735d3babf02",
 }
-PLACEHOLDER = "unused.txt"  # what it left in a folder of downloads that was not needed
+# What it left in a folder of downloads that was not needed.
+PLACEHOLDERS = "unused.txt", "vectors.parquet"

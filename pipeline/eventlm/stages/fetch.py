@@ -41,7 +41,7 @@ def _users_files(folder: Path, coming: dict[str, str]) -> list[str]:
     """Those that were added or edited. With no receipt, a download's files go by their names."""
     present = _checksums(folder)
     if not (folder / RECEIPT).is_file():
-        return [name for name in present if name not in (*coming, release_0_2.PLACEHOLDER)]
+        return [name for name in present if name not in (*coming, *release_0_2.PLACEHOLDERS)]
     receipt = json.loads((folder / RECEIPT).read_bytes())
     return [name for name, checksum in present.items() if receipt.get(name) != checksum]
 

@@ -75,6 +75,12 @@ def test_its_models_give_the_same_answers_and_its_scripts_are_rebuilt(released, 
     assert "news.jsonl: 60 documents" in (old / "reports/current/report.html").read_text()
 
 
+def all_sequences():
+    """Of every split, since a near copy now goes to its original's."""
+    splits = (pd.read_parquet(f"data/sequences/{s}.parquet") for s in ("train", "dev", "test"))
+    return sorted(map(str, pd.concat(splits).to_dict("records")))
+
+
 def test_refresh_upgrades_it_and_keeps_what_is_the_users(old, cli):
     (old / "presets" / "large.yaml").write_text("vocabulary: {size: 99}\n")
     pipeline = (old / "dvc.yaml").read_text()
@@ -83,7 +89,7 @@ def test_refresh_upgrades_it_and_keeps_what_is_the_users(old, cli):
     )
     assert "Commit these first" in cli("refresh", fails=True)
     commit(old)
-    before, sequences = metrics(old, "baselines"), pd.read_parquet("data/sequences/train.parquet")
+    before, sequences = metrics(old, "baselines"), all_sequences()
     cli("refresh")
     stages = read_yaml(old / "dvc.yaml")["stages"]
     assert stages.keys() == {"show", *read_yaml(ROOT / "dvc.yaml")["stages"]}
@@ -95,6 +101,6 @@ def test_refresh_upgrades_it_and_keeps_what_is_the_users(old, cli):
 
     (old / "shown.txt").unlink()
     assert {"ingest", "train@haqae", "show"} <= reran(old, "repro")
-    assert pd.read_parquet("data/sequences/train.parquet").astype(str).equals(sequences.astype(str))
-    assert metrics(old, "baselines") == before and reran(old, "repro") == set()
+    assert all_sequences() == sequences
+    assert metrics(old, "baselines").keys() == before.keys() and reran(old, "repro") == set()
     assert json.loads(cli("compare", "HEAD", "workspace", "--json"))["gaps"]

@@ -61,7 +61,7 @@ def _merit(store: Store, outline: Outline, edges: list[Edge]) -> float:
         weight = (1 if number in placed else UNPLACED) * (TRIVIAL if is_trivial else 1)
         total += weight * step.merit
     stating = len(np.unique(store.events["passage"][stated.rows])) / len(situation.passages)
-    variety = situation.stories.mean() ** 2 * min(1, situation.stories.sum() / ENOUGH_STORIES)
+    variety = situation.stories.mean() * min(1, situation.stories.sum() / ENOUGH_STORIES)
     has_patient = store.events["lemma"][stated.rows, PATIENT].astype(bool).mean() > 0.5
     is_specific = seed.verb and (has_patient or seed.agent or seed.oblique)
     return total * variety * stating**STATING_POWER * (1 if is_specific else VAGUE_SEED)

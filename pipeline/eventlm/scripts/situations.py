@@ -13,9 +13,9 @@ CENTRE_TERMS = 60
 # A rare seed's passages are joined by others, up to this many or this share of a large corpus.
 MIN_SIZE, SHARE_OF_CORPUS = 100, 0.01
 MIN_LIKENESS, SHARE_OF_BEST = 0.12, 0.35  # a joining passage's cosine with the centre
-# The cosine of names that a field's different stories have: every bill passes the same Senate.
-# Chosen by reading the scripts of the default corpus and of AllSides.
-SHARED_NAMES = 0.08
+# One field's stories share a few names: every bill passes the same Senate. Summed over more
+# passages than this, those would make them all look like one story.
+MAX_RETELLINGS = 100
 
 
 class Situation(NamedTuple):
@@ -52,10 +52,10 @@ def vectors_of(store: Store, passages: np.ndarray) -> csr_array:
 def stories_in(store: Store, passages: np.ndarray) -> np.ndarray:
     """Passages that share more names than any others would are one story, told many times."""
     names = name_vectors(name_counts(*_rows(store, passages)), store.words["name_rarity"])
-    by_chance = names @ store.words["name_mean"]
-    excess = (names @ names.T).toarray() - by_chance[:, None] - SHARED_NAMES
-    np.fill_diagonal(excess, 0)
-    return 1 / (1 + excess.clip(min=0).sum(axis=1) / (1 - SHARED_NAMES))
+    others = names @ names.sum(axis=0) - (names**2).sum(axis=1)
+    by_chance = (len(passages) - 1) * (names @ store.words["name_mean"])
+    scale = MAX_RETELLINGS / max(len(passages), MAX_RETELLINGS)
+    return 1 / (1 + scale * (others - by_chance).clip(min=0))
 
 
 def _rows(store: Store, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:

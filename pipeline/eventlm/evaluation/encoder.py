@@ -31,7 +31,8 @@ def _embedded(sequences: set[Events]) -> dict[Events, np.ndarray]:
 
     tokenizer, network = _loaded()
     texts = {events: " ".join(f"{event}." for event in events) for events in sequences}
-    ordered, vectors = sorted(texts, key=lambda events: (len(texts[events]), texts[events])), {}
+    ordered = sorted(texts, key=lambda events: (len(texts[events]), texts[events]))
+    vectors: dict[Events, np.ndarray] = {}
     for start in range(0, len(ordered), BATCH_TEXTS):
         own = ordered[start : start + BATCH_TEXTS]
         batch = tokenizer(

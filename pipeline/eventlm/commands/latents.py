@@ -49,11 +49,9 @@ def latents(
         check_code(network, int(latent), int(code))
         variants.append([*codes[: int(latent)], int(code), *codes[int(latent) + 1 :]])
     decoded = [(variant, loaded.decode(variant, events)) for variant in variants]
-    neighbours, table = (
-        [],
-        table or Path(os.path.relpath(paths.project_root() / paths.split("train"))),
-    )
+    neighbours = []
     if sharing is not None:
+        table = table or Path(os.path.relpath(paths.project_root() / paths.split("train")))
         check_code(network, sharing)
         neighbours = list(islice(sharing_code(network, table, sharing, codes[sharing]), top))
 

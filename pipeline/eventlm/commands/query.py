@@ -55,7 +55,7 @@ def generate(
     corpus = _corpus_behind(model)
     if decoding == "attested" and (sample or not corpus):
         raise UserError("--decoding attested needs a project's scripts, and does not --sample.")
-    is_attested = decoding == "attested" or not (decoding or sample or not _is_projects(model))
+    is_attested = decoding == "attested" if decoding else _is_projects(model) and not sample
     for number, each in enumerate(seeds):
         schema = loaded.generate(
             each,

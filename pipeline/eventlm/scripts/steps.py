@@ -27,9 +27,7 @@ class Steps(NamedTuple):
     rivals: list[tuple[int, int]]  # pairs that are two outcomes of one thing
 
 
-def steps_of(
-    store: Store, situation: Situation, stated: np.ndarray, most: int = MAX_STEPS
-) -> Steps:
+def steps_of(store: Store, situation: Situation, stated: np.ndarray) -> Steps:
     """Besides the seed, whose events are the rows `stated`."""
     rows = step_rows(store, situation.read)
     passage = np.searchsorted(situation.read, store.events["passage"][rows])
@@ -63,7 +61,7 @@ def steps_of(
     for each in np.argsort(-merit, kind="stable").tolist():
         # The best one or two may only reword the seed, and then dwarf the rest.
         is_minor = len(chosen) >= 3 and merit[each] < MIN_SHARE_OF_BEST * merit[chosen[2]]
-        if is_minor or len(chosen) == most:
+        if is_minor or len(chosen) == MAX_STEPS:
             break
         if is_telling[each] and not (
             is_seed[each] or twins[each, is_seed].any() or twins[each, chosen].any()

@@ -192,6 +192,7 @@ model:
     clip_norm: 1.0
     pretrained: openai-community/gpt2
     revision: null  # the hub's latest, which the model folder then records
+    bf16: false
     borrow_embeddings: true
   phrase:
     epochs: 1.0

@@ -1,13 +1,12 @@
-about: GPT-2 beside an RNNLM at equal steps, on a subset that two CPU cores can train and score.
+about: GPT-2 with and without permutation, for equal steps, on as many items as a CPU can score.
 set:
-  train.max_sequences: 500
+  model.gpt2.bf16: true
   train.evaluations: 1
-  train.dev_sequences: 50
-  evaluate.published: [nyt_val]
-  evaluate.extra_tasks: []
+  train.dev_sequences: 200
+  evaluate.published: [nyt_val, nyt_test]
+  evaluate.extra_tasks: [order]
   evaluate.beam: null
-  evaluate.max_items: 150
-  evaluate.max_sequences: 150
+  evaluate.max_items: 400
 grids:
-  - model: [rnnlm, gpt2]
+  - model: [gpt2]
     perturb.kind: [none, permute]

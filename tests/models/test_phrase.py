@@ -77,7 +77,7 @@ def test_only_the_top_layers_train(vocabulary, small_gpt2, tmp_path, share, tune
 
 @pytest.mark.parametrize("is_native", [False, True])
 def test_bf16_is_used_only_in_hardware_and_changes_only_rounding(model, monkeypatch, is_native):
-    monkeypatch.setattr("eventlm.models.phrase.has_bf16", lambda _: is_native)
+    monkeypatch.setattr("eventlm.models.base.subword_model.has_bf16", lambda _: is_native)
     exact, types = sequence_costs(model, SEQUENCES), set()
     model.settings = model.settings.model_copy(update={"bf16": True})
     model.network.lm_head.register_forward_hook(lambda _, inputs, logits: types.add(logits.dtype))

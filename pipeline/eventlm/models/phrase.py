@@ -2,20 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Annotated, Any, Self
 
-import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
-from torch import Tensor, nn
+from torch import nn
 
 from eventlm.errors import UserError
 from eventlm.events import MASK, NULL, OBJECT, PREPOSITION, SEPARATOR, SUBJECT, UNKNOWN, VERB, Event
 from eventlm.models.base.event_model import Writing
 from eventlm.models.base.subword_model import SubwordModel, SubwordSettings, Words, load_pretrained
 from eventlm.models.registry import model
-from eventlm.nn.devices import has_bf16
-from eventlm.nn.packing import Request, Subwords
+from eventlm.nn.packing import Subwords
 from eventlm.nn.pretrained import Pretrained
 from eventlm.settings import Text
 from eventlm.vocabulary import Vocabulary
@@ -37,8 +34,6 @@ class PhraseSettings(SubwordSettings):
     tuned_share: Annotated[float, Field(gt=0, le=1)] = 0.5
     """The share of its layers that train, from the top. Embeddings never do."""
     bf16: bool = True
-    """Use bf16 where the processor has it, whatever `train.precision` is. Scores then depend a
-    little on the processor and the batch."""
 
     def pinned(self) -> Self:
         if (self.pretrained, self.revision) == (DEFAULT_BASE, None):
@@ -80,11 +75,6 @@ class Phrase(SubwordModel):
 
     def context(self, events: Words) -> Subwords:
         return self._opening + self.written(events)
-
-    def log_likelihoods(self, requests: Sequence[Request]) -> Tensor:
-        in_bf16 = self.settings.bf16 and has_bf16(self.device)
-        with torch.autocast(self.device.type, torch.bfloat16) if in_bf16 else nullcontext():
-            return super().log_likelihoods(requests)
 
     def borrowed_words(self, prefix: Sequence[Event]) -> dict[str, Subwords]:
         participants = (word for event in prefix for word in (event.subject, event.object))

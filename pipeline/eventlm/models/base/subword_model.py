@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +14,7 @@ from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.files import fingerprint
 from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
+from eventlm.nn.devices import has_bf16
 from eventlm.nn.packing import Request, Subwords, check_length, log_likelihoods, packing_error
 from eventlm.settings import Text
 from eventlm.vocabulary import Vocabulary
@@ -27,6 +29,9 @@ class SubwordSettings(ModelSettings):
     revision: Text | None = None
     """A branch, tag or commit on the hub; null for the latest or, with `phrase`'s default base,
     a fixed one. The model folder records it, and a new one retrains."""
+    bf16: bool = False
+    """Train and score in bf16 where the processor has it, whatever `train.precision` is. Scores
+    then depend a little on the processor and the batch."""
 
     def pinned(self) -> Self:
         """`revision` becomes the hub's commit, or a hash of a folder's files."""
@@ -67,6 +72,8 @@ def load_pretrained(settings: SubwordSettings, model_name: str) -> tuple[Any, An
 
 
 class SubwordModel(EventModel):
+    settings: SubwordSettings
+
     def __init__(self, settings: Any, vocabulary: Vocabulary, network: Any, tokenizer: Any) -> None:
         super().__init__(settings, vocabulary)
         self.network, self.tokenizer = network, tokenizer
@@ -130,7 +137,9 @@ class SubwordModel(EventModel):
         return self.log_likelihoods(requests).view(batch.target.shape[:2])
 
     def log_likelihoods(self, requests: Sequence[Request]) -> Tensor:
-        return log_likelihoods(self.network, requests)
+        in_bf16 = self.settings.bf16 and has_bf16(self.device)
+        with torch.autocast(self.device.type, torch.bfloat16) if in_bf16 else nullcontext():
+            return log_likelihoods(self.network, requests)
 
     def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
         context = self.context([event.tokens() for event in prefix])

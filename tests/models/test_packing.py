@@ -69,12 +69,25 @@ def test_scores_and_gradients_are_the_plain_ones(name, monkeypatch):
     monkeypatch.setattr(packing, "CPU_ROW_TOKENS", 20)
     network, requests, passes = network_of(name), made_up_requests(), []
     expected = torch.stack([plainly(network, request) for request in requests])
-    network.register_forward_hook(lambda *_: passes.append(1))
+    network.register_forward_pre_hook(lambda _, __, given: passes.append(given), with_kwargs=True)
     found = log_likelihoods(network, requests)
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-5)
     gradients = [torch.autograd.grad(e.mean(), [*network.parameters()]) for e in (found, expected)]
     torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
-    assert len(passes) > 1 and (len(passes) < len(requests) / 2) == NETWORKS[name][2]
+    assert 1 < len(passes) < len(requests) / 2
+    assert ("attention_mask" in passes[0]) == NETWORKS[name][2]
+
+
+@pytest.mark.slow
+def test_training_with_dropout_takes_plain_rows_in_one_pass():
+    network, requests, shapes = network_of("gpt2"), made_up_requests(), []
+    expected = torch.stack([plainly(network, request) for request in requests])
+    for module in network.train().modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 1e-12
+    network.register_forward_pre_hook(lambda _, inputs: shapes.append(inputs[0].shape))
+    torch.testing.assert_close(log_likelihoods(network, requests), expected, atol=1e-4, rtol=1e-5)
+    assert [rows for rows, _ in shapes] == [len(requests)]
 
 
 @pytest.mark.slow

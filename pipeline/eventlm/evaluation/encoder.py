@@ -46,8 +46,9 @@ def _embedded(sequences: set[Events]) -> dict[Events, np.ndarray]:
 
 @cache
 def _loaded() -> tuple[Any, Any]:
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
+    logging.disable_progress_bar()
     try:
         tokenizer = AutoTokenizer.from_pretrained(NAME, revision=REVISION)
         return tokenizer, AutoModel.from_pretrained(NAME, revision=REVISION, use_kernels=False)

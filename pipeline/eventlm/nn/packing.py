@@ -29,11 +29,13 @@ def log_likelihoods(network: Any, requests: Sequence[Request]) -> Tensor:
     """Each continuation's log-probability after its context."""
     longest = max(len(context) + len(continuation) - 1 for context, continuation in requests)
     check_length(network, longest)
-    can_branch = _can_branch(network, longest)
+    is_packed = _can_branch(network, longest) and not _drops_out(network)
     size = GPU_ROW_TOKENS if network.device.type == "cuda" else CPU_ROW_TOKENS
+    trees = list(_trees(requests, size if is_packed else None))
+    together = 1 if is_packed else max(1, 4 * size // longest)  # plain rows' attention is small
     totals = torch.zeros(len(requests), device=network.device)
-    for tree in _trees(requests, size if can_branch else None):
-        owners, log_probs = tree.scored_by(network, can_branch)
+    for first in range(0, len(trees), together):
+        owners, log_probs = _scored(network, trees[first : first + together], is_packed)
         totals = totals.index_add(0, owners, log_probs)
     return totals
 
@@ -67,6 +69,11 @@ def _can_branch(network: Any, longest: int) -> bool:
     )
 
 
+def _drops_out(network: Any) -> bool:
+    """Dropout draws a number for each pair of a row's tokens, which makes long rows slow."""
+    return any(isinstance(m, torch.nn.Dropout) and m.training and m.p for m in network.modules())
+
+
 class _Tree:
     def __init__(self) -> None:
         self.nodes: dict[tuple[int, int], int] = {}  # by parent and token, in the row's order
@@ -79,22 +86,7 @@ class _Tree:
             if place >= len(request.context):
                 self.scored.append((owner, node, tokens[place]))
 
-    def scored_by(self, network: Any, can_branch: bool) -> tuple[Tensor, Tensor]:
-        """For each scored token, its request and its log-probability."""
-        device = network.device
-        owners, nodes, targets = torch.tensor(self.scored).T
-        wanted, rows = (each.to(device) for each in nodes.unique(return_inverse=True))
-        tokens = torch.tensor([[token for _, token in self.nodes]], device=device)
-        layout = self._layout(device) if can_branch else {}
-        # Through a hook, so that whatever a model does to its logits is still done.
-        with network.get_output_embeddings().register_forward_pre_hook(
-            lambda _, inputs: inputs[0][:, wanted]
-        ):
-            logits = network(tokens, use_cache=False, **layout).logits[0]
-        log_probs = logits.log_softmax(dim=1, dtype=torch.float32)
-        return owners.to(device), log_probs[rows, targets.to(device)]
-
-    def _layout(self, device: torch.device) -> dict[str, Tensor]:
+    def layout(self, device: torch.device) -> dict[str, Tensor]:
         sees = np.eye(len(self.nodes), dtype=bool)
         for (parent, _), node in self.nodes.items():
             if parent != _ROOT:
@@ -104,6 +96,27 @@ class _Tree:
             "attention_mask": torch.where(is_seen, 0.0, -torch.inf)[None, None],
             "position_ids": is_seen.sum(dim=1)[None] - 1,
         }
+
+
+def _scored(network: Any, trees: Sequence[_Tree], is_packed: bool) -> tuple[Tensor, Tensor]:
+    """For each scored token, its request and its log-probability. Each tree is a row."""
+    device, width = network.device, max(len(tree.nodes) for tree in trees)
+    owners, nodes, targets = torch.tensor(
+        [(o, row * width + n, t) for row, tree in enumerate(trees) for o, n, t in tree.scored]
+    ).T
+    wanted, rows = (each.to(device) for each in nodes.unique(return_inverse=True))
+    # A causal model never looks ahead, so a short row may end in any token.
+    padded = [
+        [token for _, token in tree.nodes] + [1] * (width - len(tree.nodes)) for tree in trees
+    ]
+    layout = trees[0].layout(device) if is_packed else {}
+    # Through a hook, so that whatever a model does to its logits is still done.
+    with network.get_output_embeddings().register_forward_pre_hook(
+        lambda _, inputs: inputs[0].flatten(0, 1)[None, wanted]
+    ):
+        logits = network(torch.tensor(padded, device=device), use_cache=False, **layout).logits[0]
+    log_probs = logits.log_softmax(dim=1, dtype=torch.float32)
+    return owners.to(device), log_probs[rows, targets.to(device)]
 
 
 def _trees(requests: Sequence[Request], size: int | None) -> Iterator[_Tree]:

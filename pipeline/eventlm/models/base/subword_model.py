@@ -48,8 +48,9 @@ class SubwordSettings(ModelSettings):
 
 def load_pretrained(settings: SubwordSettings, model_name: str) -> tuple[Any, Any]:
     """The network and its tokenizer."""
-    from transformers import AutoModelForCausalLM, AutoTokenizer
+    from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
+    logging.disable_progress_bar()
     name, options = settings.pretrained, {"revision": settings.revision, "trust_remote_code": False}
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, **options)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eventlm.scripts.cues import NARRATIVE
 from eventlm.scripts.order import Edge, order_of, votes_elsewhere, votes_of
 from eventlm.scripts.roles import Roles, roles_of
 from eventlm.scripts.seeds import VERB, Seed, Statements, statements_of
@@ -60,7 +59,7 @@ def completed(store: Store, outline: Outline) -> Found:
         _seed_wording(store, outline, events[0]),
         *(wording_of(store, e) for e in events[1:]),
     ]
-    is_narrative = bool(store.passages["steadiness"][situation.read].mean() >= NARRATIVE)
+    is_narrative = situation.is_narrative
     votes = votes_of(store, [stated.verbs, *own[1:]], is_narrative)  # a thing has no time
     read = np.searchsorted(situation.read, store.events["passage"][votes["earlier"]])
     is_whole = len(situation.read) == len(situation.passages)

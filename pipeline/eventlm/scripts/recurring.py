@@ -1,11 +1,12 @@
 """The scripts that recur in a corpus: one for each of its distinct situations."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from eventlm.extraction.nouns import animacy_of
 from eventlm.lexicon.inflections import is_listed
 from eventlm.scripts.finding import Found, Outline, completed, outline_of
-from eventlm.scripts.order import Edge
 from eventlm.scripts.seeds import Seed, statements_of
 from eventlm.scripts.situations import spread_out, stories_in, vectors_of
 from eventlm.scripts.store import PATIENT, Store
@@ -15,12 +16,13 @@ RECURRING, MIN_STEPS, MIN_STORIES = 40, 3, 4
 # Each round costs more for a seed than the last, and has fewer of them.
 EVENTS_RATED, NOUNS_RATED, OUTLINED, COMPLETED = 1200, 500, 300, 120
 RATED_PASSAGES = 60
-SEEDS_OF_A_PASSAGE = 6  # so that one large situation does not take every turn
+SEEDS_OF_A_PASSAGE = 8  # so that one large situation does not take every turn
 CORE = 8  # the first steps, which rank a script and tell it from others
 # A script's rank. These were set by reading the lists of news and of accident reports.
-STATING_POWER, ENOUGH_STORIES = 0.25, 40
+ENOUGH_STORIES, ENOUGH_STATING, ENOUGH_LIFT = 40, 20, 10
 UNPLACED = 0.8  # what a step with no arrow counts for
-TRIVIAL = 0.3  # and one that holds the seed's noun: that "money" is raised is no finding
+TRIVIAL = 0.15  # and one that holds the seed's noun: that "money" is raised is no finding
+STANDING = 0.5  # and a narrative's passive, which is often a state: "was registered to"
 VAGUE_SEED = 0.75  # "dried off" or "tub" names a situation worse than "took a bath"
 
 
@@ -33,11 +35,11 @@ def recurring_scripts(store: Store) -> list[Found]:
             outlines.append(outline := outline_of(store, seed))
             turns[outline.situation.passages] += 1
     outlines = [each for each in outlines if len(each.steps.chosen) + 1 >= MIN_STEPS]
-    outlines.sort(key=lambda each: -_merit(store, each, []))
+    outlines.sort(key=lambda each: -_breadth(store, each) * sum(_step_merits(store, each)))
     scripts = [completed(store, outline) for outline in outlines[:COMPLETED]]
     found: list[Found] = []
     covered = np.zeros(len(store.passages), bool)
-    for script in sorted(scripts, key=lambda each: -_merit(store, each.outline, each.edges)):
+    for script in sorted(scripts, key=lambda each: -_merit(store, each)):
         passages, own = script.outline.situation.passages, _core(script)
         is_new = all(len(own & _core(other)) <= len(own) / 2 for other in found)
         if is_new and covered[passages].mean() <= 0.5:
@@ -50,21 +52,34 @@ def _core(script: Found) -> set[str]:
     return {wording.lemma for wording in script.wordings[: CORE + 1]}
 
 
-def _merit(store: Store, outline: Outline, edges: list[Edge]) -> float:
+def _merit(store: Store, script: Found) -> float:
     """High for telling steps that have an order, in many different stories that state the seed."""
-    seed, stated, situation, steps, _ = outline
-    placed = {step for edge in edges for step in edge[:2]}
-    [noun] = store.codes([seed.patient])
-    total = 0.0
-    for number, step in enumerate(steps.chosen[:CORE], 1):
-        is_trivial = not seed.verb and noun in store.types["word"][step.types]
-        weight = (1 if number in placed else UNPLACED) * (TRIVIAL if is_trivial else 1)
-        total += weight * step.merit
-    stating = len(np.unique(store.events["passage"][stated.rows])) / len(situation.passages)
-    variety = situation.stories.mean() * min(1, situation.stories.sum() / ENOUGH_STORIES)
+    placed = {step for edge in script.edges for step in edge[:2]}
+    is_passive = np.array([store.events["is_passive"][rows].mean() > 0.5 for rows in script.rows])
+    standing = np.where(is_passive & script.outline.situation.is_narrative, STANDING, 1)
+    total = sum(
+        merit * standing[number] * (1 if number in placed else UNPLACED)
+        for number, merit in enumerate(_step_merits(store, script.outline), 1)
+    )
+    return total * standing[0] * _breadth(store, script.outline)
+
+
+def _step_merits(store: Store, outline: Outline) -> Iterator[float]:
+    [noun] = store.codes([outline.seed.patient])
+    for types, merit, lift in outline.steps.chosen[:CORE]:
+        is_trivial = not outline.seed.verb and noun in store.types["word"][types]
+        yield merit * min(1, lift / ENOUGH_LIFT) * (TRIVIAL if is_trivial else 1)
+
+
+def _breadth(store: Store, outline: Outline) -> float:
+    """How well the seed names a situation of many different stories."""
+    seed, stated, situation, _, _ = outline
+    variety = situation.stories.mean() ** 0.5 * min(1, situation.stories.sum() / ENOUGH_STORIES)
+    stating = len(situation.stating)
+    attested = (stating / len(situation.passages)) ** 0.25 * min(1, stating / ENOUGH_STATING)
     has_patient = store.events["lemma"][stated.rows, PATIENT].astype(bool).mean() > 0.5
     is_specific = seed.verb and (has_patient or seed.agent or seed.oblique)
-    return total * variety * stating**STATING_POWER * (1 if is_specific else VAGUE_SEED)
+    return variety * attested * (1 if is_specific else VAGUE_SEED)
 
 
 def _likely_seeds(store: Store) -> list[tuple[Seed, np.ndarray]]:

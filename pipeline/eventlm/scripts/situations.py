@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from eventlm.scripts.cues import NARRATIVE
 from eventlm.scripts.store import Store
 from eventlm.scripts.terms import name_counts, name_vectors, term_counts, weighted
 
@@ -19,9 +20,15 @@ MAX_RETELLINGS = 100
 
 
 class Situation(NamedTuple):
-    passages: np.ndarray  # in order
+    stating: np.ndarray  # the passages that state the seed
+    passages: np.ndarray  # those and the ones that joined them, in order
     read: np.ndarray  # some of them, in order
     stories: np.ndarray  # what each of those counts for: 1, or less if it retells the others
+    steadiness: float  # how far they keep to one tense, from 0 to 1
+
+    @property
+    def is_narrative(self) -> bool:
+        return self.steadiness >= NARRATIVE
 
 
 def situation_of(store: Store, stating: np.ndarray, allowed: np.ndarray | None) -> Situation:
@@ -38,7 +45,8 @@ def situation_of(store: Store, stating: np.ndarray, allowed: np.ndarray | None) 
         nearest = near[np.argsort(-likeness[near], kind="stable")][: size - len(stating)]
         passages = np.union1d(stating, nearest)
     read = spread_out(passages, MAX_READ)
-    return Situation(passages, read, stories_in(store, read))
+    steadiness = store.passages["steadiness"][read].sum() / max(len(read), 1)
+    return Situation(stating, passages, read, stories_in(store, read), float(steadiness))
 
 
 def spread_out(values: np.ndarray, most: int) -> np.ndarray:

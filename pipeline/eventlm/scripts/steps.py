@@ -6,25 +6,29 @@ import numpy as np
 
 from eventlm.scripts.paraphrases import paraphrases_of
 from eventlm.scripts.situations import Situation
-from eventlm.scripts.store import NOWHERE, PATIENT, Store, pair_keys
+from eventlm.scripts.store import NONE, NOWHERE, PATIENT, Store, pair_keys
 
 MAX_TYPES = 400  # bounds the clustering's time
-MAX_STEPS, MIN_SHARE_OF_BEST = 20, 0.25  # by F1 on InScript
-MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 2.8  # the last in standard errors
-# Standard errors more, for text that strays from its story as it does from its tense.
-DIGRESSION = 3.0
+# These five by F1 on InScript. The last is in standard errors.
+MAX_STEPS, MIN_SHARE_OF_BEST = 20, 0.25
+MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 3.15
+CANDIDATES, CANDIDATE_LIFT = 40, 1.5  # by recall on AllSides' validation split
 # In a corpus of one situation its steps are everywhere, and would look like chance.
 MAX_SHARE_ELSEWHERE = 0.05
+STEADY, FOCUS_POWER = 0.85, 6  # so that `focus` is 1 in stories and reports, and 0.1 in news
+USUALLY_CHAINED = 0.3  # the share of a step's mentions that have one of the seed's participants
 
 
 class Step(NamedTuple):
     types: np.ndarray
     merit: float
+    lift: float  # how many times commoner it is in the situation than in the corpus
 
 
 class Steps(NamedTuple):
     chosen: list[Step]  # the most telling first
     rivals: list[tuple[int, int]]  # pairs that are two outcomes of one thing
+    candidates: list[Step]  # a longer ranking, with those whose evidence is too weak to show
 
 
 def steps_of(store: Store, situation: Situation, stated: np.ndarray) -> Steps:
@@ -35,11 +39,11 @@ def steps_of(store: Store, situation: Situation, stated: np.ndarray) -> Steps:
     place = (np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[passage] + 0.5) / sizes[passage]
     types, member = _common_types(store, store.events["type"][rows], situation.stories[passage])
     if len(types) < 2:
-        return Steps([], [])
+        return Steps([], [], [])
     rows, passage, place, member = (each[member >= 0] for each in (rows, passage, place, member))
-    events, steadiness = store.events[rows], store.passages["steadiness"][situation.read].mean()
+    events = store.events[rows]
     of_type, holds, twins, rivals = paraphrases_of(
-        store, events, member, passage, place, steadiness
+        store, events, member, passage, place, situation.steadiness
     )
     step = of_type[member]
 
@@ -48,30 +52,33 @@ def steps_of(store: Store, situation: Situation, stated: np.ndarray) -> Steps:
     lift = holds.sum(axis=1) / len(situation.read) / elsewhere.clip(max=MAX_SHARE_ELSEWHERE)
     expected = stories / lift + 0.1
     surprise = np.sqrt(2 * (stories * np.log(stories / expected) - stories + expected).clip(min=0))
-    is_likely = (lift >= MIN_LIFT) & (surprise >= MIN_SURPRISE) & (stories >= MIN_STORIES)
-    is_telling = is_likely & (surprise >= MIN_SURPRISE + DIGRESSION * (1 - steadiness))
+    # Text that strays from its tense strays from its story too. What it tells of other people, or
+    # in a passage that does not state the seed, then counts for less.
+    focus = min(1, (situation.steadiness / STEADY) ** FOCUS_POWER)
+    weights = situation.stories * np.where(np.isin(situation.read, situation.stating), 1, focus)
+    support = holds @ weights[: holds.shape[1]]
+    chained = _chained(store, events, step, stated)
+    closeness = (2 * focus + chained) / (2 * focus + USUALLY_CHAINED)
+    beyond_luck = 1 - 1.5 / stories.clip(min=1.5)  # two stories may agree by chance
+    merit = support / weights.sum() * beyond_luck * closeness * np.sqrt(np.log1p(lift))
+
+    is_likely = (lift * closeness.clip(max=1) >= MIN_LIFT) & (stories >= MIN_STORIES)
+    is_likely &= (support >= 1) & ~_are_of_one_name(store, events, step, stated)
+    is_telling = is_likely & (surprise >= MIN_SURPRISE)
     # One outcome without the other would look like the only one.
     is_telling |= is_likely & rivals[:, is_telling].any(axis=1)
-    # Two stories may agree by luck, so they count for little.
-    merit = (stories - 1.5) / situation.stories.sum() * np.sqrt(np.log1p(lift))
-    merit *= 1 + _chained(store, events, step, stated) / 2
-
     is_seed = np.bincount(step, are_stated(store, rows, stated)) >= np.bincount(step) / 3
-    chosen: list[int] = []
-    for each in np.argsort(-merit, kind="stable").tolist():
-        # The best one or two may only reword the seed, and then dwarf the rest.
-        is_minor = len(chosen) >= 3 and merit[each] < MIN_SHARE_OF_BEST * merit[chosen[2]]
-        if is_minor or len(chosen) == MAX_STEPS:
-            break
-        if is_telling[each] and not (
-            is_seed[each] or twins[each, is_seed].any() or twins[each, chosen].any()
-        ):
-            chosen.append(each)
+    is_telling &= ~is_seed & ~twins[:, is_seed].any(axis=1)
+
+    ranked = np.argsort(-merit, kind="stable")
+    chosen = _distinct(ranked[is_telling[ranked]].tolist(), merit, twins)
     pairs: list[tuple[int, int]] = []
     for a, b in np.argwhere(np.triu(rivals[np.ix_(chosen, chosen)])).tolist():
         if not any({a, b} & set(pair) for pair in pairs):
             pairs.append((a, b))
-    return Steps([Step(types[of_type == n], merit[n]) for n in chosen], pairs)
+    candidates = ranked[((lift >= CANDIDATE_LIFT) & ~is_seed)[ranked]][:CANDIDATES].tolist()
+    made = {n: Step(types[of_type == n], merit[n], lift[n]) for n in {*chosen, *candidates}}
+    return Steps([made[n] for n in chosen], pairs, [made[n] for n in candidates])
 
 
 def step_rows(store: Store, passages: np.ndarray) -> np.ndarray:
@@ -87,13 +94,36 @@ def are_stated(store: Store, rows: np.ndarray, stated: np.ndarray) -> np.ndarray
     return np.isin(rows, stated) | np.isin(pair_keys(sentence[rows], start[rows]), places)
 
 
+def _distinct(ranked: list[int], merit: np.ndarray, twins: np.ndarray) -> list[int]:
+    chosen: list[int] = []
+    for each in ranked:
+        # The best one or two may only reword the seed, and then dwarf the rest.
+        is_minor = len(chosen) >= 3 and merit[each] < MIN_SHARE_OF_BEST * merit[chosen[2]]
+        if is_minor or len(chosen) == MAX_STEPS:
+            break
+        if not twins[each, chosen].any():
+            chosen.append(each)
+    return chosen
+
+
 def _chained(store: Store, events: np.ndarray, step: np.ndarray, stated: np.ndarray) -> np.ndarray:
     """How often each step shares a participant with the seed (Chambers and Jurafsky 2008)."""
     passages, entities = store.events["passage"][stated], store.events["entity"][stated]
     cast = pair_keys(passages[:, None], entities)[entities >= 0]
     is_shared = np.isin(pair_keys(events["passage"][:, None], events["entity"]), cast).any(axis=1)
     beside = np.bincount(step, np.isin(events["passage"], passages))
-    return (np.bincount(step, is_shared) + 0.3) / (beside + 1)
+    return (np.bincount(step, is_shared) + USUALLY_CHAINED) / (beside + 1)
+
+
+def _are_of_one_name(
+    store: Store, events: np.ndarray, step: np.ndarray, stated: np.ndarray
+) -> np.ndarray:
+    """Marks the steps that mostly have one name, which the seed has not: that is one story."""
+    names, uses = np.unique(store.events["name"][stated], return_counts=True)
+    keys, counts = np.unique(pair_keys(step[:, None], events["name"]), return_counts=True)
+    steps, named = np.divmod(keys, 2**32)
+    is_usual = (named != NONE) & (counts > np.bincount(step)[steps] / 2)
+    return np.bincount(steps, is_usual & ~np.isin(named, names[uses > len(stated) / 2])) > 0
 
 
 def _common_types(

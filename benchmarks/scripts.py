@@ -35,9 +35,9 @@ Item = tuple[list[str], str]  # a participant's other slots, and the hidden one
 
 
 def main(
-    data: Path = Path("data"), words: int = 2_000_000, items: int = 1000, split: int = 0
+    data: Path = Path("data"), words: int = 3_500_000, items: int = 1000, split: int = 1
 ) -> None:
-    """On so many words of a project's corpus, and on all of it. Another split has other items."""
+    """On so many words of a project's corpus, and on all of it. Settings are chosen on split 0."""
     sizes, held_out = _documents(data / "sentences.parquet", split)
     rest = [n for n in random.Random(0).sample(sorted(sizes), len(sizes)) if n not in held_out]
     few = rest[: int(np.searchsorted(np.cumsum([sizes[n] for n in rest]), words)) + 1]
@@ -48,12 +48,10 @@ def main(
         for documents in (few, rest):
             folders.append(folder := Path(scratch, str(len(folders))))
             built = in_fresh_process(_build, data, documents, folder)
-            found, guessed = recalled(Store(folder / "scripts"), tests)
             rows.append(
                 [
                     f"{sum(sizes[n] for n in documents):,}",
-                    _percent(found),
-                    _percent(guessed),
+                    *map(_percent, recalled(Store(folder / "scripts"), tests).T),
                     f"{built.seconds:.0f}",
                     f"{built.peak_megabytes:,.0f}",
                 ]
@@ -61,7 +59,16 @@ def main(
         times = _query_seconds(folders)
     for row, own in zip(rows, times, strict=True):
         row += [f"{s:.3f} ({s / base:.2f}x)" for s, base in zip(own, times[0], strict=True)]
-    header = "words", "scripts", "commonest events", "build, s", "peak MB", "query, s", "its CPU, s"
+    header = (
+        "words",
+        "candidates",
+        "shown",
+        "commonest",
+        "build, s",
+        "peak MB",
+        "query, s",
+        "CPU, s",
+    )
     show(f"Recall at {TOP} of {len(tests)} hidden events", header, rows)
 
 
@@ -123,38 +130,41 @@ def _items(store: Store, count: int) -> list[Item]:
     return rng.sample(items, min(count, len(items)))
 
 
-def recalled(store: Store, items: list[Item]) -> tuple[list[bool], list[bool]]:
+def recalled(store: Store, items: list[Item]) -> np.ndarray:
+    """For each item: is it in the candidate steps, the shown ones, the commonest events?"""
+
     @cache
-    def script_of(slot: str) -> dict[str, float]:
-        """The slots that its participant has in its script's steps, each with its share."""
+    def script_of(slot: str) -> list[dict[str, float]]:
+        """Its participant's slots and their shares, in the candidate steps and the shown ones."""
         predicate, _, role = slot.rpartition("/")
         verb, _, particle = predicate.partition(" ")
         link = "" if role in ("subject", "object") else role
         _, stated, _, steps, _ = outline_of(store, Seed(verb, particle=particle, preposition=link))
         cast = {who for who, own in _slots(store, stated.rows[:MAX_STATED]) if own == slot}
         rows = step_rows(store, np.unique(np.array(list(cast), int) >> 32))
-        types = np.concatenate([np.empty(0, int), *(step.types for step in steps.chosen)])
-        held = set(_slots(store, rows[np.isin(store.events["type"][rows], types)]))
-        counts = Counter(own for who, own in sorted(held) if who in cast)
-        return {own: count / (len(cast) + 20) for own, count in counts.items()}
+        found = []
+        for ranking in (steps.candidates, steps.chosen):
+            types = np.concatenate([np.empty(0, int), *(step.types for step in ranking)])
+            held = set(_slots(store, rows[np.isin(store.events["type"][rows], types)]))
+            counts = Counter(own for who, own in sorted(held) if who in cast)
+            found.append({own: count / (len(cast) + 20) for own, count in counts.items()})
+        return found
 
     sample = step_rows(store, np.arange(len(store.passages))[:: 1 + len(store.passages) // 2000])
     commonest = [
         slot
         for slot, _ in Counter(s for _, s in sorted(set(_slots(store, sample)))).most_common(50)
     ]
-    found, guessed = [], []
+    hits = []
     for context, hidden in items:
-        scores: Counter[str] = Counter()
+        scores = Counter[str](), Counter[str]()
         for slot in context:
-            scores.update(script_of(slot))
+            for total, shares in zip(scores, script_of(slot), strict=True):
+                total.update(shares)
         used = set(map(_predicate, context))
-        for results, ranked in (
-            (found, [s for s, _ in scores.most_common()]),
-            (guessed, commonest),
-        ):
-            results.append(hidden in [s for s in ranked if _predicate(s) not in used][:TOP])
-    return found, guessed
+        rankings = [*([slot for slot, _ in each.most_common()] for each in scores), commonest]
+        hits.append([hidden in [s for s in r if _predicate(s) not in used][:TOP] for r in rankings])
+    return np.array(hits)
 
 
 def _query_seconds(folders: list[Path]) -> np.ndarray:
@@ -169,8 +179,8 @@ def _query_seconds(folders: list[Path]) -> np.ndarray:
     return np.median(runs, axis=0).mean(axis=0)
 
 
-def _percent(hits: list[bool]) -> str:
-    low, high = interval(np.array(hits))
+def _percent(hits: np.ndarray) -> str:
+    low, high = interval(hits)
     return f"{100 * np.mean(hits):.1f} ({low:.1f} to {high:.1f})"
 
 

@@ -4,9 +4,9 @@ set:
   train.evaluations: 1
   train.dev_sequences: 200
   evaluate.published: [nyt_val, nyt_test]
-  evaluate.extra_tasks: [order]
+  evaluate.extra_tasks: []
   evaluate.beam: null
-  evaluate.max_items: 400
+  evaluate.max_items: 300
 grids:
   - model: [gpt2]
     perturb.kind: [none, permute]

@@ -287,3 +287,31 @@ def test_a_schema_is_of_attested_events_in_the_corpuss_order(scripts):
     assert len(whole) == 4 and whole[0] in ("mechanic repaired engine", "mechanic mended engine")
     assert len(schema("filed", "builder", "permit")) == 1  # approved or rejected, and not both
     assert schema("shipped", "dealer", "engine") == schema("kneaded", "baker", "dough") == []
+
+
+def among_others(*texts):
+    others = (f"The baker kneaded {n} loaves. The baker sold bread." for n in range(100))
+    return ({"text": text} for text in (*texts, *others))
+
+
+def test_in_news_a_schema_takes_what_lies_ahead_and_not_the_background(built):
+    news = (
+        f"The judge convicted the thief on day {n}. The thief had robbed the judge. The judge "
+        + ("will sentence the thief." if n % 3 else "has sentenced the thief.")
+        for n in range(15)
+    )
+    seed = [eventlm.Event("convicted", "judge", "thief")]
+    schema = built(among_others(*news)).schema(seed, 3, lambda _, events: [0] * len(events))
+    assert list(map(str, schema)) == ["judge sentenced thief"]
+
+
+def test_what_one_named_person_does_is_no_step_of_other_peoples_script(built):
+    texts = (
+        f"Some {n} students marched. The police dispersed the students. "
+        + "Mr. Hexley banned the book." * (n % 2)
+        for n in range(2, 42)
+    )
+    assert set(steps_of(built(among_others(*texts)).around("students marched"))) == {
+        "march",
+        "disperse",
+    }

@@ -52,3 +52,11 @@ def cues_between(
         is_shared = ((cast == second["entity"][:, None]) & (cast >= 0)).any(axis=(1, 2))
         cue[~is_shared & (cue > 0)] = NO_CUE
     return cue, np.select(applies, keeps, True)
+
+
+def lying_ahead(events: np.ndarray) -> float:
+    """From -2 to 1: how far these mentions are of what is yet to come, and not of background."""
+    is_behind = (events["tense"] == _PAST_PERFECT) | (events["year"] > 0) | events["is_alleged"]
+    ahead = events["is_planned"].sum() + (events["follows"] != NOWHERE).sum()
+    behind = (is_behind | (events["precedes"] != NOWHERE)).sum()
+    return float(ahead - 2 * behind) / (len(events) + 4)  # the 4 keeps a few from proving much

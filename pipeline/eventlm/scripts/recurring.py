@@ -22,7 +22,6 @@ CORE = 8  # the first steps, which rank a script and tell it from others
 ENOUGH_STORIES, ENOUGH_STATING, ENOUGH_LIFT = 40, 20, 10
 UNPLACED = 0.8  # what a step with no arrow counts for
 TRIVIAL = 0.15  # and one that holds the seed's noun: that "money" is raised is no finding
-STANDING = 0.5  # and a narrative's passive, which is often a state: "was registered to"
 VAGUE_SEED = 0.75  # "dried off" or "tub" names a situation worse than "took a bath"
 
 
@@ -40,11 +39,11 @@ def recurring_scripts(store: Store) -> list[Found]:
     found: list[Found] = []
     covered = np.zeros(len(store.passages), bool)
     for script in sorted(scripts, key=lambda each: -_merit(store, each)):
-        passages, own = script.outline.situation.passages, _core(script)
+        situation, own = script.outline.situation, _core(script)
         is_new = all(len(own & _core(other)) <= len(own) / 2 for other in found)
-        if is_new and covered[passages].mean() <= 0.5:
+        if is_new and np.average(covered[situation.read], weights=situation.stories) <= 0.5:
             found.append(script)
-            covered[passages] = True
+            covered[situation.passages] = True
     return found[:RECURRING]
 
 
@@ -55,13 +54,12 @@ def _core(script: Found) -> set[str]:
 def _merit(store: Store, script: Found) -> float:
     """High for telling steps that have an order, in many different stories that state the seed."""
     placed = {step for edge in script.edges for step in edge[:2]}
-    is_passive = np.array([store.events["is_passive"][rows].mean() > 0.5 for rows in script.rows])
-    standing = np.where(is_passive & script.outline.situation.is_narrative, STANDING, 1)
-    total = sum(
-        merit * standing[number] * (1 if number in placed else UNPLACED)
-        for number, merit in enumerate(_step_merits(store, script.outline), 1)
-    )
-    return total * standing[0] * _breadth(store, script.outline)
+    merits = enumerate(_step_merits(store, script.outline), 1)
+    total = sum(merit * (1 if number in placed else UNPLACED) for number, merit in merits)
+    # A narrative's passives are mostly standing facts: "was registered to", "was equipped with".
+    if script.outline.situation.is_narrative:
+        total *= (1 - np.mean([store.events["is_passive"][r].mean() for r in script.rows])) ** 3
+    return total * _breadth(store, script.outline)
 
 
 def _step_merits(store: Store, outline: Outline) -> Iterator[float]:

@@ -37,7 +37,7 @@ def situation_of(store: Store, stating: np.ndarray, allowed: np.ndarray | None) 
     size = np.clip(int(SHARE_OF_CORPUS * len(store.passages)), MIN_SIZE, MAX_READ)
     for _ in range(2 if 0 < len(stating) < size else 0):
         centre = stories_in(store, passages) @ vectors_of(store, passages)
-        likeness = _likeness(store, centre)
+        likeness = likeness_to(store, centre)
         likeness[stating] = 0
         if allowed is not None:
             likeness[~allowed] = 0
@@ -71,7 +71,7 @@ def _rows(store: Store, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray, t
     return events, np.searchsorted(passages, events["passage"]), (len(passages), len(store.words))
 
 
-def _likeness(store: Store, centre: np.ndarray) -> np.ndarray:
+def likeness_to(store: Store, centre: np.ndarray) -> np.ndarray:
     """Every passage's cosine with the centre's heaviest terms."""
     terms = np.flatnonzero(centre)
     terms = terms[np.argsort(-centre[terms], kind="stable")[:CENTRE_TERMS]]

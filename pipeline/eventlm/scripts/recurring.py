@@ -56,28 +56,28 @@ def _merit(store: Store, script: Found) -> float:
     placed = {step for edge in script.edges for step in edge[:2]}
     merits = enumerate(_step_merits(store, script.outline), 1)
     total = sum(merit * (1 if number in placed else UNPLACED) for number, merit in merits)
-    # A narrative's passives are mostly standing facts: "was registered to", "was equipped with".
-    if script.outline.situation.is_narrative:
-        total *= (1 - np.mean([store.events["is_passive"][r].mean() for r in script.rows])) ** 3
     return total * _breadth(store, script.outline)
 
 
 def _step_merits(store: Store, outline: Outline) -> Iterator[float]:
     [noun] = store.codes([outline.seed.patient])
-    for types, merit, lift in outline.steps.chosen[:CORE]:
+    for types, merit, lift, _ in outline.steps.chosen[:CORE]:
         is_trivial = not outline.seed.verb and noun in store.types["word"][types]
         yield merit * min(1, lift / ENOUGH_LIFT) * (TRIVIAL if is_trivial else 1)
 
 
 def _breadth(store: Store, outline: Outline) -> float:
-    """How well the seed names a situation of many different stories."""
-    seed, stated, situation, _, _ = outline
+    """How well the seed names a situation in which things happen, in many different stories."""
+    seed, stated, situation, steps, _ = outline
     variety = situation.stories.mean() ** 0.5 * min(1, situation.stories.sum() / ENOUGH_STORIES)
     stating = len(situation.stating)
     attested = (stating / len(situation.passages)) ** 0.25 * min(1, stating / ENOUGH_STATING)
     has_patient = store.events["lemma"][stated.rows, PATIENT].astype(bool).mean() > 0.5
     is_specific = seed.verb and (has_patient or seed.agent or seed.oblique)
-    return variety * attested * (1 if is_specific else VAGUE_SEED)
+    # A narrative's passives are mostly standing facts: "was registered to", "was equipped with".
+    passive = [store.events["is_passive"][stated.rows].mean(), *(s.passive for s in steps.chosen)]
+    eventful = (1 - np.mean(passive)) ** 3 if situation.is_narrative else 1
+    return variety * attested * eventful * (1 if is_specific else VAGUE_SEED)
 
 
 def _likely_seeds(store: Store) -> list[tuple[Seed, np.ndarray]]:

@@ -11,7 +11,7 @@ from eventlm.scripts.store import NONE, NOWHERE, PATIENT, Store, pair_keys
 MAX_TYPES = 400  # bounds the clustering's time
 # These five by F1 on InScript. The last is in standard errors.
 MAX_STEPS, MIN_SHARE_OF_BEST = 20, 0.25
-MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 3.15
+MIN_STORIES, MIN_LIFT, MIN_SURPRISE = 2.5, 2.5, 3.3
 CANDIDATES, CANDIDATE_LIFT = 40, 1.5  # by recall on AllSides' validation split
 # In a corpus of one situation its steps are everywhere, and would look like chance.
 MAX_SHARE_ELSEWHERE = 0.05
@@ -23,6 +23,7 @@ class Step(NamedTuple):
     types: np.ndarray
     merit: float
     lift: float  # how many times commoner it is in the situation than in the corpus
+    passive: float  # the share of its mentions that are
 
 
 class Steps(NamedTuple):
@@ -77,7 +78,10 @@ def steps_of(store: Store, situation: Situation, stated: np.ndarray) -> Steps:
         if not any({a, b} & set(pair) for pair in pairs):
             pairs.append((a, b))
     candidates = ranked[((lift >= CANDIDATE_LIFT) & ~is_seed)[ranked]][:CANDIDATES].tolist()
-    made = {n: Step(types[of_type == n], merit[n], lift[n]) for n in {*chosen, *candidates}}
+    passive = np.bincount(step, events["is_passive"]) / np.bincount(step)
+    made = {
+        n: Step(types[of_type == n], merit[n], lift[n], passive[n]) for n in {*chosen, *candidates}
+    }
     return Steps([made[n] for n in chosen], pairs, [made[n] for n in candidates])
 
 

@@ -315,3 +315,34 @@ def test_what_one_named_person_does_is_no_step_of_other_peoples_script(built):
         "march",
         "disperse",
     }
+
+
+def test_an_imperative_is_a_step_of_instructions_but_not_of_news(built):
+    news = (
+        f"Some {n} students marched. The police dispersed the students. The mayor closed the "
+        "square. The guards locked the gates. The drivers blocked the road. The shops sold "
+        "water. The crowd waved flags.\n\nClick the link."
+        for n in range(2, 22)
+    )
+    recipes = (f"Chop {n} onions. Melt the butter. Stir the sauce." for n in range(2, 22))
+    scripts = built(among_others(*news, *recipes))
+    marching = set(steps_of(scripts.around("students marched")))
+    assert "disperse" in marching and "click" not in marching
+    assert set(steps_of(scripts.around("chop onions"))) == {"chop", "melt", "stir"}
+
+
+def test_one_story_told_many_times_proves_no_difference_between_groups(built):
+    def differences(hero):
+        rows = [
+            {
+                "text": f"{hero(n)} sailed {n} miles. {hero(n)} met the press. "
+                + f"{hero(n)} mended the mast." * (n % 2 or n % 8 == 0),
+                "paper": "AB"[n % 2],
+            }
+            for n in range(2, 62)
+        ]
+        script = built([*rows, *among_others()]).around("someone sailed", by="paper")
+        return {each["differs"] for step in script["by"]["steps"] for each in step}
+
+    assert differences(lambda n: "The sailor") == {None, "higher", "lower"}
+    assert differences(lambda n: "Captain Hexley of Ashford") == {None}

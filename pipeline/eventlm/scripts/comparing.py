@@ -25,8 +25,10 @@ def comparison_of(store: Store, found: Found, column: str) -> dict[str, Any]:
     for step, place in found.places.items():
         own = group[np.searchsorted(documents, documents_of(store, found.rows[step]))]
         counts[place] = np.bincount(own, minlength=len(names))
-    p_values = corrected_p_values(counts, sizes)
-    low, high = wilson_interval(counts, sizes)
+    # Retellings of one story are not independent, so a document is worth less than one trial.
+    worth = found.outline.situation.stories.mean() if len(documents) else 1
+    p_values = corrected_p_values(counts, sizes, worth)
+    low, high = wilson_interval(counts * worth, sizes * worth)
     rest = (counts.sum(axis=1, keepdims=True) - counts) / (sizes.sum() - sizes).clip(min=1)
     side = np.where(counts / sizes > rest, "higher", "lower")
     return {
@@ -52,13 +54,14 @@ def comparison_of(store: Store, found: Found, column: str) -> dict[str, Any]:
     }
 
 
-def corrected_p_values(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def corrected_p_values(counts: np.ndarray, sizes: np.ndarray, worth: float = 1) -> np.ndarray:
     """Fisher's exact test for each (step, group), with Holm's correction. NaN if not made."""
     corrected = np.full(counts.shape, np.nan)
     tested = np.flatnonzero((sizes >= MIN_GROUP) & (sizes.sum() - sizes >= MIN_GROUP))
     if len(sizes) == 2:  # both groups have the same test
         tested = tested[:1]
     if len(tested):
+        counts, sizes = np.round(counts * worth), np.round(sizes * worth)
         own, drawn = counts[:, tested], (sizes.sum(), counts.sum(axis=1)[:, None], sizes[tested])
         p = 2 * np.minimum(stats.hypergeom.cdf(own, *drawn), stats.hypergeom.sf(own - 1, *drawn))
         columns = slice(None) if len(sizes) == 2 else tested

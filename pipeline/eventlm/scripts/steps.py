@@ -6,7 +6,7 @@ import numpy as np
 
 from eventlm.scripts.paraphrases import paraphrases_of
 from eventlm.scripts.situations import Situation
-from eventlm.scripts.store import NONE, NOWHERE, PATIENT, Store, pair_keys
+from eventlm.scripts.store import AGENT, NONE, NOWHERE, PATIENT, Store, pair_keys
 
 MAX_TYPES = 400  # bounds the clustering's time
 # These five by F1 on InScript. The last is in standard errors.
@@ -16,6 +16,7 @@ CANDIDATES, CANDIDATE_LIFT = 40, 1.5  # by recall on AllSides' validation split
 # In a corpus of one situation its steps are everywhere, and would look like chance.
 MAX_SHARE_ELSEWHERE = 0.05
 STEADY, FOCUS_POWER = 0.85, 6  # so that `focus` is 1 in stories and reports, and 0.1 in news
+MANY_IMPERATIVES = 0.3  # under half, since a parser gives many of them a neighbouring subject
 USUALLY_CHAINED = 0.3  # the share of a step's mentions that have one of the seed's participants
 
 
@@ -65,6 +66,7 @@ def steps_of(store: Store, situation: Situation, stated: np.ndarray) -> Steps:
 
     is_likely = (lift * closeness.clip(max=1) >= MIN_LIFT) & (stories >= MIN_STORIES)
     is_likely &= (support >= 1) & ~_are_of_one_name(store, events, step, stated)
+    is_likely &= ~_are_asides(events, step)
     is_telling = is_likely & (surprise >= MIN_SURPRISE)
     # One outcome without the other would look like the only one.
     is_telling |= is_likely & rivals[:, is_telling].any(axis=1)
@@ -117,6 +119,14 @@ def _chained(store: Store, events: np.ndarray, step: np.ndarray, stated: np.ndar
     is_shared = np.isin(pair_keys(events["passage"][:, None], events["entity"]), cast).any(axis=1)
     beside = np.bincount(step, np.isin(events["passage"], passages))
     return (np.bincount(step, is_shared) + USUALLY_CHAINED) / (beside + 1)
+
+
+def _are_asides(events: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """Marks imperatives outside of instructions. They address the reader: "click here"."""
+    is_unwritten = events["word_start"][:, AGENT] == NOWHERE
+    is_imperative = is_unwritten & (events["lemma"][:, AGENT] != NONE)
+    shares = np.bincount(step, is_imperative) / np.bincount(step)
+    return (shares >= MANY_IMPERATIVES) & (shares.mean() < MANY_IMPERATIVES / 2)
 
 
 def _are_of_one_name(

@@ -1,6 +1,7 @@
 """Choosing a device, and managing its memory."""
 
 import ctypes
+import os
 import platform
 import re
 from collections.abc import Iterator
@@ -32,6 +33,13 @@ def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+
+
+def keep_few_kernels() -> None:
+    """Before the first bf16 product on a CPU. oneDNN keeps a kernel for each of 1,024 shapes, and
+    with rows of every length those triple GPT-2's memory."""
+    for name in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "16")
 
 
 def keep_freed_memory() -> None:

@@ -14,7 +14,7 @@ from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.files import fingerprint
 from eventlm.models.base.event_model import Batch, Decoding, EventModel, Loss, ModelSettings
-from eventlm.nn.devices import has_bf16
+from eventlm.nn.devices import has_bf16, keep_few_kernels
 from eventlm.nn.packing import Request, Subwords, check_length, log_likelihoods, packing_error
 from eventlm.settings import Text
 from eventlm.vocabulary import Vocabulary
@@ -77,6 +77,8 @@ class SubwordModel(EventModel):
 
     def __init__(self, settings: Any, vocabulary: Vocabulary, network: Any, tokenizer: Any) -> None:
         super().__init__(settings, vocabulary)
+        if settings.bf16:
+            keep_few_kernels()
         self.network, self.tokenizer = network, tokenizer
         start = tokenizer.bos_token_id
         self.start_token: int = tokenizer.eos_token_id if start is None else start

@@ -37,26 +37,30 @@ def rows(section: Settings, prefix: str = "") -> Iterator[tuple[str, str, str]]:
             yield prefix + key, "`" + json.dumps(value).replace('"', "") + "`", described[key]
 
 
-def model_rows() -> Iterator[tuple[str, str, str]]:
-    models = defaultdict(list)
+def model_sections() -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """The keys of `model.NAME`, under the models that have them."""
+    models, keys = defaultdict(list), defaultdict(list)
     for name in BUILT_IN:
         described = descriptions(MODELS[name].settings)
         for key in MODELS[name].settings.model_fields:
-            models[key, described[key]].append(name)
-    for (key, text), names in sorted(models.items(), key=lambda each: (-len(each[1]), each[1])):
-        yield key, "all" if len(names) == len(BUILT_IN) else ", ".join(names), text
+            models[key, described[key]].append(f"`{name}`")
+    for row, names in sorted(models.items(), key=lambda each: (-len(each[1]), each[1])):
+        keys["every model" if len(names) == len(BUILT_IN) else ", ".join(names)].append(row)
+    return iter(keys.items())
 
 
 def page() -> str:
     sections = defaultdict(list)
     for key, *rest in rows(Params()):
         section, _, own = key.partition(".")
-        sections[f"`{section}`" if own else "Top level", "default"].append((own or key, *rest))
-    sections["`model.NAME`", "models"] = list(model_rows())
+        sections[f"`{section}`" if own else "Top level"].append((own or key, *rest))
     lines = [PAGE.read_text("utf-8").partition(MARK)[0] + MARK]
-    for (title, column), table in sections.items():
-        lines += [f"## {title}\n", f"| key | {column} | meaning |", "| --- | --- | --- |"]
-        lines += [*(f"| `{key}` | {middle} | {text} |" for key, middle, text in table), ""]
+    for title, table in sections.items():
+        lines += [f"## {title}\n", "| key | default | meaning |", "| --- | --- | --- |"]
+        lines += [*(f"| `{key}` | {default} | {text} |" for key, default, text in table), ""]
+    lines.append("## `model.NAME`\n")
+    for names, own_rows in model_sections():
+        lines += [f"For {names}:\n", *(f"- `{key}`: {text}" for key, text in own_rows), ""]
     return "\n".join(lines)
 
 

@@ -27,7 +27,7 @@ DecodingName = Literal["readable", "papers"]
 MAX_GIVEN_EVENTS = 100
 MAX_NEW_EVENTS = 50
 MAX_BEAM = 500
-PREDICTION_BEAM = 50
+PREDICTION_BEAM = 50  # the narrowest that `predict` uses: one of width `top` can miss likely events
 
 
 class Prediction(NamedTuple):
@@ -42,7 +42,7 @@ class Model:
         self._network = network
 
     def read(self, given: Events) -> list[Event]:
-        """The events that every other method takes this for, in the form that the model knows."""
+        """The input as events in the model's training form, as every other method reads it."""
         parts = [given] if isinstance(given, (str, Event)) else list(given)
         for each in parts:
             if not isinstance(each, (str, Event)):
@@ -53,7 +53,7 @@ class Model:
         return events
 
     def unknown_words(self, given: Events) -> list[str]:
-        """The words that the model reads as `<unk>`. With any, `score` compares with no other."""
+        """The words read as `<unk>`. If there are any, `score` is not comparable with others."""
         events = self.read(given)
         missing = [UNKNOWN for event in events if UNKNOWN in event]  # an object that was left out
         return list(dict.fromkeys(self._network.unknown_words(events) + missing))

@@ -28,7 +28,7 @@ def code_in(files: Iterable[Path], root: Path) -> dict[str, str]:
 
 
 def package_fingerprint(package: Path = PACKAGE) -> str:
-    """Of its bytes. It is the same for a checkout and for a wheel built from it."""
+    """A hash of the package's files, the same for a checkout and for a wheel built from it."""
     return fingerprint(
         *(f for f in files_in(package) if not f.is_relative_to(package / "template"))
     )

@@ -11,7 +11,8 @@ from eventlm.events import Event
 from eventlm.models.base.event_model import Batch, EventModel
 
 BATCH_SIZE = 128
-NEUTRAL_WEIGHT = 0.7  # at 1 the rarest events win, and at 0 the commonest
+# A round figure between likelihood (0), where the commonest events win, and PMI (1), the rarest.
+NEUTRAL_WEIGHT = 0.7
 Sequences = Sequence[Sequence[Event]]
 
 
@@ -43,7 +44,7 @@ def for_each_sequence(
 
 @torch.inference_mode()
 def fits(model: EventModel, story: Sequence[Event], events: Sequence[Event]) -> list[float]:
-    """Each event's log-probability after the story, less most of that after a neutral seed."""
+    """Damped PMI: log p(event | story) - NEUTRAL_WEIGHT * log p(event | neutral seed)."""
     known = [[model.conventions.of_written(event)] for event in events]
     after, anyway = (
         model.continuation_log_probs(model.continuations_of([context], [known]))[0]

@@ -1,4 +1,4 @@
-"""The base of every section of params.yaml, and how its mistakes are told."""
+"""The base of every section of params.yaml, and readable messages for its errors."""
 
 from difflib import get_close_matches
 from pathlib import Path

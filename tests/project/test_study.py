@@ -9,7 +9,7 @@ from support import ROOT, run, set_params, stages_here, wait_until
 
 from eventlm.report.runs import label
 from eventlm.settings import read_yaml
-from eventlm.study.experiments import start_dvc, tether
+from eventlm.study.experiments import exit_pipe, start_dvc
 from eventlm.study.grid import cells_of, load_study
 from eventlm.study.plan import plan
 
@@ -74,7 +74,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
 def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_path):
     run(tmp_path, "dvc", "init", "--no-scm")
     (tmp_path / "dvc.yaml").write_text("stages: {wait: {cmd: 'touch started; sleep 600; true'}}")
-    with tether() as pipe:
+    with exit_pipe() as pipe:
         dvc = start_dvc(pipe, "repro", cwd=tmp_path, stdout=subprocess.PIPE)
         wait_until((tmp_path / "started").exists)
     output, _ = dvc.communicate(timeout=60)  # returns once no descendant holds the output open

@@ -59,7 +59,7 @@ def compare(a: RunName, b: RunName, as_json: AsJson = False) -> None:
 def _on_shared_models(
     first: pd.DataFrame, second: pd.DataFrame, a: str, b: str
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    """Models pair by name. If the runs share none, each of one meets each of the other."""
+    """Models pair by name. If the runs share none, every model of A pairs with each of B's."""
     import pandas as pd
 
     ours, theirs = (list(table["model"].unique()) for table in (first, second))

@@ -20,7 +20,7 @@ EventCount = Annotated[int, typer.Option("--events", help="How many events to ge
 
 
 def check_output(option: str, path: Path | None, *suffixes: str) -> None:
-    """Before any work, and so that a slip overwrites no file of another kind."""
+    """Check the suffix up front, so that a mistyped path cannot overwrite another kind of file."""
     if path and (path.is_dir() or path.suffix.lower() not in suffixes):
         raise UserError(
             f'{option} takes a file that ends in {" or ".join(suffixes)}, not "{path}".'

@@ -134,7 +134,7 @@ def score(
 def given_sequences(
     model: Model, arguments: list[str] | None, file: Path | None
 ) -> list[list[Event]]:
-    """What the model reads, which is shown slot by slot, apart from the results."""
+    """Parse the input, and echo each event's slots to standard error so that misreadings show."""
     from eventlm.typed.short_forms import read_seed_file
 
     if bool(arguments) == bool(file):
@@ -151,7 +151,7 @@ def phrases(events: Iterable[Event]) -> str:
 
 
 def _corpus_behind(model: Path) -> "Scripts | None":
-    """The project's scripts, which must be of the same run as a model of the project's."""
+    """The project's scripts, if any. A project's own model must come from the same run as they."""
     root = paths.project_root()
     if not (root / paths.SCRIPTS).is_dir():
         return None

@@ -16,7 +16,7 @@ from eventlm.project import paths
 if TYPE_CHECKING:
     from eventlm.study.plan import Planned
 
-LOG_TAIL = 4000
+LOG_TAIL = 4000  # characters of a failed cell's log that the report shows
 
 
 def study(

@@ -24,7 +24,7 @@ class Kept(NamedTuple):
 
 
 class Census:
-    """The documents that are kept, which can be gone through again without reading the corpus."""
+    """The kept documents, spooled to disk so that they can be iterated more than once."""
 
     def __init__(self, spool: Path, hashes: np.ndarray) -> None:
         self._spool, self._hashes = spool, hashes
@@ -40,7 +40,7 @@ class Census:
 def census_of(
     documents: Iterable[Document], counts: Counter[str], scratch: Path | None = None
 ) -> Iterator[Census]:
-    """`counts` gains those that are read, and those dropped by reason."""
+    """Drop empty and duplicate documents. `counts` tallies those read, and each reason to drop."""
     seen, hashes = set[int](), array("Q")
     with tempfile.TemporaryDirectory(prefix="census-", dir=scratch) as folder:
         spool, signatures = Path(folder, "documents"), Path(folder, "signatures")

@@ -13,7 +13,7 @@ _READ_CHARACTERS = 1 << 20
 # An array, or an object whose first line ends in an opening bracket or runs on into another key.
 _NOT_A_RECORD_A_LINE = re.compile(r'\[|\{(?:.*[\[{])?[ \t]*[\r\n]|\{.*,[ \r]*\n\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
-MAX_STATUS_WORDS = 4
+MAX_STATUS_WORDS = 4  # a round figure: longer than "ok" or "no results", shorter than a document
 MAX_VALUES = 1_000_000  # objects and arrays in one record, each of which takes 70 bytes of memory
 
 
@@ -59,7 +59,8 @@ def _wrapped_records(value: object, text_column: str) -> list[Any] | None:
     own = text_of(value)
     if isinstance(own, dict) and all(isinstance(column, dict) for column in value.values()):
         return [{name: column.get(row) for name, column in value.items()} for row in own]
-    # Its own text may be a status or a query. If it is more, the list is only its comments.
+    # A wrapper's own text is short, such as a status or a query. With a longer text the object is
+    # itself the record, and any list in it holds its comments.
     if own is not None and len(str(own).split(maxsplit=MAX_STATUS_WORDS)) > MAX_STATUS_WORDS:
         return None
     if own is None and value and all(map(text_of, value.values())):

@@ -11,9 +11,10 @@ from eventlm.lexicon.inflections import is_word
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
+# Round figures. In doubt a text counts as English, since a foreign one is dropped.
 MIN_CHARACTERS = 15
 MIN_PROBABILITY = 0.7
-# Common in English, and words in few other languages.
+# Function words that are common in English and rare in other languages.
 _ENGLISH = frozenset("the and that with from he she they it his were have has by at".split())
 _ENGLISH_SHARE = 0.05
 
@@ -26,7 +27,7 @@ def foreign_language(text: str) -> str | None:
         words
     ):
         return None
-    # It mistakes a short text that is full of names, and a dictionary does not.
+    # The identifier misjudges short texts that are full of names, so try a dictionary first.
     plain = re.findall(r"[^\W\d_]{3,}", text)
     common = [word.lower() for word in plain if word.islower()] or [word.lower() for word in plain]
     if 2 * sum(word in _ENGLISH or is_word(word) for word in common) >= len(common):

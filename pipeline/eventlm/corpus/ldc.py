@@ -43,7 +43,7 @@ def _nitf_metadata(root: etree._Element) -> dict[str, object]:
 
 
 def _day(text: str) -> str | None:
-    """From the 19870101 that a date or an id has."""
+    """The ISO date of the first YYYYMMDD in a date or an id."""
     found = re.search(r"(\d{4})(\d\d)(\d\d)", text)
     return "-".join(found.groups()) if found else None
 

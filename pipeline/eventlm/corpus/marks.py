@@ -1,4 +1,4 @@
-"""Marks that are no part of a sentence: citations, the furniture of posts, a transcript's cues."""
+"""Removing non-sentence text: citations, URLs, hashtags, emoji, speaker labels and "[laughter]"."""
 
 import re
 from collections import Counter
@@ -82,7 +82,7 @@ def without_marks(text: str) -> str:
     if "#" not in text and not _MAY_HAVE_MARK.search(text):
         return text
     words = _MARK.sub("\0", text).split(" ")
-    # Tags after the sentence label it. A single one may be its last word: "arrested #protesters".
+    # Trailing hashtags are dropped, unless the sentence needs the first: "arrested #protesters".
     end = len(words)
     while end and words[end - 1].strip("\0")[:1] in ("#", ""):
         end -= 1
@@ -93,6 +93,7 @@ def without_marks(text: str) -> str:
 
 
 def _wants_more(word: str) -> bool:
+    """Whether a noun is likely to follow: after a determiner, a preposition or a past verb."""
     needs_a_noun = "the a an in at on of to for from with by about against my our and".split()
     return word.lower() in needs_a_noun or word.endswith("ed")
 

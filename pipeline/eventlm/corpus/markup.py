@@ -46,7 +46,7 @@ _STRAY = r"""<(?=[A-Za-z])(?!(?:=\s*"[^"]{0,2000}+"|=\s*'[^']{0,2000}+'|[^<>])*+
 _OPENING, _CLOSING = re.compile(r"<([A-Za-z][\w:-]*)"), re.compile(r"</([\w:-]+)")
 _MARKDOWN_DEPTH = 40  # a list takes two levels
 _PASSAGE_CHARACTERS = 4000  # bounds how deep emphasis can nest
-# A document may also open with a rule, so front matter must open with a key.
+# "---" may also be a horizontal rule, so front matter must open with a key.
 _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+) *\n\s*(?:#.*\n)*[\w\"-]+ ?[:=](?s:.*?)\n(?:\1|\.\.\.) *(?:\n|\Z)"
 )
@@ -58,7 +58,7 @@ def running_text(
     root: Node, contents: Callable[[Node], Iterable[Node | str]], role_of: Callable[[Node], Role]
 ) -> str:
     parts: list[str] = []
-    stack = [(iter([root]), "", False)]  # what is left of an element, its edge, and if verbatim
+    stack = [(iter([root]), "", False)]  # remaining children, closing text, is verbatim
     while stack:
         rest, edge, is_verbatim = stack[-1]
         node = next(rest, None)
@@ -103,7 +103,7 @@ def xml_root(source: Source) -> etree._Element:
     }
 
     @cache
-    def text_of(name: str) -> str:  # the parser has refused a loop, and a runaway expansion
+    def text_of(name: str) -> str:  # lxml has already rejected loops and huge expansions
         if name not in declared:
             return html.entities.html5.get(f"{name};", "")  # "&rsquo;" and its like need no DTD
         return re.sub(
@@ -130,7 +130,7 @@ def page_text(page: bytes | str) -> str:
 
 
 def html_text(text: str) -> str:
-    """Of prose with some tags, where a "<title>" that is never closed is only a word."""
+    """The text of prose with some HTML in it. An unclosed tag such as "<title>" stays as text."""
     tags = _NEED_NO_END | {name.lower() for name in _CLOSING.findall(text)}
     text = _OPENING.sub(lambda tag: tag[0] if tag[1].lower() in tags else f"&lt;{tag[1]}", text)
     return page_text(text.encode(errors="replace").decode())
@@ -140,7 +140,7 @@ def markdown_text(document: str) -> str:
     parser = _markdown()
     notes: dict[str, object] = {}
     tokens = parser.parse(_FRONT_MATTER.sub("", document), notes)
-    # At its limit the parser drops the rest without a word.
+    # At its nesting limit the parser silently drops the rest.
     if any(token.nesting > 0 and token.level >= _MARKDOWN_DEPTH - 1 for token in tokens):
         raise ValueError(f"its lists or quotations nest past the limit of {_MARKDOWN_DEPTH} levels")
     return html_text(parser.renderer.render(tokens, parser.options, notes))
@@ -170,7 +170,7 @@ def _html_role(element: Any) -> Role:
 @cache
 def _markdown() -> MarkdownIt:
     # Entities are left for `repair`, which also knows Windows' numbers, such as "&#146;".
-    # An indent is more often a paragraph's than code's, which is fenced.
+    # Indented text is read as prose, since code is usually fenced.
     parser = MarkdownIt(options_update={"maxNesting": _MARKDOWN_DEPTH}).disable(["entity", "code"])
     parser.enable(["table", "strikethrough"])
     return parser.use(footnote_plugin).use(tasklists_plugin)

@@ -38,7 +38,7 @@ _TYPES: list[tuple[set[type], pa.DataType]] = [
 def write_documents(path: Path, census: Iterable[Kept]) -> None:
     """A column is text unless all of its values are numbers, dates, or true and false."""
     kinds: dict[str, set[type]] = {}
-    layouts: dict[str, set[str]] = {}  # those that suit every 3/4/2016 of a column
+    layouts: dict[str, set[str]] = {}  # by column: "month" or "day" first, if every date fits
     ambiguous: set[str] = set()
     for _, _, document in census:
         for name, value in document.metadata.items():
@@ -90,7 +90,7 @@ def _cell(value: Any, kind: pa.DataType, layouts: Iterable[str]) -> Any:
 
 
 def _written_dates(value: Any) -> dict[str, date]:
-    """What a spreadsheet's date may mean, by whether the month comes before the day."""
+    """The valid readings of a date such as 3/4/2016, keyed by what is first: "month" or "day"."""
     days = {}
     if isinstance(value, str) and _WRITTEN_DATE.fullmatch(value):
         for order, layouts in _LAYOUTS.items():

@@ -1,4 +1,4 @@
-"""Groups of documents that share many runs of words, found by MinHash (Broder 1997)."""
+"""Near-duplicate documents, by MinHash over word n-grams, here called runs (Broder 1997)."""
 
 import re
 from pathlib import Path
@@ -9,10 +9,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 RUN_WORDS = 7
-HASHES = 128  # compared in bands of two, which finds nine in ten pairs that share a fifth
-MIN_SHARED = 0.3  # of the shorter one's runs
+HASHES = 128  # in LSH bands of two, which find nine in ten pairs of Jaccard similarity 0.2
+MIN_SHARED = 0.3  # of the shorter document's n-grams; a round figure
 MIN_AGREEING = 8  # hashes. Fewer are too little to estimate from.
-NEIGHBOURS = 3  # a document meets so many of its band's, which bounds what boilerplate costs
+NEIGHBOURS = 3  # comparisons for each document in an LSH bucket, as boilerplate makes huge buckets
 _SIGNATURE = np.dtype([("runs", "<u4"), ("hashes", "<u4", HASHES)])
 _WORD = re.compile(r"\w+")
 
@@ -26,7 +26,7 @@ def signature_of(text: str) -> bytes:
 
 
 def leaders_of(signatures: Path, wholes: np.ndarray) -> np.ndarray:
-    """For each document, the first of its group. Those with one value in `wholes` are one group."""
+    """For each document, the index of its cluster's first. Equal `wholes` also join a cluster."""
     if not (count := len(wholes)):
         return np.empty(0, int)
     known = np.memmap(signatures, _SIGNATURE, "r")

@@ -95,7 +95,7 @@ def read_epub(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     with _archive(source, MAX_DOCUMENT_BYTES) as file:
         with zipfile.ZipFile(file) as archive:
             locks = archive.read(_LOCKS) if _LOCKS in archive.namelist() else b""
-        if re.search(rb'\.x?html?["\']', locks):  # fonts alone may be scrambled in any book
+        if re.search(rb'\.x?html?["\']', locks):  # a book with no DRM may still list its fonts
             raise Unsuitable(source.name, "is encrypted (DRM). Use a copy that is not")
         file.seek(0)
         book = epub.read_epub(file, {"ignore_ncx": True, "ignore_nav": True, "lazy": True})
@@ -116,7 +116,7 @@ def bounded(source: Source, text: str, **metadata: Any) -> Document:
 
 @contextmanager
 def whole_file(source: Source) -> Iterator[IO[bytes]]:
-    """A copy that can seek. Whatever a library then raises over it means that it is damaged."""
+    """A seekable temporary copy. A library's error in the block is reported as a damaged file."""
     with tempfile.TemporaryFile() as file:
         while chunk := source.content.read(CHUNK_BYTES):
             if file.write(chunk) and file.tell() > MAX_FILE_BYTES:

@@ -14,7 +14,7 @@ MAX_MARKDOWN_CHARACTERS = 1_000_000  # the parser may take 400 bytes of memory f
 
 def read_html(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     source.refuse_office_file()
-    # The default encoding gives way to what the page says.
+    # With the default encoding, pass bytes so that the page's own charset declaration wins.
     page = source.whole_bytes() if source.encoding == "utf-8" else source.whole_text()
     yield Document(source.label, page_text(page))
 

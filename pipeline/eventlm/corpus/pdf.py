@@ -54,7 +54,7 @@ def _without_margins(pages: list[list[str]]) -> list[str]:
         return {place: re.sub(r"[\d\s]+", "", page[place]) for place in places}
 
     seen = Counter(line for page in pages for line in set(margins(page).values()))
-    # On few pages, two are enough. Left and right pages may have heads of their own.
+    # A repeated margin line is a header or footer. Two or three suffice: facing pages may differ.
     running = {line for line, count in seen.items() if count >= (2 if len(pages) <= 6 else 3)}
     lines = []
     for page in pages:

@@ -17,11 +17,11 @@ class Triple(NamedTuple):
     relation: str
     object: str
     confidence: float = 1.0
-    condition: str | None = None  # what the tool says that it hangs on: "If it rains"
+    condition: str | None = None  # the clause that the tool marks as its condition: "If it rains"
 
 
 class Sentence(NamedTuple):
-    """A sentence that is never split again. Given `triples`, no events of our own are sought."""
+    """A sentence that is never split again. Given `triples`, our own extractor is skipped."""
 
     number: int
     text: str

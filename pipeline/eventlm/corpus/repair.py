@@ -1,4 +1,4 @@
-"""Undoing what happened to a text on its way: wrong decodings, terminal codes, HTML."""
+"""Repairing text: mojibake, terminal codes, HTML, and words hyphenated across lines."""
 
 import re
 
@@ -36,7 +36,7 @@ _MAX_ESCAPINGS = 4  # feeds escape HTML whose entities were escaped already: "&a
 
 
 def repaired(text: str) -> str:
-    """Sound text comes back as it is."""
+    """Undamaged text comes back unchanged."""
     text = repaired_characters(text)
     for _ in range(_MAX_ESCAPINGS):
         plainer = html_text(text) if _HTML_TAG.search(text) else unescape_html(text)

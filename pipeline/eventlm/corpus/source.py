@@ -33,7 +33,7 @@ class Unreadable(UserError):
 
 
 class Unsuitable(UserError):
-    """A sound file that is not what the settings describe. `fact` goes on from its name."""
+    """An intact file that does not match the settings. `fact` follows its name in the message."""
 
     def __init__(self, file: str, fact: str) -> None:
         self.record = Malformed(file, None, f"this file {fact}")

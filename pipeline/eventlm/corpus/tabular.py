@@ -16,7 +16,7 @@ from eventlm.corpus.unpacking import check_expansion
 
 
 class Columns(NamedTuple):
-    """As the file spells them."""
+    """The text and id columns' names, as the file spells them."""
 
     texts: list[str]
     identifier: str | None
@@ -123,7 +123,7 @@ def _file_columns(source: Source, names: Iterable[str], settings: ReaderSettings
 def _columns(
     names: Iterable[str], settings: ReaderSettings, may_lack_some: bool = False
 ) -> Columns:
-    """A JSON record after the first `may_lack_some` of several text columns."""
+    """`may_lack_some` allows some text columns to be missing, as in a later JSON record."""
     names = list(names)
     keys = list(map(column_key, names))
 

@@ -48,7 +48,7 @@ def _name(element: etree._Element) -> str:
 
 
 def _keep_one_reading(text: etree._Element) -> None:
-    """The editor's, as "the" of <choice><sic>teh</sic><corr>the</corr></choice>. Else the first."""
+    """Of textual variants, keep the editor's (<corr> over <sic>, say), or else the first."""
     for holder in list(text.iter("{*}choice", "{*}app", "{*}rdgGrp")):
         readings = [each for each in holder if _name(each) not in ("note", "wit", "witDetail")]
         readings.sort(

@@ -19,7 +19,7 @@ _ONE_REPEAT = 1000  # nats: more than any event's words can cost, so that repeat
 
 class Baseline(NamedTuple):
     about: str
-    needs: Literal["nothing", "counts", "vectors"]  # of the project; all but the first, a Matcher
+    needs: Literal["nothing", "counts", "vectors"]  # the last two come in a Matcher
     score: Callable[[Any, Sequence[Choice]], Rows]
 
 

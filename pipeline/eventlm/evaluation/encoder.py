@@ -17,7 +17,7 @@ BATCH_TEXTS, BATCH_ITEMS = 128, 500
 
 
 def cosines(choices: Sequence[Choice]) -> Iterator[np.ndarray]:
-    """Of each candidate with its context. With no context they all tie."""
+    """Each candidate's cosine similarity to its context. With no context they all tie."""
     for start in range(0, len(choices), BATCH_ITEMS):
         items = choices[start : start + BATCH_ITEMS]
         vectors = _embedded({each for prefix, own in items for each in (prefix, *own)})
@@ -26,7 +26,7 @@ def cosines(choices: Sequence[Choice]) -> Iterator[np.ndarray]:
 
 
 def _embedded(sequences: set[Events]) -> dict[Events, np.ndarray]:
-    """Mean-pooled, of events written as "police arrested man. man charged with murder."."""
+    """Mean-pooled embeddings of events written as "police arrested man. man denied charges."."""
     import torch
 
     tokenizer, network = _loaded()

@@ -33,7 +33,7 @@ class Matcher:
 
     @classmethod
     def counting(cls, events: Iterable[Event], vectors: Mapping[str, np.ndarray]) -> Self:
-        """With the frequencies that words have in these events, and no corpus."""
+        """A matcher that takes its word frequencies from these events instead of a corpus."""
         uses = Counter(pair for event in events for pair in enumerate(event.tokens()))
         words = sorted({word for _, word in uses})
         counts = np.array([[uses[slot, word] for slot in range(len(SLOTS))] for word in words])
@@ -53,6 +53,6 @@ class Matcher:
         return self._rarity.get(word, self._rarest)
 
     def _direction(self, events: Events) -> np.ndarray:
-        """Of the sum of the centred, unit-length vectors of verbs, subjects and objects."""
+        """The normalised sum of the centred unit vectors of verbs, subjects and objects."""
         known = (self._units[word] for event in events for word in event[:3] if word in self._units)
         return unit(sum(known, self._origin))

@@ -1,4 +1,4 @@
-"""The record of each item: stored set by set, then gathered."""
+"""Per-item predictions: stored for each evaluation set, then gathered into one table."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -54,7 +54,7 @@ def set_table(
 
 
 def origin_of(path: Path) -> str | None:
-    """The hash of all that made a stored set's scores, if the file is there and sound."""
+    """The hash of the inputs behind a set's stored scores; None if the file cannot be read."""
     try:
         return open_table(path, PREDICTIONS).schema_arrow.metadata.get(_ORIGIN_KEY, b"").decode()
     except UserError:

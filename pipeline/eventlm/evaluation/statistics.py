@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-FEW_ITEMS = 100  # on which two systems differ. From here on, the t test is as good as exact.
-CREDIT_UNITS = 60  # a tie of up to six is a whole number of these
+# If two systems differ on fewer items, an exact test backs up the t test. A round figure.
+FEW_ITEMS = 100
+CREDIT_UNITS = 60  # divisible by 1 to 6, so the credit for a tie of up to six becomes an integer
 
 
 def interval(credits: np.ndarray) -> tuple[float, float]:
@@ -33,7 +34,7 @@ def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, floa
         spread = stats.t(freedom, scale=variance**0.5)
         margin, p = float(spread.ppf(0.975)), 2 * float(spread.sf(abs(gap)))
     if len(items := gaps.mean(axis=0)) > 1 and np.count_nonzero(items) < FEW_ITEMS:
-        # The variance of so few is too unsure. One more win and one more loss steady it.
+        # With so few differences the variance is unreliable, so add a pseudo-win and a pseudo-loss.
         steadied = np.append(items, [1, -1])
         margin = max(margin, 1.96 * float(steadied.std()) / len(steadied) ** 0.5)
         p = max(p, sign_flip_p(items))
@@ -41,7 +42,7 @@ def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, floa
 
 
 def sign_flip_p(gaps: np.ndarray) -> float:
-    """The exact chance of so large a sum, if each item's gap were as likely to be its opposite."""
+    """The exact two-sided p-value of a paired permutation test, over all flips of the signs."""
     units = np.rint(gaps * CREDIT_UNITS).astype(int)
     chances = np.ones(1)  # of each sum of the gaps that are positive
     for size in abs(units[units != 0]):

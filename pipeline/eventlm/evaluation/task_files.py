@@ -113,7 +113,7 @@ def _items(path: Path) -> Iterator[tuple[int, TaskItem]]:
 
 
 class TextReader:
-    """Reads events as written, and by no model's vocabulary, so all systems meet the same."""
+    """Reads events with no lemmas and no model's vocabulary, so all systems get the same items."""
 
     def __init__(self, form: EventForm, parser: str) -> None:
         as_written = form.model_copy(update={"lemmas": False, "keep_objectless": True})
@@ -121,7 +121,7 @@ class TextReader:
         self._typed = TypedReader(Conventions(form=as_written), no_words, parser)
         self._remembered = CONTEXT_PARTS if form.referents else 0
         self._events = cache(self._parse)
-        self._notes: dict[str, str] = {}  # the first place of each
+        self._notes: dict[str, str] = {}  # each warning, and where it first arose
         self.place = ""
 
     def read(self, texts: Iterable[str], after: Sequence[str] = ()) -> Events:
@@ -155,7 +155,7 @@ class TextReader:
 
 
 def _token_form(text: str) -> Events:
-    """Taken at its word, where one typed event would be checked by the parser."""
+    """The events of a text in token form, if it is one. No parser checks the reading."""
     try:
         events = parse_sequence(clean(text))
     except ValueError:

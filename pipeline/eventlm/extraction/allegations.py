@@ -46,13 +46,13 @@ def is_alleged(word: Word, depth: int = 0) -> bool:
 
 
 def is_hearsay(infinitive: Word, head: Word) -> bool:
-    """Is alleged to have stolen, is said to have stolen."""
+    """As in "is alleged to have stolen" and "is said to have stolen"."""
     is_past = any(aux.text == "have" for aux in infinitive.find("aux"))
     return head.lemma in _ALLEGING or (is_past and head.lemma in _HEARSAY)
 
 
 def _is_otherwise(governor: Word) -> bool:
-    """In charge of, convicted on two counts of, and "wanted it for" allege nothing."""
+    """Senses that allege nothing: "in charge of", "convicted on counts of", "wanted it for"."""
     if governor.lemma in ("want", "try"):
         return governor.tag != "VBN" or governor.first("dobj") is not None
     if governor.lemma == "charge" and governor.is_noun and governor.beside(-1) in ("in", "take"):

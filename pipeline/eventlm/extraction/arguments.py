@@ -42,7 +42,7 @@ MAX_INHERITANCE = 30  # bounds the walk up a runaway parse
 
 
 def subjects(predicate: Word, depth: int = 0) -> list[Word]:
-    """The predicate's own subjects, or those that its construction lends it."""
+    """The predicate's own subjects, or those it inherits by control, coordination and the like."""
     if own := predicate.find("nsubj", "nsubjpass"):
         return [] if _is_placeholder(own[0], predicate) else own[:1]
     head = predicate.head
@@ -87,7 +87,7 @@ def subjects(predicate: Word, depth: int = 0) -> list[Word]:
 
 
 def _controller(infinitive: Word, head: Word) -> Word | None:
-    """Whoever is asked to act, whether the parser hung the infinitive on them or on the asking."""
+    """The "her" of "urged her to go", whether the infinitive is attached to it or to the verb."""
     if head.dep == "dobj" and head.head and not head.is_verb:
         is_asked = head.head.lemma in _OBJECT_CONTROL and is_animate(head)
         return head if is_asked else None

@@ -13,7 +13,7 @@ from eventlm.extraction.participants import kind_of
 from eventlm.extraction.pronouns import DECAY, GENDERS, PRONOUNS, antecedent, is_empty, prominence
 from eventlm.extraction.tree import Word
 
-# These bound the work for each word, so that a novel takes no longer a word than an article.
+# These bound the work for each word, so that time grows linearly with a document's length.
 MAX_CANDIDATES = 150
 MAX_NAMESAKES = 8
 _INSIDE_A_PHRASE = frozenset({"compound", "nmod", "amod", "npadvmod"})
@@ -62,7 +62,7 @@ class Entities:
         return self._labels[label]
 
     def described(self, mention: Mention) -> Mention:
-        """With the best words for its participants, once the whole document is read."""
+        """Fill in each participant's entity name and noun. Call it after the whole document."""
         subject, obj = self._described(mention.subject), self._described(mention.object)
         return mention._replace(subject=subject, object=obj)
 
@@ -94,7 +94,7 @@ class Entities:
         self._recent[entity] = None
 
     def _note_group(self, word: Word) -> None:
-        """After "Lee and Kim met", "they" is no plural noun of earlier, and has no one head."""
+        """Make "Lee and Kim" a plural entity, so that "they" does not pick an earlier noun."""
         first = word.head
         if word.dep != "conj" or first is None or first.dep not in ("nsubj", "nsubjpass"):
             return
@@ -214,7 +214,7 @@ def _is_definite(word: Word, is_plural: bool) -> bool:
 
 
 def _acts(name: Word) -> bool:
-    """Speaks, or is a "who", as only a person does."""
+    """Whether it is the subject of a speech verb or takes "who", which marks it as a person."""
     return _has_who(name) or bool(name.dep == "nsubj" and name.head and name.head.lemma in SPEECH)
 
 

@@ -40,7 +40,7 @@ class Tally:
 
 
 class Passage(NamedTuple):
-    """A paragraph, or a sentence that came ready cut, in the pieces that the parser is given."""
+    """A paragraph or a pre-split sentence, as (text, is one sentence) pieces for the parser."""
 
     pieces: list[tuple[str, bool]]
     speaker: str | None = None

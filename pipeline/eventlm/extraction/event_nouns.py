@@ -18,7 +18,7 @@ from eventlm.lexicon.wordnet import CACHED_WORDS
 _DOING = frozenset("make take do perform conduct execute complete carry stage commit".split())
 _UNDERGOING = frozenset("experience suffer sustain undergo have".split())
 _LIGHT = _DOING | _UNDERGOING
-# "The arrival of the train" is the train's own doing; "the arrest of the man" is another's.
+# For these, "of" gives the subject ("the arrival of the train"); for others, the object.
 _INTRANSITIVE = frozenset(
     """die arrive depart collapse crash explode erupt resign retire return escape surrender retreat
     fail land descend disappear appear emerge collide separate withdraw intervene testify confess
@@ -109,7 +109,7 @@ def _after(noun: Word, preposition: str) -> Word | None:
 
 
 def _status(noun: Word) -> Status:
-    """A noun takes its event for granted, unless something denies it or looks forward to it."""
+    """An event noun presupposes its event, unless it is negated or only planned or possible."""
     if is_negative(noun):
         return "negated"
     if any(word.surface in _PROSPECTIVE for word in noun.find("amod", "det")):

@@ -12,7 +12,7 @@ _FORMULAS = frozenset("let thank mind bless damn suppose say imagine guess hope 
 
 
 def as_imperative(words: list[Word], reparse: Reparse, lexicon: Lexicon) -> list[Word]:
-    """The tree after a "please", if the sentence opens like "Chop the onions". Else as it was."""
+    """Reparse a likely imperative with "Please" in front, so that its verb is tagged as one."""
     place = next((i for i, word in enumerate(words[:-1]) if word.text not in _LEAD_INS), None)
     if place is None or not lexicon.is_base((verb := words[place]).text, "verb"):
         return words

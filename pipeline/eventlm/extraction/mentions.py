@@ -70,7 +70,7 @@ class Mention(NamedTuple):
 class Origin(NamedTuple):
     document: str = ""
     document_number: int = 0  # users' ids may repeat; this never does
-    text_hash: int = 0  # decides its split, so a part or a near copy has that of the first
+    text_hash: int = 0  # decides the split; shared by a document's parts and near duplicates
     split: str | None = None  # set only when the corpus came already split
 
 

@@ -79,7 +79,7 @@ def _is_unrealised(word: Word, depth: int = 0) -> bool:
 
 
 def _is_marked(word: Word) -> bool:
-    """By a modal, a hedge, a condition or a question in the word's own clause."""
+    """Whether the word's own clause has a modal, a hedge, a condition or a question."""
     for child in word.children:
         match child.dep:
             case "aux" if child.text in MODALS or child.tag == "MD":
@@ -97,7 +97,7 @@ def _is_marked(word: Word) -> bool:
 
 
 def _is_asked(word: Word) -> bool:
-    """In '"Did he win?" she asked', the parser may hang the question mark on the asking."""
+    """In '"Did he win?" she asked', the parser may attach the question mark to "asked"."""
     return not any(clause.index < word.index for clause in word.find("ccomp"))
 
 
@@ -109,7 +109,7 @@ def _is_condition(verb: Word) -> bool:
 
 
 def _is_inverted(verb: Word) -> bool:
-    """Had he known. Did he win."""
+    """Subject-auxiliary inversion: "had he known", "did he win"."""
     aux, subject = verb.first("aux", "auxpass"), verb.first("nsubj", "nsubjpass")
     if not (aux and subject and aux.index < subject.index):
         return False
@@ -139,6 +139,7 @@ def _is_implied(infinitive: Word, head: Word) -> bool:
 
 
 def _is_only_entertained(clause: Word, head: Word, depth: int) -> bool:
+    """Whether a complement clause is hoped, feared or supposed, and not stated as fact."""
     holders = (head, *head.find("acomp"))
     if any(holder.lemma in _FACTIVES for holder in holders):
         return False

@@ -71,13 +71,13 @@ def is_negated(predicate: Word, depth: int = 0) -> bool:
 
 
 def is_denied(word: Word, depth: int = 0) -> bool:
-    """By its own clause, or by its subject: "nobody denied it"."""
+    """Negated in its own clause, or by a negative subject: "nobody came"."""
     holders = [word, *word.find("nsubj", "nsubjpass")]
     return is_negated(word, depth) or any(map(is_negative, holders))
 
 
 def is_content_clause(verb: Word) -> bool:
-    """What is said, thought or shown. The parser also calls a run-on's first clause a ccomp."""
+    """A true complement clause, not a relative or a run-on's first clause (also a ccomp)."""
     if verb.dep == "ccomp":
         return bool(verb.head and verb.head.index < verb.index)
     if verb.dep not in ("acl", "relcl"):

@@ -29,7 +29,7 @@ def packed(key: bytes, parses: dict[str, Parse]) -> bytes:
 
 
 def unpacked(key: bytes, entry: bytes) -> dict[str, Parse]:
-    """Nothing for an entry that fails its checksum or is another text's: it is parsed again."""
+    """Empty if the entry is corrupt or belongs to another text, so the text is parsed again."""
     try:
         plain = zlib.decompress(entry)
     except zlib.error:
@@ -62,7 +62,7 @@ class ParseStore:
             database.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", rows)
 
     def trim(self, gigabytes: float) -> None:
-        """Drop the oldest. Never during a run, which could then not resume where it stopped."""
+        """Evict the oldest parses. Call it only after a run, which needs them all to resume."""
         with self._opened() as database:
             while (size := self._file.stat().st_size) > max(gigabytes * 1e9, 1e5):
                 database.execute(

@@ -35,19 +35,19 @@ class Parse(NamedTuple):
     starts: list[int]  # in characters
     tags: list[str]
     deps: list[str]
-    heads: list[int]  # how many tokens further on
+    heads: list[int]  # each head's offset from its token; 0 for a root
     sentences: list[int]  # the token at which each starts
 
 
 class Pipeline:
-    """Loaded at first use, which a corpus that has been parsed before never comes to."""
+    """Loads spaCy lazily, so a corpus whose parses are all stored never pays for loading it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.new_strings = 0  # spaCy keeps every word that it meets
 
     def parse(self, texts: Sequence[tuple[str, bool]]) -> Iterator[Parse]:
-        """Each (text, is one sentence) pair."""
+        """A parse for each (text, is one sentence) pair."""
         batch, size = [], 0
         for number, (text, is_one_sentence) in enumerate(texts, 1):
             batch.append(doc := self.nlp.make_doc(text))

@@ -16,7 +16,7 @@ from eventlm.extraction.tree import ParsedSentence, Reparse, Word, sentence_of, 
 from eventlm.lexicon.wordnet import Lexicon
 
 _SENTENCE_END = re.compile(r"""(?<=[a-z0-9]{3}[.!?])["')]? (?=["'(]?[A-Z])""")
-_AS_WRITTEN = ""  # a text's first parse; the others are named by the tokens that were shown
+_AS_WRITTEN = ""  # the key of a text's own parse; a reparse is keyed by its rewritten tokens
 
 
 class Parser(NamedTuple):

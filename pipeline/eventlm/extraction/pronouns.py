@@ -19,6 +19,7 @@ PRONOUNS = {
 }
 GENDERS: dict[str, Gender] = {"he": "male", "she": "female"}
 
+# Salience by grammatical role. These and the thresholds below are round figures.
 _ROLE_WEIGHTS = {
     "nsubj": 1.0,
     "nsubjpass": 1.0,
@@ -34,6 +35,7 @@ REACH = {"he": 30, "she": 30, "they": 3, "it": 2}
 # How many times likelier than the next candidate the best must be. Below it, no answer is given.
 MARGIN = {"he": 1.15, "she": 1.15, "they": 1.3, "it": 1.5}
 MIN_SCORE_OF_IT = 0.2  # with no likely noun about, "it" stands for a clause or for nothing
+# Shell nouns, which "it" seldom refers to.
 _SHELLS = frozenset("thing idea way lot bit part kind sort fact reason point step one".split())
 _WEATHER = frozenset("rain snow hail seem appear".split())
 
@@ -49,7 +51,7 @@ def prominence(word: Word) -> float:
 
 
 def is_empty(word: Word) -> bool:
-    """The "it" of "it rained", "it is hard to say" and "made it clear that" stands for nothing."""
+    """Pleonastic "it", as in "it rained", "it is hard to say" and "made it clear that"."""
     verb = word.head
     if word.text != "it" or verb is None:
         return False

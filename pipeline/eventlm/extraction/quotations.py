@@ -21,7 +21,7 @@ class Quotation:
 
 
 def quotations_in(paragraph: list[list[Word]]) -> list[Quotation]:
-    """Also sets each word's `quoted`, and mends the dialogue tags."""
+    """Also sets each word's `quoted`, and fixes the parse of tags such as "said the sailor"."""
     found: list[Quotation] = []
     current = None
     for sentence in paragraph:

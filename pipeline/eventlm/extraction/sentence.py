@@ -15,7 +15,7 @@ from eventlm.extraction.tense import is_passive, order_of, tense_of
 from eventlm.extraction.tree import ParsedSentence, Word
 from eventlm.lexicon.inflections import past_of
 
-MAX_CONJUNCTS = 10  # two long lists would otherwise multiply into a flood
+MAX_CONJUNCTS = 10  # each subject pairs with each object, so two long lists would multiply
 _NOBODY = Participant()
 _A_CLAUSE = Participant(kind="clause")
 _NOT_PREDICATES = frozenset("aux auxpass compound prep det punct".split())
@@ -89,7 +89,7 @@ def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
         return
     bare = mention_of(predicate)
     own = _participants(subjects(predicate), predicate, text)
-    # When and how much come last, since the papers keep only a predicate's first event.
+    # Times and amounts come last, since the papers keep only a predicate's first event.
     settings: list[Mention] = []
     has_object = False
     for link in links:

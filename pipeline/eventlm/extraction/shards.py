@@ -33,7 +33,8 @@ from eventlm.provenance import code_of
 
 SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
-GARBAGE_OBJECTS = 50_000  # at Python's 700, the collector takes a quarter of the rules' time
+# The garbage collector's threshold. At Python's 700, it takes a quarter of the rules' time.
+GARBAGE_OBJECTS = 50_000
 _worker = threading.local()
 
 

@@ -64,7 +64,7 @@ def tense_of(predicate: Word, depth: int = 0) -> Tense | None:
 
 
 def order_of(predicate: Word) -> tuple[int | None, int | None]:
-    """Where the predicate starts that this one precedes, and where the one that it follows."""
+    """The character offsets of the predicates that this one (precedes, follows) in time."""
     head = predicate.head
     if head is None or not (predicate.is_verb or predicate.dep == "pobj"):
         return None, None

@@ -39,7 +39,7 @@ class Word:
 
     def find(self, *deps: str) -> list[Word]:
         found = []
-        for child in self.children:  # called so often that a comprehension's frame would show
+        for child in self.children:  # a hot path, where a loop is faster than a comprehension
             if child.dep in deps:
                 found.append(child)
         return found
@@ -120,7 +120,7 @@ class ParsedSentence(NamedTuple):
     words: list[Word]
 
 
-# The words' tree when the parser is shown other tokens, among which theirs start at an index.
+# (words, rewritten tokens, the first word's index among those) -> the words, parsed as rewritten.
 Reparse = Callable[[list[Word], list[str], int], list[Word]]
 
 
@@ -146,7 +146,7 @@ def _respell(before: Word, ending: Word) -> None:
 
 
 def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentence:
-    """Cut a run of words out of their text, and count from the first of them."""
+    """Make these words a sentence: rebase their indices and offsets, and set their lemmas."""
     start, end = words[0].start, words[-1].end
     for index, word in enumerate(words):
         word.index, word.start, word.sentence = index, word.start - start, words

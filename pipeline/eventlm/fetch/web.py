@@ -29,7 +29,7 @@ def _download_http(url: str, target: Path) -> None:
         "timeout": aiohttp.ClientTimeout(total=None, connect=patience, sock_read=patience),
         "trust_env": True,  # the user's proxy
         "raise_for_status": True,
-        # The checksum is of the file's own bytes, and a signature is of the link's.
+        # Decompressing would break the checksum, and requoting would break a signed URL.
         "auto_decompress": False,
         "headers": {"Accept-Encoding": "identity"},
         "requote_redirect_url": False,
@@ -52,7 +52,7 @@ def _download_http(url: str, target: Path) -> None:
 
 
 def _seconds(retry_after: str) -> float:
-    """It is a number of seconds, or a date."""
+    """A Retry-After header holds a number of seconds, or a date."""
     if moment := parsedate_tz(retry_after):
         return mktime_tz(moment) - time.time()
     return float(retry_after) if retry_after.isdecimal() else 0

@@ -32,7 +32,7 @@ class Draft(NamedTuple):
 
 
 class _Slot:
-    """The words of one slot, as a tree of their spellings. Word-level models' trees are flat."""
+    """The words of one slot, as a trie of their token ids. A word-level model's is flat."""
 
     def __init__(self, spellings: Mapping[str, Spelling]) -> None:
         self.spellings = spellings

@@ -11,16 +11,19 @@ from eventlm.lexicon.inflections import can_head_a_clause, lemmas
 from eventlm.lexicon.similarity import VerbMeanings
 from eventlm.models.base.event_model import EventModel
 
-SHORTLIST = 16
-OPENINGS = 16  # of a model that writes its subject first
-CONTRAST = 0.5  # at 1, which is PMI, rare and implausible verbs win
+# The sizes and weights here are round figures.
+SHORTLIST = 16  # verbs that beam search completes into events
+OPENINGS = 16  # subjects to marginalise over, for a model that writes its subject first
+# The weight of a verb's log-probability after the neutral seed, which is subtracted. At 1, which is
+# PMI, rare and implausible verbs win.
+CONTRAST = 0.5
 NEAR = 0.35  # the cosine from which a verb starts to count as a synonym
 
 # Costs are in nats. None is a ban, so a model with few verbs still has one to use.
 SYNONYM_COST = 8.0  # for each unit of cosine above NEAR
-NO_CLAUSE_COST = 4.0
+NO_CLAUSE_COST = 4.0  # for a word that cannot be a main verb, such as "driving"
 BARE_FORM_COST = 1.5  # "army retake city"; every verb of a model of lemmas pays it alike
-OTHER_SLOT_COST = 2.0  # times the surprise that this word is in the verb slot at all
+OTHER_SLOT_COST = 2.0  # times -log p(verb slot | word), against words that are mostly nouns
 
 
 class NextVerb(NamedTuple):
@@ -47,7 +50,7 @@ class NextVerbs:
         )
 
     def shortlist(self, story: Sequence[Event]) -> list[NextVerb]:
-        """The best of the verbs that the story has in no form."""
+        """The best-scoring verbs whose lemmas the story has not used."""
         scores, earlier = self._log_probs(story) + self._bonuses, [e.verb for e in story]
         if not (places := self._best_forms(scores, earlier, 2 * SHORTLIST)):
             return []

@@ -14,15 +14,16 @@ from eventlm.generation.next_verbs import NextVerb, NextVerbs
 from eventlm.generation.search import ROWS, Beam, Searcher, TooFewWords, best, seeded
 from eventlm.lexicon.inflections import lemmas
 
-# Participants should suit their verb with no seed to lean on, and not just be common words.
+# The weights and costs here are round figures. These two reward arguments that are likely for their
+# verb even after the neutral seed, and penalise those that are merely frequent.
 ALONE_WEIGHT, COMMONNESS_WEIGHT = 0.5, 0.4
-EXTRA_USES = 5  # keeps the rarest words from winning for their rarity
+EXTRA_USES = 5  # add-k smoothing, which keeps the rarest words from winning for their rarity
 
 # In nats.
 SAME_OBJECT_COST = 1.5
 SAME_PARTICIPANTS_COST = 3.0  # most often another way to put an earlier step, or its alternative
 ECHO_COST = 5.0  # "investigators investigated"
-ROOT_LETTERS = 5
+ROOT_LETTERS = 5  # a crude stem: words that open with the same letters count as an echo
 
 
 class Candidate(NamedTuple):

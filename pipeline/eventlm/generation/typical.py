@@ -22,7 +22,7 @@ def typical_seeds(sequences: Path, most: int = SEEDS) -> list[Event]:
             subjects[event.verb, event.object].add(event.subject)
 
     def rank(event: Event) -> tuple[bool, int]:
-        # Boilerplate is in many documents, but what it tells is never told of anyone else.
+        # Boilerplate is in many documents, but always with the same subject, so cap by subjects.
         variants = len(subjects[event.verb, event.object])
         return _is_self_explanatory(event), min(len(documents[event]), variants)
 
@@ -45,7 +45,7 @@ def _is_self_explanatory(event: Event) -> bool:
 
 
 def _sample(sequences: Path) -> Iterator[tuple[int, list[Event]]]:
-    """The openings of row groups from all over the table, so that its size does not matter."""
+    """The first rows of evenly spaced row groups, so that the cost is bounded."""
     table = open_table(sequences, SEQUENCES)
     total = table.num_row_groups
     groups = sorted({n * total // SAMPLED_ROW_GROUPS for n in range(SAMPLED_ROW_GROUPS) if total})

@@ -1,4 +1,4 @@
-"""The verb of a noun that names an event: "landing" is of "land", and "loss" of "lose"."""
+"""The verb behind a nominalisation: "landing" gives "land", and "loss" gives "lose"."""
 
 from collections.abc import Callable
 

@@ -14,7 +14,7 @@ _REGULAR = re.compile(r"(.{2,}?)(ing|ed|es|(?<!s)s)")
 
 @lru_cache(200_000)
 def lemmas(word: str, category: Category = "verb") -> frozenset[str]:
-    """All that the word may be a form of: "found" is of "find" and of "found"."""
+    """Every possible lemma of the word: "found" gives "find" and "found"."""
     if listed := _table().get((word, category)):
         return frozenset(listed.split("/"))
     if not (regular := _REGULAR.fullmatch(word)):
@@ -58,7 +58,7 @@ def listed_words(category: Category) -> list[str]:
 
 
 def can_head_a_clause(word: str) -> bool:
-    """Not "driving", nor the noun of an appositive, which the verb slot holds too."""
+    """Whether it can be a main verb. The verb slot also holds "-ing" forms and appositive nouns."""
     return is_listed(word) and (word in lemmas(word) or not word.endswith("ing"))
 
 
@@ -74,7 +74,7 @@ def _table() -> dict[tuple[str, str], str]:
 
 
 def past_of(lemma: str, participle: bool = False) -> list[str]:
-    """More than one where they are spellings ("dreamt") or senses ("lay", "lied")."""
+    """The past forms: several if spellings ("dreamt") or senses ("lay", "lied") differ."""
     past, perfect = _pasts().get(lemma) or (f"{lemma.removesuffix('e')}ed", "")
     return ((participle and perfect) or past).split("/")
 

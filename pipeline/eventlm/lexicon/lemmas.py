@@ -32,7 +32,7 @@ class Lemmas(NamedTuple):
 
     @classmethod
     def from_mentions(cls, mentions: pq.ParquetFile) -> Self:
-        """Where sentences differ ("found" of "find" and of "found"), the commoner lemma."""
+        """An ambiguous word, such as "found", gets the lemma that it has most often."""
         return cls(*(_commonest(mentions, _COLUMNS[slot]) for slot in ("verb", "noun")))
 
 

@@ -44,7 +44,7 @@ class VerbMeanings:
         self._vectors = (vectors - weights @ vectors / weights.sum()) * weights[:, None]
 
     def forms(self, verb: str) -> list[int]:
-        """The places among the verbs of this one's inflections."""
+        """The indices of this verb's inflections in `verbs`."""
         return sorted({index for lemma in lemmas(verb) for index in self._forms.get(lemma, ())})
 
     def cosines(self, verbs: Sequence[str], others: Sequence[str]) -> np.ndarray:

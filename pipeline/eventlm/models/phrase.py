@@ -47,7 +47,7 @@ class Phrase(SubwordModel):
 
     settings: PhraseSettings
     writing = Writing(READING_ORDER, has_last_separator=True, has_any_word=True)
-    # It is written as nothing. Every training sequence opens so, which trains PMI's denominator.
+    # An empty context. Every training sequence starts from one, so PMI's denominator is trained.
     neutral_seed = Event(NULL, NULL, NULL)
 
     def __init__(self, settings: Any, vocabulary: Vocabulary, network: Any, tokenizer: Any) -> None:

@@ -51,7 +51,7 @@ def _without_tf32() -> Iterator[None]:
 
 
 class Dropout(nn.Dropout):
-    """Drops the same units however the batch is shared out."""
+    """Drops the same units however the batch is split over ranks and micro-batches."""
 
     def forward(self, inputs: Tensor) -> Tensor:
         if not (self.training and self.p):

@@ -11,10 +11,10 @@ from eventlm.events import PERIOD, PREPOSITION, SEPARATOR_SLOT
 from eventlm.nn.kernels.cross_entropy import Softmax
 from eventlm.vocabulary import PREPOSITION_VALUES, SEPARATOR_ID
 
-CUTOFFS = (3000, 6000, 18000)
+CUTOFFS = (3000, 6000, 18000)  # frequency ranks at which the adaptive softmax's bands start
 GATE_RATE = 0.3  # how fast a gate's own weights learn, against the other weights
 
-Factor = tuple[Softmax, Tensor, Tensor]  # a softmax, the rows that it judges, and their classes
+Factor = tuple[Softmax, Tensor, Tensor]  # a softmax, the rows that it scores, and their targets
 
 
 class OutputLayer(nn.Module, ABC):
@@ -71,7 +71,7 @@ class FullOutput(OutputLayer):
 
 
 class AdaptiveOutput(OutputLayer):
-    """Spends work only where there is doubt.
+    """A cheaper softmax that uses each position's slot.
 
     The separator is certain and prepositions have a small softmax of their own. Other words go
     through an adaptive softmax (Grave et al. 2017): the commonest words and one gate for each band

@@ -1,6 +1,6 @@
 """Scoring continuations under a Hugging Face causal model, with no padding and no repeated work.
 
-Many sequences go into one row as a tree: what they open with stands once, and an attention mask
+Many sequences go into one row as a tree: a shared prefix appears once, and an attention mask
 lets each token see only those before it in its own sequence.
 """
 
@@ -13,7 +13,7 @@ from torch import Tensor
 
 from eventlm.errors import UserError
 
-# A longer row makes better use of the weights, but its attention grows with its square.
+# A longer row makes matrix products more efficient, but its attention costs quadratically more.
 CPU_ROW_TOKENS, GPU_ROW_TOKENS = 288, 2048
 _ROOT = -1
 
@@ -58,7 +58,7 @@ def check_length(network: Any, subwords: int) -> None:
 
 
 def _can_branch(network: Any, longest: int) -> bool:
-    """Recurrent and convolutional layers, and older attention code, go by a token's place."""
+    """Whether it obeys a tree mask. Recurrent, convolutional and older attention code do not."""
     config = network.config.get_text_config()
     kinds = set(getattr(config, "layer_types", None) or ())
     return (
@@ -110,7 +110,7 @@ def _scored(network: Any, trees: Sequence[_Tree], is_packed: bool) -> tuple[Tens
         [token for _, token in tree.nodes] + [1] * (width - len(tree.nodes)) for tree in trees
     ]
     layout = trees[0].layout(device) if is_packed else {}
-    # Through a hook, so that whatever a model does to its logits is still done.
+    # Compute logits only where they are scored. A hook keeps any scaling that the model applies.
     with network.get_output_embeddings().register_forward_pre_hook(
         lambda _, inputs: inputs[0].flatten(0, 1)[None, wanted]
     ):
@@ -125,7 +125,7 @@ def _trees(requests: Sequence[Request], size: int | None) -> Iterator[_Tree]:
     for owner in sorted(range(len(requests)), key=requests.__getitem__):
         request = requests[owner]
         limit = size or 0
-        if size and request.context == previous:  # a row stretches to keep a context's choices
+        if size and request.context == previous:  # keep a context's candidates in one row
             limit += size // 2 + len(request.context)
         if len(tree.nodes) > limit:
             yield tree

@@ -12,7 +12,7 @@ from eventlm.vocabulary import Vocabulary
 
 
 class Pretrained(NamedTuple):
-    known: np.ndarray  # a row for each word of the vocabulary, zero if it has none; maybe no width
+    known: np.ndarray  # (vocabulary, width): a missing vector is zero; width 0 if there are none
     read_rare: Callable[[], tuple[list[str], np.ndarray]]  # the words outside it: slow, and large
 
 

@@ -65,7 +65,7 @@ def make_items(sequences: Path, settings: ClozeSettings) -> list[ClozeItem]:
 def _sample_long_sequences(
     path: Path, settings: ClozeSettings, rng: random.Random
 ) -> list[StoredSequence]:
-    """A uniform sample in random order, holding no more sequences for long than items can use."""
+    """A uniform reservoir sample in random order, so that memory is bounded by `max_items`."""
     size = settings.max_items * (1 + DISTRACTORS)
     keyed: list[tuple[float, StoredSequence]] = []
     for chunk in read_sequences(path):

@@ -31,12 +31,12 @@ class Conventions(Settings):
     lemmas: Lemmas = Lemmas({}, {})
 
     def with_object(self, event: Event) -> Event:
-        """A model that never met an event with no object reads that object as unknown."""
+        """A missing object becomes `<unk>` if the model was trained with no objectless events."""
         is_unmet = event.object == NULL and not self.form.keep_objectless
         return event._replace(object=UNKNOWN) if is_unmet else event
 
     def of_written(self, event: Event) -> Event:
-        """From the words as a text has them."""
+        """Convert an event of surface words to the model's form, lemmatised if it uses lemmas."""
         return self.with_object(self.lemmas.of_event(event))
 
     def save(self, folder: Path) -> None:

@@ -77,7 +77,7 @@ def passed(judged: pa.Table, dropped: Counter[str]) -> pa.Table:
 def judge(mentions: pa.Table, form: EventForm) -> pa.Table:
     """Whole sentences' mentions with their words in `form`, and the `reason` to drop each, if any.
 
-    The filters see referents, so "arrested them" can pass, and never lemmas, so "went" is "went".
+    Filters run after pronoun resolution, so "arrested them" can pass, and before lemmatisation.
     """
     words = {role: mentions[role] for role in ROLES}
     if form.referents:

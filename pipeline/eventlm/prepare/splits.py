@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from eventlm.extraction.mentions import MENTIONS
 from eventlm.tables import SPLITS, open_table
 
-MIN_FILL = 0.25  # of its share. A split with less calls for another way to split.
+MIN_FILL = 0.25  # a split with less of its intended size falls back on WAYS; a round figure
 WAYS = {
     "text_hash": "The corpus has too few separate documents to split by chance, so dev and test "
     "have its smallest ones. Each is still in one split, with its parts and near copies.",
@@ -40,7 +40,7 @@ class Splits(NamedTuple):
 
 
 def splits_for(mentions: Path, dev_share: float, test_share: float) -> Splits:
-    """The first way to split that gives each split a fair part of its share."""
+    """Split by text hash or, if a split would be too small, by the first of WAYS that works."""
     usual, table = Splits(dev_share, test_share), open_table(mentions, MENTIONS)
     wanted = np.array([1 - dev_share - test_share, dev_share, test_share]) * table.metadata.num_rows
     sizes = np.zeros(len(SPLITS))

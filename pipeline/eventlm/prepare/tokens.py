@@ -72,7 +72,7 @@ def write_tokens(sequences: Path, folder: Path) -> Vocabulary:
 
 
 def choose_vocabulary(lexicon: Vocabulary, settings: VocabularySettings) -> Vocabulary:
-    """The lexicon's opening; `<unk>` takes over the counts of the rest."""
+    """The lexicon's commonest words; `<unk>` takes over the counts of the rest."""
     is_frequent = lexicon.counts[len(RESERVED) :].sum(axis=1) >= settings.min_count
     size = min(settings.size, len(RESERVED) + int(is_frequent.sum()))
     counts = lexicon.counts[:size].copy()

@@ -156,7 +156,7 @@ class RecordedRun:
 
 
 def _current(stages: dict[str, Any]) -> dict[str, Any]:
-    """DVC keeps the entries of stages that are gone. Those depend on no stamp of `check`'s."""
+    """Drop the entries that DVC keeps for removed stages: those with no dep on `check`'s output."""
     stamps = [out["path"] for out in stages.get("check", {}).get("outs", ())][:1]
     return {
         name: entry

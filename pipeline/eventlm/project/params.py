@@ -83,7 +83,7 @@ class VectorsParams(Settings):
 
 
 class Params(Settings):
-    """A registered thing's block is checked when it is used, since that may import PyTorch."""
+    """Blocks of models, tasks and perturbations are checked on use, as that may import PyTorch."""
 
     models: list[Text] = Field(default=["rnnlm", "haqae"])
     """What to train: `rnnlm`, `rnnlm_role`, `vae`, `nohier`, `haqae`, `pointer`, `gpt2`,

@@ -16,7 +16,7 @@ from eventlm.project.params import Params, load_params
 from eventlm.settings import read_yaml, validated
 
 INPUTS = "corpus", "parser", "vectors"
-# The first line of params.yaml names the preset in force. As a key, it would invite `-S`.
+# The first line of params.yaml names the preset, as a comment: `-S` on a key would not apply it.
 _MARK = re.compile(r"\A\ufeff?# Preset: (.+)\n")
 
 

@@ -1,4 +1,4 @@
-"""A stamp holds what decides a stage's outputs and DVC cannot see: mostly, hashes of its code.
+"""A stamp is a file of the dependencies that DVC cannot see: mostly, hashes of a stage's code.
 
 `check` writes one for each later stage, which dvc.yaml makes depend on it. A stage's code is
 whatever it imports. Its `watched` may name more: registered definitions, files or plain values.
@@ -31,7 +31,7 @@ def stamp_of(stage: ModuleType, params: Params, *arguments: str) -> str:
 
 
 def linked_folders(*inputs: str) -> list[str]:
-    """A hash of each linked folder inside these inputs. We read those, and DVC passes them by."""
+    """A hash of each linked folder inside these inputs. We follow such links, and DVC does not."""
     within = (
         Path(parent, n) for each in inputs for parent, names, _ in os.walk(each) for n in names
     )

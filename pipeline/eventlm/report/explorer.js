@@ -291,7 +291,7 @@ function centreFigureOn(box) {
 }
 
 function noteWidth() {
-  const margin = 8; // hiding only this hides nothing
+  const margin = 8; // pixels of overflow that are too few to mention
   byId("wider").hidden = byId("figure").scrollWidth <= byId("figure").clientWidth + margin;
 }
 

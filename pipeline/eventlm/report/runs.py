@@ -26,7 +26,7 @@ class Run:
     predictions: pd.DataFrame
     curve: pd.DataFrame
     schemas: dict[str, str]
-    data: str  # runs with the same value met the same cloze items
+    data: str  # a hash; runs with the same one were scored on the same items
     about: str = ""  # the model's definition
     seed: int = 0
     codebook_size: int | None = None

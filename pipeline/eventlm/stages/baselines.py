@@ -28,7 +28,7 @@ def run(params: Params) -> None:
 
 
 def baseline_scores(names: Sequence[str], asked: Mapping[str, Questions]) -> dict[str, Scores]:
-    """The project is read only if one needs it. One that needs absent vectors is left out."""
+    """Project files are read only if needed. With no vectors, baselines using them are skipped."""
     written = own = {task: questions.choices for task, questions in asked.items()}
     matcher, vectors = None, {}
     if any(BASELINES[name].needs != "nothing" for name in names):

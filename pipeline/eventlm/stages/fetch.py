@@ -38,7 +38,7 @@ def run(params: Params, what: str) -> None:
 
 
 def _users_files(folder: Path, coming: dict[str, str]) -> list[str]:
-    """Those that were added or edited. With no receipt, a download's files go by their names."""
+    """Files that the user added or edited. With no receipt, only their names can be compared."""
     present = _checksums(folder)
     if not (folder / RECEIPT).is_file():
         return [name for name in present if name not in (*coming, *release_0_2.PLACEHOLDERS)]

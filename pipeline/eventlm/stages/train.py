@@ -46,7 +46,7 @@ def watched(params: Params, name: str) -> dict[str, Any]:
 
 
 def run(params: Params, name: str) -> None:
-    params.model_for(name)  # a mistake is told once, not by every rank
+    params.model_for(name)  # so that a bad setting is reported once, not by every rank
     if needs_launch(params.runtime):
         launch([str(paths.PLUGINS.parent), "train", name], params.runtime)
     else:

@@ -31,8 +31,8 @@ def finished_experiments(root: Path) -> dict[str, str]:
 
 
 @contextmanager
-def tether() -> Iterator[int]:
-    """A pipe's read end. The other end closes with this block, or with this process."""
+def exit_pipe() -> Iterator[int]:
+    """A pipe for `start_dvc`, whose DVC exits when this block or this process ends."""
     read_end, write_end = os.pipe()
     with os.fdopen(read_end, "rb"), os.fdopen(write_end, "wb"):
         yield read_end
@@ -40,7 +40,7 @@ def tether() -> Iterator[int]:
 
 def start_dvc(pipe: int, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-m", "eventlm.study.tethered", str(pipe), *arguments],
+        [sys.executable, "-m", "eventlm.study.run_dvc", str(pipe), *arguments],
         stdin=subprocess.DEVNULL,
         stderr=subprocess.STDOUT,
         pass_fds=[pipe],
@@ -109,7 +109,7 @@ class Clone:
 @contextmanager
 def clones(root: Path, count: int, gpus: Sequence[str]) -> Iterator[SimpleQueue[Clone]]:
     (root / ".checkpoints").mkdir(exist_ok=True)
-    with checkpoint_folder(root / ".dvc" / "tmp" / "study") as folder, tether() as pipe:
+    with checkpoint_folder(root / ".dvc" / "tmp" / "study") as folder, exit_pipe() as pipe:
         free: SimpleQueue[Clone] = SimpleQueue()
         for index in range(count):
             own = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -138,4 +138,4 @@ def side_by_side(
         for future in as_completed([pool.submit(on_a_free_clone, name) for name in jobs]):
             yield future.result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)  # running jobs end with their tether
+        pool.shutdown(wait=False, cancel_futures=True)  # running jobs end when the pipe closes

@@ -94,7 +94,7 @@ def _concerns(key: str, model: str) -> bool:
 
 
 def _is_told(study: Study, key: str, value: Any) -> bool:
-    """A value that no grid lists is the usual one. Only the statistics' keys then need saying."""
+    """Whether a cell's label has this key: a grid lists its value, or the statistics need it."""
     is_listed = any(value in grid.get(key, ()) for grid in study.grids)
     return is_listed or key.startswith(PERTURBING) or key in (CONTROL, SIZE, *SEEDS)
 

@@ -19,7 +19,7 @@ MAX_CHARACTERS = 20_000
 CONTEXT_PARTS = 5  # earlier events in which a pronoun may find its referent
 _DENIALS = frozenset("no not never nobody none nothing neither cannot".split())
 _PRONOUNS = frozenset("he she it they him her them".split())
-# A corpus has too many of these to learn from, but one that is typed is meant.
+# Filters that drop an event from training data, but not one that a user typed on purpose.
 _TOLERATED = {
     "pronoun",
     "other_preposition",
@@ -33,7 +33,7 @@ _TOLERATED = {
 
 
 class NoParser(UserError):
-    """The fault is the machine's, not the text's."""
+    """The parser cannot be loaded, as opposed to a text that cannot be read."""
 
 
 @cache
@@ -78,7 +78,7 @@ class TypedReader:
         return self.conventions.with_object(Event(*kept))  # type: ignore[arg-type]
 
     def _parts(self, text: str) -> list[str]:
-        """Commas part events, unless they leave a piece that is none: "Lee, a pilot, flew home"."""
+        """Split at commas, unless a piece would not be an event: "Lee, a pilot, flew home"."""
         parts = parts_of(text)
         is_sentence = text[:1].isupper() and text.rstrip().endswith((".", "!", "?"))
         is_list = any(map(is_token_form, parts)) or (
@@ -112,7 +112,7 @@ class TypedReader:
         return self._that_happened(part, readings)
 
     def _is_plain(self, part: str) -> bool:
-        """A short form that the model's own words confirm, so that no parser need be loaded."""
+        """Whether the vocabulary's slot counts confirm a short form, so no parser is needed."""
         if not (short := short_form(part)):
             return False
         if is_token_form(part) and short.preposition is None:

@@ -36,7 +36,7 @@ class ModelSettings(Settings):
         return None
 
     def pinned(self) -> Self:
-        """With the exact version of whatever they name outside the project."""
+        """These settings with any pretrained model resolved to an exact revision."""
         return self
 
 
@@ -45,7 +45,7 @@ class Batch(NamedTuple):
 
     source: Tensor  # (batch, events, 4): what an encoder reads, or a prefix
     target: Tensor  # (batch, events, 4), or (batch, candidates, events, 4) after a prefix
-    rare_words: Sequence[str]  # spells the ids past the vocabulary
+    rare_words: Sequence[str]  # the words of the ids from len(vocabulary) up
 
 
 class Writing(NamedTuple):
@@ -76,7 +76,7 @@ class Decoding(Protocol):
 @runtime_checkable
 class Joinable(Decoding, Protocol):
     def join(self, others: Sequence[Any]) -> None:
-        """Take on the hypotheses of decodings that started after prefixes as long as this one's."""
+        """Append other decodings' hypotheses, to batch them. Their prefixes are equally long."""
 
 
 class EventModel(nn.Module, ABC):
@@ -93,7 +93,7 @@ class EventModel(nn.Module, ABC):
     @classmethod
     @abstractmethod
     def create(cls, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained) -> Self:
-        """A model ready to train. Its vocabulary may be the opening of this one."""
+        """A model ready to train. It may keep only the first words of this vocabulary."""
 
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:

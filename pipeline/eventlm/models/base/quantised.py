@@ -1,4 +1,4 @@
-"""An autoencoder with M quantised latents. HAQAE and NOHIER differ in what each latent asks."""
+"""An autoencoder with M quantised latents. HAQAE and NOHIER differ in each latent's query."""
 
 import math
 from abc import abstractmethod

@@ -86,15 +86,15 @@ class SubwordModel(EventModel):
 
     @abstractmethod
     def tokenize(self, word: str) -> Subwords:
-        """What `spell` remembers."""
+        """A word's subword ids. `spell` caches them."""
 
     @abstractmethod
     def written(self, events: Words) -> Subwords:
-        """As they are scored."""
+        """The subword ids that are scored for these events."""
 
     @abstractmethod
     def context(self, events: Words) -> Subwords:
-        """All that is read before the event after these, of which there may be none."""
+        """The subword ids that condition the next event. `events` may be empty."""
 
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
@@ -149,7 +149,7 @@ class SubwordModel(EventModel):
         return _CachedDecoding(self.network, torch.tensor([context], device=self.device))
 
     def words_of(self, ids: Tensor, rare_words: Sequence[str]) -> list[Words]:
-        """From (batch, events, 4)."""
+        """Word ids (batch, events, 4) back to strings."""
         words, size = self.vocabulary.words, len(self.vocabulary)
         return [
             [[words[i] if i < size else rare_words[i - size] for i in event] for event in sequence]

@@ -1,7 +1,7 @@
 """The distribution over the whole lexicon: p(word) is about prior(word) exp(query . vector).
 
 Summing over every entry would be too slow. The model chooses a class and then one of its members,
-which is exactly normalised. The contrast, which scores many pairs, estimates the sum from a sample.
+which is exactly normalised. The contrastive loss scores many pairs, so it uses a sampled softmax.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from torch.nn import functional
 from eventlm.lexicon.similarity import CHUNK_WORDS
 from eventlm.models.pointer.lexicon import Lexicon
 
-SAMPLED_WORDS = 500
+SAMPLED_WORDS = 500  # negatives of the sampled softmax; a round figure
 CPU_RUN_LOGITS, GPU_RUN_LOGITS = 0, 50_000_000
 
 
@@ -124,10 +124,10 @@ class Generator(nn.Module):
         return logits - torch.where(entries[..., None] < lexicon.common, normalisers, as_drawn)
 
     def _runs(self, classes: Tensor) -> list[_Run]:
-        """Runs of these sorted classes.
+        """Group queries, sorted by class, into runs that each take one matrix product.
 
-        A CPU takes one class at a time. A GPU would wait for so many launches, and wastes products
-        on other classes' members instead.
+        A CPU takes one class at a time. On a GPU so many kernel launches are slow, so classes are
+        merged up to a limit on the logits, and other classes' members are masked out.
         """
         limit = GPU_RUN_LOGITS if classes.is_cuda else CPU_RUN_LOGITS
         present, counts = classes.unique_consecutive(return_counts=True)

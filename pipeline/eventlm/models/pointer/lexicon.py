@@ -22,9 +22,10 @@ from eventlm.lexicon.similarity import CHUNK_WORDS
 from eventlm.nn.pretrained import Pretrained, normaliser
 from eventlm.vocabulary import UNKNOWN_ID, Vocabulary
 
+# The sizes are round figures. Classes are those of the generator's class-factored softmax.
 COMMON_WORDS = 700  # each is a class of its own
 CLASSES = 200  # for the rest of the vocabulary, and as many again for the rare words
-CLUSTERED_WORDS = 20_000
+CLUSTERED_WORDS = 20_000  # the sample that k-means is fitted on
 RANDOM_WIDTH = 64  # with no pretrained vectors
 UNLISTED_WORDS = 1_000_000  # a word with no entry counts as one of so many equally likely ones
 TENSORS, RARE_WORDS = "lexicon.safetensors", "rare_words.json"
@@ -95,7 +96,7 @@ def spelling_log_probs(entries: Tensor) -> Tensor:
 
 def _prior(counts: Tensor, rare_words: int) -> Tensor:
     totals = counts.sum(dim=0)
-    # After Good and Turing, new words are as common as words that were seen once.
+    # Good-Turing: unseen words together get the mass of the words that were seen once.
     outside = counts[:, UNKNOWN_ID] + counts[:, totals == 1].sum(dim=1) + 1
     smoothed = counts + (totals + 1) / 30
     smoothed[:, UNKNOWN_ID] = outside / 4 if rare_words else outside

@@ -72,7 +72,7 @@ class Pointer(EventModel):
         return (settings.contrast_group or settings.batch_size) if settings.contrast else None
 
     def forward(self, batch: Batch, step: int = 0) -> Loss:
-        """The likelihood, and a cloze test: by PMI, each first event must find its continuation."""
+        """The NLL, and an in-batch contrastive loss: each first event picks its sequel by PMI."""
         read = self.read(batch.target, batch.rare_words)
         nll = -self._log_probs(batch.target, read).sum()
         if not self.settings.contrast:
@@ -109,7 +109,7 @@ class Pointer(EventModel):
         return nll, torch.zeros_like(nll)
 
     def perplexity_costs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """It pays only for `<unk>`, so it may not learn from context which word that was."""
+        """Unknown words are scored as `<unk>`, so they are hidden in the context too."""
         events = batch.target.masked_fill(batch.target >= len(self.vocabulary), UNKNOWN_ID)
         nll = -self._log_probs(events, self.read(events, ()), spells_rare_words=False)
         return nll, torch.zeros_like(nll)
@@ -151,7 +151,7 @@ class Pointer(EventModel):
         return Choices(queries, shares[..., 0], shares[..., 1:])
 
     def _recency(self, first: int, events: int) -> tuple[Tensor, Tensor]:
-        """(events - first, events): an event's part in a later one's topic, and its copy bias."""
+        """(events - first, events): each event's weight in a later one's topic, and copy bias."""
         positions = torch.arange(events, device=self.device)
         distances = positions[first:, None] - positions
         logs = distances.clamp(min=1).log()

@@ -11,7 +11,7 @@ Uses = list[tuple[Tensor, Tensor]]  # each use's inputs, and the gradient of its
 
 # `torch.mm` uses MKL. That is the faster kernel, except on AMD cores with AVX-512, where it runs
 # at under half of oneDNN's rate.
-# The call is a private one, so it is made only on the versions where it was tested.
+# oneDNN is reached through a private PyTorch operator, so only on versions where that was tested.
 _USES_ONEDNN = (
     torch.__version__.startswith("2.13.")
     and torch.backends.mkldnn.is_available()

@@ -143,12 +143,14 @@ def _archive(source: Source, limit: int) -> Iterator[IO[bytes]]:
             members = archive.infolist()
             if any(each.flag_bits & 1 for each in members):
                 raise Unsuitable(source.name, "is encrypted. Save it again with no password")
-            check_expansion(sum(each.file_size for each in members), file.seek(0, 2))
+            total = sum(each.file_size for each in members)
+            check_expansion(total, file.seek(0, 2))
             markup = sum(
                 each.file_size for each in members if each.filename.lower().endswith(_MARKUP)
             )
-            if markup > limit or sum(each.file_size for each in members) > MAX_WORKBOOK_BYTES:
-                raise Bomb(f"it unpacks to over the limit of {limit // 10**6} MB. Split it")
+            for size, most in ((markup, limit), (total, MAX_WORKBOOK_BYTES)):
+                if size > most:
+                    raise Bomb(f"it unpacks to over the limit of {most // 10**6} MB. Split it")
             if broken := archive.testzip():  # which also holds each to the size that it declares
                 raise zipfile.BadZipFile(f"{broken} fails its checksum")
         file.seek(0)

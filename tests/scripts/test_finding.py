@@ -238,7 +238,7 @@ def test_the_command(scripts, cli, tmp_path):
     assert json.loads(cli("scripts", seed, "--json")) == scripts.around(seed)
     assert json.loads(cli("scripts", "--json")) == scripts.recurring()
     text = cli("scripts", seed, "--svg", tmp_path / "a.svg")
-    assert "2. mechanic repaired engine (24 documents; after 1; also mend)" in text
+    assert "2. mechanic repaired engine (24 documents; after 1; also written as mend)" in text
     assert "1 before 2: 24 documents for, 0 against\n   for, by the order of telling" in text
     assert (
         len(json.loads(cli("scripts", seed, "--json", "--quotes", "all"))["steps"][0]["evidence"])
@@ -346,3 +346,7 @@ def test_one_story_told_many_times_proves_no_difference_between_groups(built):
 
     assert differences(lambda n: "The sailor") == {None, "higher", "lower"}
     assert differences(lambda n: "Captain Hexley of Ashford") == {None}
+
+
+def test_a_listed_scripts_number_opens_it(scripts, cli):
+    assert json.loads(cli("scripts", "2", "--json")) == scripts.recurring()[1]

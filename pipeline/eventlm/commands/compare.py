@@ -122,10 +122,10 @@ def _table(gaps: pd.DataFrame) -> str:
             *(row["model"], row["set"], row["rule"], f"{row['items']:,}"),
             *(f"{row['a']:.1f}", f"{row['b']:.1f}", f"{row['difference']:+.1f}"),
             f"{row['low']:+.1f} to {row['high']:+.1f}" if row["items"] > 1 else "",
-            "beyond noise" if row["beyond_noise"] else "",
+            "beyond noise" if row["beyond_noise"] else "within noise",
         ]
 
-    header = "model", "set", "rule", "items", "A", "B", "B - A", "interval", ""
+    header = "model", "set", "task", "items", "A", "B", "B - A", "interval", "verdict"
     sides = ["left"] * 3 + ["right"] * 5 + ["left"]
     rows = map(cells, gaps.to_dict("records"))
     return tabulate(rows, header, disable_numparse=True, colalign=sides)

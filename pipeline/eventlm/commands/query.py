@@ -70,7 +70,7 @@ def generate(
         if len(schema) < events:
             print(
                 f"The corpus attests no {'further ' * bool(schema)}event that follows this seed. "
-                "--decoding readable lets the model invent some.",
+                "With --decoding readable, the model writes its own.",
                 file=sys.stderr,
             )
         plain = list(map(str, schema))

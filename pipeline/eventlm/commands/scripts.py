@@ -19,7 +19,9 @@ SHOWN_QUOTES, STORED_QUOTES = 1, 5  # in the terminal, and in JSON or a page
 def scripts(
     seed: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SEED]", help='"police arrested man", "takeover", or an id.'),
+        typer.Argument(
+            metavar="[SEED]", help='"police arrested man", "takeover", or a listed number.'
+        ),
     ] = None,
     as_json: AsJson = False,
     quotes: Annotated[
@@ -52,7 +54,11 @@ def scripts(
     corpus, subset = open_scripts(), _conditions(where or [])
     count = STORED_QUOTES if quotes is None else None if quotes == "all" else int(quotes)
     asked = {"quotes": "all" if count is None else count, "where": subset, "by": by}
-    found = [corpus.around(" ".join(seed), **asked)] if seed else corpus.recurring(**asked)  # type: ignore[arg-type]
+    text = " ".join(seed or [])
+    if text.isdecimal():  # as the list numbers it
+        numbered = enumerate(corpus.recurring(where=subset), 1)
+        text = next((script["id"] for number, script in numbered if str(number) == text), text)
+    found = [corpus.around(text, **asked)] if seed else corpus.recurring(**asked)  # type: ignore[arg-type]
     if svg:
         from eventlm.report.share_plot import share_plot
         from eventlm.scripts.drawing import svg_of

@@ -15,7 +15,8 @@ StandIns = Annotated[int, Field(gt=len(RESERVED))]
 
 class HaqaeSettings(QuantisedSettings):
     parent_weight: NonNegativeFloat = 0.15
-    """The weight of the loss that moves a parent's code towards where its child needs it."""
+    """The weight of a third codebook loss. It moves a parent latent's embedding so that its
+    child's encoding lands nearer the child's code."""
     # Any of these makes it the model `vector_codes`, which is in neither paper.
     shortcut: bool = False
     """Each latent quantises a slice of the words' mean vector, which the decoder adds to its

@@ -21,9 +21,9 @@ class Recipe(Settings):
     permute_share: Share = 1.0
     """The share of sequences that get three permuted copies."""
     copies_divisor: PositiveFloat = 3.0
-    """Dropout and masking make n / this copies of n events, rounded down."""
+    """Dropout and masking copy a sequence of n events `n // copies_divisor` times."""
     events_divisor: Annotated[float, Field(gt=1)] = 3.0
-    """Each copy has n / this events dropped or masked, rounded down."""
+    """Each copy has `n // events_divisor` events dropped or masked."""
 
 
 class AutoencoderRecipe(Recipe):

@@ -117,10 +117,11 @@ def _against_the_next(results: Results, task: Task, gaps: pd.DataFrame) -> str:
     )
     if len(first) != len(second):
         first, second = (each.mean(axis=0, keepdims=True) for each in (first, second))
-    gap, margin, p = paired_test(first, second)
+    (gap, margin, p), tasks = paired_test(first, second), len(results.tasks)
     return (
         f"Its lead over the next model, {ranked['system'].iloc[1]}, is {gap_text(gap, margin)} "
-        f"points: {noise_text(p * len(results.tasks) < SIGNIFICANCE)}."
+        f"points: {noise_text(p * tasks < SIGNIFICANCE)}"
+        + (f" after correcting for {tasks} tasks." if p < SIGNIFICANCE <= p * tasks else ".")
     )
 
 

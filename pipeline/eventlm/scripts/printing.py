@@ -32,7 +32,7 @@ def listed(found: list[Script], quotes: int | None) -> Iterator[str]:
         if rest := [phrase for n, phrase in enumerate(phrases) if n not in shown]:
             yield f"    {'also: ' * bool(shown)}{', '.join(rest)}"
     if found:
-        yield "\n`eventlm scripts ID` shows one's arrows and sentences."
+        yield '\nAn arrow means "before". `eventlm scripts NUMBER` shows one with its sentences.'
     else:
         yield "No script recurs in these documents. They may be too few; try a seed."
 
@@ -50,7 +50,7 @@ def described(script: Script, quotes: int | None) -> Iterator[str]:
     yield _heading(script)
     yield from map(printable, filter(None, [script["note"]]))
     for role in script["roles"]:
-        yield "  " + printable(f"{role['name']}: {', '.join(role['fillers'])}")
+        yield "  " + printable(f"role {role['name']}: {', '.join(role['fillers'])}")
     placed = placed_steps(script)
     for n, step in enumerate(script["steps"]):
         remarks = [documents(step["documents"])]
@@ -61,7 +61,7 @@ def described(script: Script, quotes: int | None) -> Iterator[str]:
         for group in script["branches"]:
             remarks += [f"or {other + 1}" for other in group if n in group and other != n]
         if step["paraphrases"]:
-            remarks.append(f"also {', '.join(step['paraphrases'])}")
+            remarks.append(f"also written as {', '.join(step['paraphrases'])}")
         yield "\n" + printable(f"{n + 1}. {step['phrase']} ({'; '.join(remarks)})")
         for quote in step["evidence"][:quotes]:
             yield "   " + printable(f"{_excerpt(quote)}[{quote['document']}]")
@@ -119,7 +119,7 @@ def _compared(script: Script) -> Iterator[str]:
 
 def _heading(script: Script) -> str:
     size, wider = documents(script["documents"]), script["situation_documents"]
-    size += f", in a situation of {wider:,}" * (wider > script["documents"])
+    size += f", {wider:,} with those like them" * (wider > script["documents"])
     return printable(f"{script['title']} ({size}; id {script['id']})")
 
 
@@ -129,4 +129,7 @@ def _excerpt(quote: dict[str, Any]) -> str:
     verb = next((mark["start"] for mark in quote["marks"] if mark["role"] is None), 0)
     start = max(0, min(verb - QUOTE_CHARACTERS // 2, len(text) - QUOTE_CHARACTERS))
     end = start + QUOTE_CHARACTERS
-    return f'"{"..." * (start > 0)}{text[start:end]}{"..." * (end < len(text))}" '
+    words = text[start:end].split(" ")
+    if len(words) > 2:  # an end that was cut may be part of a word
+        words = words[start > 0 : len(words) - (end < len(text))]
+    return f'"{"..." * (start > 0)}{" ".join(words)}{"..." * (end < len(text))}" '

@@ -13,6 +13,7 @@ from eventlm.scripts.seeds import lemma_of
 from eventlm.scripts.situations import Situation, likeness_to, situation_of
 from eventlm.scripts.steps import MAX_SHARE_ELSEWHERE
 from eventlm.scripts.store import AGENT, NONE, OBLIQUE, PATIENT, Store
+from eventlm.scripts.verbs import LIGHT
 
 # All were set by reading the schemas of the seed pairs' first branches.
 NEAREST, SHARE_OF_BEST, JOINED_WEIGHT = 30, 0.4, 0.4  # of the passages most like the seed's words
@@ -85,7 +86,8 @@ def _later_verbs(store: Store, situation: Situation) -> Iterator[tuple[int, floa
     events = events[events["is_first"] & (events["is_step"] | events["is_planned"])]
     for verb in np.unique(events["verb"]).tolist():
         own = events[events["verb"] == verb]
-        if len(passages := np.unique(own["passage"])) < MIN_PASSAGES:
+        # A light verb has no one place in a story: "got to the stop", "got off the bus".
+        if len(passages := np.unique(own["passage"])) < MIN_PASSAGES or store.word(verb) in LIGHT:
             continue
         everywhere = np.unique(store.events["passage"][_mentions(store, verb)])
         elsewhere = len(everywhere) / len(store.passages)
@@ -137,5 +139,7 @@ def _wordings(
         is_alike = min(likeness) >= RELATED_NOUN and max(likeness) >= LIKE_NOUN
         if is_alike or (situation.is_narrative and max(likeness) >= RELATED_NOUN):
             form, who, what, preposition = map(store.word, key[2:])
-            evidence = np.log(passages) + NOUN_WEIGHT * np.mean(likeness) - NO_OBJECT * (not what)
+            # A narrative's events are all of this situation, whatever their nouns.
+            fit = NOUN_WEIGHT * np.mean(likeness) * (not situation.is_narrative)
+            evidence = np.log(passages) + fit - NO_OBJECT * (not what)
             yield Event(form, who, what or NULL, preposition or None), evidence

@@ -52,7 +52,7 @@ def _tasks(params: Params, name: str, folder: Path) -> dict[str, Questions]:
         vectors = read_vectors(Path(params.vectors.path), words_of(events_in(inverse_cloze(items))))
     tasks = tasks_of(items, chosen, vectors)
     for task in (each.definition.name for each in chosen if each.definition.name not in tasks):
-        print(f"{name} {task}: no items can be made from these {len(items):,}, so it is left out")
+        print(f"{name} {task}: left out, as {len(items):,} cloze items give no questions")
     return tasks
 
 

@@ -1,5 +1,7 @@
 """What long jobs share: a progress bar, a locked checkpoint folder, and no orphans."""
 
+import atexit
+import gc
 import os
 import shutil
 import sys
@@ -53,6 +55,12 @@ def exit_with_parent(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def start_quickly() -> None:
+    """Collect garbage rarely, and not at exit. It took a third of the time of importing torch."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def available_cores() -> int:

@@ -1,5 +1,6 @@
 """Reads params.yaml, then hands over to one stage."""
 
+import gc
 import inspect
 import os
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from eventlm.errors import UserError, reporting_errors
-from eventlm.jobs import exit_with_parent
+from eventlm.jobs import exit_with_parent, start_quickly
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
 from eventlm.project.record import mismatch
@@ -16,6 +17,8 @@ from eventlm.stages.check import STAGES, stage_named
 
 
 def main(arguments: list[str], parent: int) -> None:
+    usual = gc.get_threshold()
+    start_quickly()
     is_under_dvc, is_a_rank = "DVC_STAGE" in os.environ, "TORCHELASTIC_RUN_ID" in os.environ
     if is_under_dvc or is_a_rank:
         exit_with_parent(parent)
@@ -32,6 +35,8 @@ def main(arguments: list[str], parent: int) -> None:
             raise UserError(f"{name}: {error}. dvc.yaml shows each command.") from error
         if is_under_dvc and not is_a_rank:
             _check_stamp(stage, params, rest)
+        if name != "check":  # whose work is importing. Elsewhere garbage may hold tensors.
+            gc.set_threshold(*usual)
         try:
             stage.run(params, *rest)
         except KeyboardInterrupt:

@@ -43,7 +43,7 @@ def main(file: Path, split: str = "platinum") -> None:
                 is_told_so = pair["relation"] == "BEFORE"
                 answers = {
                     "all pairs: the order of telling": True,
-                    "all pairs: a cue, else telling": keeps,
+                    "all pairs: a cue, else telling": keeps or cue == NO_CUE,
                 }
                 if cue != NO_CUE:
                     answers |= {

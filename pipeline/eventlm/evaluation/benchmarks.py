@@ -11,8 +11,7 @@ from typing import Any
 from eventlm.evaluation.questions import Choice, Events, Questions
 from eventlm.evaluation.task_files import TextReader, file_questions
 from eventlm.events import Event
-from eventlm.extraction.phrases import ANY_PREPOSITION
-from eventlm.extraction.rules import OPENERS, PARTICLES
+from eventlm.lexicon.prepositions import ANY_PREPOSITION, OPENERS, PARTICLES
 from eventlm.prepare.form import EventForm
 
 _NO_VERBS = ANY_PREPOSITION | PARTICLES | OPENERS

@@ -1,15 +1,9 @@
 """Who does what: the subject that a predicate has or inherits, and the head of an argument."""
 
-from eventlm.extraction.nouns import is_animate
-from eventlm.extraction.participants import kind_of
+from eventlm.extraction.participants import is_animate, kind_of
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.verbs import BE
 
-BE = frozenset("be am are is was were being been 's 're 'm".split())
-AUXILIARIES = BE | frozenset(
-    """have has had having 've 'd do does did doing dare ought can could may might must shall
-    should will would 'll ca wo""".split()
-)
-SPEECH = frozenset("say add explain reply argue think believe recall insist claim".split())
 _RELATIVES = frozenset("who whom which that".split())
 _QUANTIFIERS = frozenset(
     """some many most all none both each several few any much half lot lots number majority

@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Container
 from itertools import islice
 
-from eventlm.extraction.arguments import SPEECH
 from eventlm.extraction.entities import Entity
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.names import Name, name_head, name_of
-from eventlm.extraction.nouns import animacy_of, gender_of
 from eventlm.extraction.participants import kind_of
 from eventlm.extraction.pronouns import DECAY, GENDERS, PRONOUNS, antecedent, is_empty, prominence
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.nouns import animacy_of, gender_of
+from eventlm.lexicon.verbs import SAYING, SPEECH
 
 # These bound the work for each word, so that time grows linearly with a document's length.
 MAX_CANDIDATES = 150
@@ -215,7 +215,9 @@ def _is_definite(word: Word, is_plural: bool) -> bool:
 
 def _acts(name: Word) -> bool:
     """Whether it is the subject of a speech verb or takes "who", which marks it as a person."""
-    return _has_who(name) or bool(name.dep == "nsubj" and name.head and name.head.lemma in SPEECH)
+    verb = name.head if name.dep == "nsubj" else None
+    speaks = verb and (verb.lemma in SPEECH or (verb.lemma in SAYING and verb.first("ccomp")))
+    return bool(speaks) or _has_who(name)
 
 
 def _has_who(noun: Word) -> bool:

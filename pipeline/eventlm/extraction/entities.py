@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from eventlm.extraction.nouns import Animacy, Gender
+from eventlm.lexicon.nouns import Animacy, Gender
 
 
 @dataclass(slots=True, eq=False)

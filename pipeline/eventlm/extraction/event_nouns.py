@@ -7,29 +7,21 @@ from eventlm.extraction.arguments import subjects
 from eventlm.extraction.mentions import Status
 from eventlm.extraction.modality import PROSPECTS_OF_DOING, status_of
 from eventlm.extraction.negation import RULES_OUT, is_denied, is_negative
-from eventlm.extraction.nouns import is_animate
-from eventlm.extraction.participants import kind_of
+from eventlm.extraction.participants import is_animate, kind_of
 from eventlm.extraction.tense import is_passive
 from eventlm.extraction.tree import Word
 from eventlm.lexicon.derivations import ONLY_AFTER_A_LIGHT_VERB, verb_of
 from eventlm.lexicon.inflections import is_listed
+from eventlm.lexicon.verbs import DOING, SUFFERED, UNDERGOING
 from eventlm.lexicon.wordnet import CACHED_WORDS
 
-_DOING = frozenset("make take do perform conduct execute complete carry stage commit".split())
-_UNDERGOING = frozenset("experience suffer sustain undergo have".split())
-_LIGHT = _DOING | _UNDERGOING
+_LIGHT = DOING | UNDERGOING
 # For these, "of" gives the subject ("the arrival of the train"); for others, the object.
 _INTRANSITIVE = frozenset(
     """die arrive depart collapse crash explode erupt resign retire return escape surrender retreat
     fail land descend disappear appear emerge collide separate withdraw intervene testify confess
     rise fall proliferate expire migrate escalate fluctuate""".split()
 ) | {"take off", "touch down", "break down"}
-# With a possessive alone, "the man's arrest" is done to him and "the pilot's inspection" by him.
-_SUFFERED = frozenset(
-    """arrest murder kill assassinate capture release rescue defeat overthrow oust convict acquit
-    indict impeach execute dismiss remove expel deport detain elect appoint nominate confirm
-    inaugurate suspend fire abduct kidnap imprison promote bury destroy""".split()
-)
 _PROSPECTIVE = frozenset(
     """possible potential proposed planned attempted likely future imminent expected eventual
     pending upcoming would-be threatened any""".split()
@@ -76,7 +68,7 @@ def event_of(noun: Word) -> NounEvent | None:
         is_undergone = bool(doer and light and light.lemma in ("undergo", "suffer"))
         subject, obj = agent, None
         is_owned = agent is owner and (
-            verb in _SUFFERED or (agent.is_noun and not is_animate(agent))
+            verb in SUFFERED or (agent.is_noun and not is_animate(agent))
         )
         passive = is_owned or (is_undergone and verb != "lose")
     else:

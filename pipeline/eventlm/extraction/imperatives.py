@@ -1,7 +1,8 @@
 """Instructions, whose subject is left out and whose verb a parser often takes for a noun."""
 
-from eventlm.extraction.arguments import AUXILIARIES, MAX_INHERITANCE
+from eventlm.extraction.arguments import MAX_INHERITANCE
 from eventlm.extraction.tree import Reparse, Word
+from eventlm.lexicon.verbs import AUXILIARIES
 from eventlm.lexicon.wordnet import Lexicon
 
 _LEAD_INS = frozenset('" then next now first finally please just always never , -'.split())

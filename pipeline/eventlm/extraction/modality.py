@@ -10,8 +10,8 @@ from eventlm.extraction.negation import (
     is_negated,
 )
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.verbs import MODALS
 
-MODALS = frozenset("can ca could may might must ought shall should will wo 'll would".split())
 CONDITIONS = frozenset("if unless whether lest provided providing assuming supposing".split())
 _HEDGES = frozenset("almost nearly perhaps maybe possibly hopefully potentially".split())
 # "Managed to win": if the first happened, so did the second (Karttunen's implicative verbs).

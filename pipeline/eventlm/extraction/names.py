@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from eventlm.extraction.first_names import FEMALE_NAMES, MALE_NAMES
-from eventlm.extraction.nouns import Animacy, Gender, animacy_of, gender_of, is_title
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.first_names import FEMALE_NAMES, MALE_NAMES
+from eventlm.lexicon.nouns import Animacy, Gender, animacy_of, gender_of, is_title
 
 _COMPANY_SUFFIXES = frozenset(
     "inc incorporated corp co ltd limited llc llp lp plc gmbh ag sa s.a nv n.v pty".split()

@@ -1,7 +1,7 @@
 """Whether a sentence denies an event. "Did not win" must never pass as "win"."""
 
 from eventlm.extraction.arguments import MAX_INHERITANCE
-from eventlm.extraction.nouns import is_animate
+from eventlm.extraction.participants import is_animate
 from eventlm.extraction.tree import Word
 
 NEGATIONS = frozenset("not n't never neither nor cannot".split())

@@ -5,6 +5,7 @@ import re
 from eventlm.extraction.mentions import Kind, Participant
 from eventlm.extraction.names import name_head
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.nouns import animacy_of
 
 _WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
 _MONTHS = frozenset(
@@ -54,6 +55,13 @@ def kind_of(word: Word) -> Kind:
     if word.is_noun:
         return "name" if word.is_name else "noun"
     return "clause" if word.is_verb else "other"
+
+
+def is_animate(word: Word) -> bool:
+    """Whether it could be asked to act."""
+    if word.tag == "PRP":
+        return word.text != "it"
+    return word.is_name or animacy_of(word.lemma) != "thing"
 
 
 def _is_time(word: Word) -> bool:

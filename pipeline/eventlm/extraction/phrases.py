@@ -6,21 +6,16 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from eventlm.corpus.records import Triple
-from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent
+from eventlm.extraction.arguments import is_nameable, referent
 from eventlm.extraction.mentions import Mention, Participant
-from eventlm.extraction.modality import CONDITIONS, MODALS
+from eventlm.extraction.modality import CONDITIONS
 from eventlm.extraction.negation import AFFIRMS_WHEN_DENIED, NEGATIONS, is_negative
 from eventlm.extraction.participants import participant
-from eventlm.extraction.rules import PARTICLES
 from eventlm.extraction.sentence import mention_of
 from eventlm.extraction.tree import ParsedSentence, Word
+from eventlm.lexicon.prepositions import ANY_PREPOSITION, PARTICLES
+from eventlm.lexicon.verbs import AUXILIARIES, MODALS
 
-ANY_PREPOSITION = frozenset(
-    """about above across after against along amid among around as at before behind below beside
-    between beyond but by despite down during for from in including inside into like near of on
-    onto outside over since than through throughout to toward towards under until up upon via with
-    within without""".split()
-)
 _DETERMINERS = frozenset("a an the this that these those his her its their my our your".split())
 _TOKEN = re.compile(r"n't\b|'\w+|\w+(?=n't\b)|\w+(?:[-.,&]\w+)*")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from eventlm.extraction.arguments import referent, subjects
 from eventlm.extraction.entities import Entity
-from eventlm.extraction.nouns import Animacy, Gender
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.nouns import Animacy, Gender
 
 PRONOUNS = {
     form: forms.split()[0]

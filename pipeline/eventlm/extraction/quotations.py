@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from eventlm.extraction.arguments import SPEECH, subjects
+from eventlm.extraction.arguments import subjects
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.verbs import SAYING
 
-_SAYING = SPEECH | frozenset(
-    """tell write tweet ask answer shout yell whisper cry declare note continue admit state testify
-    warn respond remark exclaim post announce joke""".split()
-)
 _ENDS_SPEECH = frozenset(",?!")
 MAX_TAG_WORDS = 8  # "muttered the old sailor from the north"
 
@@ -56,7 +53,7 @@ def speaker_of(quotation: Quotation, paragraph: list[list[Word]]) -> Word | None
 def _first_speaker(words: list[Word], is_tag: bool) -> Word | None:
     for word in words:
         is_main = word.is_verb and word.dep not in ("relcl", "acl", "amod", "aux", "auxpass")
-        if is_main and (is_tag or word.lemma in _SAYING or word.beside(1) == ":"):
+        if is_main and (is_tag or word.lemma in SAYING or word.beside(1) == ":"):
             return None if word.first("nsubjpass") else next(iter(subjects(word)), None)
     return None
 

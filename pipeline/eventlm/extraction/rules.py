@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from eventlm.extraction.arguments import BE, SPEECH, subjects
+from eventlm.extraction.arguments import subjects
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.prepositions import OPENERS, PARTICLES
+from eventlm.lexicon.verbs import BE, SPEECH
 
 
 class Link(NamedTuple):
@@ -20,9 +22,6 @@ class Link(NamedTuple):
 Rule = Callable[[Word], Iterator[Link]]
 
 _NOMINAL_ROLES = frozenset({"attr", "acomp", "amod", "appos", "conj", "dobj"})
-PARTICLES = frozenset("out off away back apart aside together forward up down over".split())
-# With the next word, each of these is one preposition that "of" or "to" would misname.
-OPENERS = frozenset("because instead due prior ahead regardless thanks contrary next".split())
 _DESCRIBES_A_NOUN = frozenset("of by including like".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eventlm.extraction.allegations import is_alleged
-from eventlm.extraction.arguments import AUXILIARIES, is_nameable, referent, subjects
+from eventlm.extraction.arguments import is_nameable, referent, subjects
 from eventlm.extraction.event_nouns import event_of
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.modality import status_of
 from eventlm.extraction.negation import is_negative
 from eventlm.extraction.participants import participant
-from eventlm.extraction.rules import PARTICLES, Link, links_of
+from eventlm.extraction.rules import Link, links_of
 from eventlm.extraction.tense import is_passive, order_of, tense_of
 from eventlm.extraction.tree import ParsedSentence, Word
 from eventlm.lexicon.inflections import past_of
+from eventlm.lexicon.prepositions import PARTICLES
+from eventlm.lexicon.verbs import AUXILIARIES
 
 MAX_CONJUNCTS = 10  # each subject pairs with each object, so two long lists would multiply
 _NOBODY = Participant()

@@ -1,1 +1,1 @@
-"""What is known of words: lemmas, inflections, vectors and similarity."""
+"""What is known of words: their classes, lemmas, inflections, vectors and similarity."""

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from eventlm.errors import UserError
 from eventlm.events import NULL, PREPOSITIONS
-from eventlm.extraction.arguments import AUXILIARIES
 from eventlm.extraction.mentions import ADDRESSEE, MENTIONS, ROLES
+from eventlm.lexicon.verbs import AUXILIARIES
 from eventlm.prepare.chunks import changes, whole_documents
 from eventlm.prepare.form import EventForm
 from eventlm.tables import EVENTS, table_writer

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from eventlm.extraction.arguments import AUXILIARIES
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
 from eventlm.files import atomic_folder, write_text
+from eventlm.lexicon.verbs import AUXILIARIES
 from eventlm.prepare.chunks import changes, whole_documents
 from eventlm.scripts.frames import Words, events_of, type_keys
 from eventlm.scripts.indexing import write_index

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from eventlm.extraction.nouns import animacy_of, is_title
+from eventlm.lexicon.nouns import animacy_of, is_title
 from eventlm.prepare.chunks import changes
 from eventlm.scripts import verbs
 from eventlm.scripts.store import (

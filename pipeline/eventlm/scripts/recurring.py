@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from eventlm.extraction.nouns import animacy_of
 from eventlm.lexicon.inflections import is_listed
+from eventlm.lexicon.nouns import animacy_of
 from eventlm.scripts.finding import Found, Outline, completed, outline_of
 from eventlm.scripts.seeds import Seed, statements_of
 from eventlm.scripts.situations import spread_out, stories_in, vectors_of

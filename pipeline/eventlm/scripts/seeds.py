@@ -9,10 +9,9 @@ import numpy as np
 
 from eventlm.errors import UserError
 from eventlm.events import NULL, UNKNOWN
-from eventlm.extraction.phrases import ANY_PREPOSITION
-from eventlm.extraction.rules import PARTICLES
 from eventlm.lexicon.derivations import verb_of
 from eventlm.lexicon.inflections import Category, is_listed, lemmas
+from eventlm.lexicon.prepositions import ANY_PREPOSITION, PARTICLES
 from eventlm.scripts.store import AGENT, NONE, OBLIQUE, PATIENT, Store
 from eventlm.typed.short_forms import as_typed, is_token_form, parts_of
 

@@ -1,6 +1,6 @@
 """Verbs that tell of no step, or only with their object."""
 
-from eventlm.extraction.arguments import AUXILIARIES
+from eventlm.lexicon.verbs import AUXILIARIES
 
 LIGHT = frozenset(
     """do get go come make take give put keep start finish call speak talk see hear look leave

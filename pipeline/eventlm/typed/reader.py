@@ -7,9 +7,9 @@ from functools import cache
 from eventlm.corpus.normalise import clean
 from eventlm.errors import UserError
 from eventlm.events import NULL, PREPOSITIONS, Event, format_sequence
-from eventlm.extraction.arguments import AUXILIARIES
 from eventlm.extraction.parsing import Parser, load_parser
 from eventlm.fetch.pipelines import find_pipeline
+from eventlm.lexicon.verbs import AUXILIARIES
 from eventlm.prepare.conventions import Conventions
 from eventlm.typed.readings import Reading, read_text
 from eventlm.typed.short_forms import as_typed, is_token_form, parts_of, short_form, unreadable

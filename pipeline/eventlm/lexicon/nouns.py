@@ -3,8 +3,6 @@
 import re
 from typing import Literal
 
-from eventlm.extraction.tree import Word
-
 Gender = Literal["male", "female"]
 Animacy = Literal["person", "group", "thing"]
 
@@ -67,10 +65,3 @@ def animacy_of(lemma: str) -> Animacy:
         return "group"
     is_person = is_title(lemma) or (_DOER.fullmatch(lemma) and lemma not in _ENDS_LIKE_A_DOER)
     return "person" if is_person else "thing"
-
-
-def is_animate(word: Word) -> bool:
-    """Whether it could be asked to act."""
-    if word.tag == "PRP":
-        return word.text != "it"
-    return word.is_name or animacy_of(word.lemma) != "thing"

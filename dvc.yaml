@@ -86,7 +86,7 @@ stages:
 
   vocab:
     cmd: python pipeline vocab
-    params: [vocabulary.size, vocabulary.min_count]  # the run cache ignores a nested `size`
+    params: [vocabulary]
     deps:
       - data/code/vocab.json
       - data/sequences

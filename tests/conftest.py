@@ -1,18 +1,19 @@
 import os
 import shutil
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 import torch
 from filelock import FileLock
 from hypothesis import settings
+from in_process import dvc
 from support import (
     commit,
     examples_of,
     forget_plugins,
     made_up_sequences,
-    run,
     set_params,
     write_news,
 )
@@ -20,6 +21,7 @@ from support import (
 from eventlm.cli import main
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.project.create import create_project
+from eventlm.project.presets import apply_preset
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -115,10 +117,13 @@ def reproduced(tmp_path_factory, worker_id):
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             create_project(folder)
-            run(folder, "eventlm", "preset", "tiny")
+            with chdir(folder):
+                list(apply_preset("tiny"))
             write_news(folder / "news.jsonl", 150)
-            set_params(folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu"})
-            assert "is empty" not in run(folder, "dvc", "repro").stderr
+            set_params(
+                folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu", "runtime.workers": 1}
+            )
+            assert "is empty" not in dvc(folder, "repro").stderr
             commit(folder)
     return folder
 

@@ -188,12 +188,6 @@ def wait_until(condition, seconds=120):
         time.sleep(0.02)
 
 
-def reran(project, *command):
-    """All but `check`, which always runs."""
-    output = run(project, "dvc", *command).stdout
-    return set(re.findall(r"Running stage '(.+)'", output)) - {"check"}
-
-
 def stages_here(*commands):
     """Runs stages in this process, in the working directory."""
     with reporting_errors():

@@ -5,7 +5,8 @@ import re
 import shutil
 
 import pytest
-from support import ROOT, made_up_sequences, metrics, reran, run, set_params, stage, write_news
+from in_process import dvc, reran
+from support import ROOT, made_up_sequences, metrics, run, set_params, stage, write_news
 
 from eventlm.prepare.cloze import ClozeItem, write_items
 from eventlm.provenance import PACKAGE
@@ -17,7 +18,7 @@ def stages_of(*models):
 
 
 def status(project):
-    found = json.loads(run(project, "dvc", "status", "--json").stdout)
+    found = json.loads(dvc(project, "status", "--json").stdout)
     assert found.pop("check") == ["always changed"]
     return found
 
@@ -45,13 +46,13 @@ def test_the_pipeline_is_short_and_every_section_is_some_stages_param():
 
 
 def test_a_second_run_and_a_runtime_setting_rerun_nothing(project):
-    set_params(project, {"runtime.workers": 1, "runtime.checkpoint_seconds": 5})
+    set_params(project, {"runtime.workers": 2, "runtime.checkpoint_seconds": 5})
     assert status(project) == {}
     assert reran(project, "repro") == set()
 
 
 def test_curves_and_code_usage_are_plotted(project):
-    run(project, "dvc", "plots", "show")
+    dvc(project, "plots", "show")
     page = (project / "dvc_plots" / "index.html").read_text()
     assert "metrics/curves/rnnlm.csv" in page and "codes in use" in page
 
@@ -70,7 +71,7 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
     assert metrics(project, "training/rnnlm") == steps
     assert stages == {"perturb", *stages_of("rnnlm", "haqae")}
     assert [path.read_bytes() for path in held_out] == before
-    table = run(project, "dvc", "metrics", "diff").stdout
+    table = dvc(project, "metrics", "diff").stdout
     assert "dev.perplexity" in table and len(table.splitlines()) < 30
 
 
@@ -100,8 +101,8 @@ def test_editing_the_corpus_reruns_ingest_and_a_failure_loses_nothing(project):
     events = (project / "data" / "events.parquet").read_bytes()
     with (project / "news.jsonl").open("a") as corpus:
         corpus.write("{broken\n")
-    assert "news.jsonl, line 151" in run(project, "dvc", "repro", fails=True).stderr
-    run(project, "dvc", "checkout")
+    assert "news.jsonl, line 151" in dvc(project, "repro", fails=True).stderr
+    dvc(project, "checkout")
     assert (project / "data" / "events.parquet").read_bytes() == events
     write_news(project / "news.jsonl", 151)
     assert reran(project, "repro", "ingest") == {"ingest"}
@@ -120,7 +121,7 @@ def test_new_evaluation_sets_score_only_themselves(project):
     write_news(project / "other.jsonl", 20, seed=1)
     sets = {"cloze_files": {"mine": "mine.txt"}, "corpora": {"other": {"path": "other.jsonl"}}}
     set_params(project, {f"evaluate.{key}": value for key, value in sets.items()})
-    output = run(project, "dvc", "repro").stdout
+    output = dvc(project, "repro").stdout
     assert set(re.findall(r"Running stage '(.+)'", output)) == {
         *("check", "watch_cloze_file@mine", "heldout@other", "tasks", "baselines"),
         *("evaluate@rnnlm", "evaluate@haqae"),
@@ -135,13 +136,13 @@ def test_a_set_with_enough_items_has_a_hard_form(project):
     items = [ClozeItem(runs[n][0], [each[1:] for each in runs[n : n + 6]]) for n in range(200)]
     write_items(project / "many.txt", items)
     set_params(project, {"evaluate.cloze_files": {"many": "many.txt"}})
-    run(project, "dvc", "repro", "evaluate@rnnlm")
+    dvc(project, "repro", "evaluate@rnnlm")
     assert set(metrics(project, "rnnlm")["many"]) == {"inc", "inc_pmi", "hard", "hard_pmi", "roles"}
 
 
 def test_a_published_set_from_a_mirror(project, third_party):
     set_params(project, {"evaluate.published": ["nyt_val"]})
-    run(project, "dvc", "repro", "baselines", EVENTLM_MIRROR=str(third_party / "inc"))
+    dvc(project, "repro", "baselines", EVENTLM_MIRROR=str(third_party / "inc"))
     assert metrics(project, "baselines")["overlap"]["nyt_val"]["inc"] == 42.77
 
 
@@ -167,7 +168,7 @@ def test_a_task_file_joins_the_pipeline_and_scores_as_the_command_does(project):
 
 
 def test_compare_takes_an_experiment_a_revision_and_the_workspace(project):
-    run(project, "dvc", "exp", "run", "--name", "brief", "-S", "model.rnnlm.epochs=0.1")
+    dvc(project, "exp", "run", "--name", "brief", "-S", "model.rnnlm.epochs=0.1")
     named, in_place = (
         json.loads(run(project, "eventlm", "compare", "HEAD", other, "--json").stdout)["gaps"]
         for other in ("brief", "workspace")
@@ -185,9 +186,9 @@ def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(proje
     results = sorted(p for p in project.glob("[dm]*/**/*") if not {"code", "README"} & set(p.parts))
     text = (project / "params.yaml").read_text()
     (project / "params.yaml").write_text(text.replace("vocabulary:", "vocabluary:"))
-    assert "did you mean vocabulary?" in run(project, "dvc", "repro", fails=True).stderr
+    assert "did you mean vocabulary?" in dvc(project, "repro", fails=True).stderr
     (project / "params.yaml").write_text(text.replace("hidden_size", "hiden_size"))
-    message = run(project, "dvc", "repro", fails=True).stderr
+    message = dvc(project, "repro", fails=True).stderr
     assert "model.rnnlm.hiden_size: no such parameter; did you mean hidden_size?" in message
     assert sorted(project.glob("[dm]*/**/*")) == results
 
@@ -195,7 +196,7 @@ def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(proje
 def test_a_stage_refuses_a_stale_stamp(project):
     (project / "data" / "code" / "perturb.json").write_text("{}")
     skipping_check = "repro", "--force", "--single-item", "perturb"
-    assert "dvc repro check" in run(project, "dvc", *skipping_check, fails=True).stderr
+    assert "dvc repro check" in dvc(project, *skipping_check, fails=True).stderr
 
 
 def test_in_a_checkout_editing_code_reruns_what_it_decides(project):
@@ -207,7 +208,8 @@ def test_in_a_checkout_editing_code_reruns_what_it_decides(project):
         cloze.write("EDITED = True\n")
     sources = package / "corpus" / "sources.py"
     sources.write_text("# A comment.\n" + sources.read_text().replace('"""The', '"""All the', 1))
-    assert reran(project, "repro") == {"tasks", *stages_of("rnnlm")}
+    run(project, "dvc", "repro", "check")  # in a process that imports the edited copy
+    assert status(project).keys() == {"tasks", *stages_of("rnnlm")}
 
 
 def test_a_params_file_may_hold_little_more_than_paths(project):

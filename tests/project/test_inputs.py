@@ -4,18 +4,19 @@ import json
 
 import duckdb
 import pytest
-from support import metrics, reran, run, set_params, stages_here, write_news
+from in_process import dvc, reran
+from support import metrics, run, set_params, stages_here, write_news
 
 import eventlm
 from eventlm.typed import reader
 
 
 def test_an_experiment_never_commits_a_corpus_unless_git_was_told_to(project):
-    experiment = "dvc", "exp", "run", "-S", "corpus.path='my texts [1]'", "ingest"
-    assert "my texts [1] does not exist" in run(project, *experiment, fails=True).stderr
+    experiment = "exp", "run", "-S", "corpus.path='my texts [1]'", "ingest"
+    assert "my texts [1] does not exist" in dvc(project, *experiment, fails=True).stderr
     (project / "my texts [1]").mkdir()
     write_news(project / "my texts [1]" / "secret.jsonl", 5)
-    run(project, *experiment)
+    dvc(project, *experiment)
     stored = run(project, "git", "rev-list", "--all", "--objects").stdout
     assert "refs/exps" in run(project, "git", "for-each-ref").stdout and "dvc.lock" in stored
     assert "secret" not in stored + run(project, "git", "status", "--short", "-uall").stdout
@@ -23,7 +24,7 @@ def test_an_experiment_never_commits_a_corpus_unless_git_was_told_to(project):
     run(project, "git", "checkout", "HEAD", ".")
     run(project, "git", "add", "my texts [1]")
     set_params(project, {"corpus.path": "my texts [1]"})
-    run(project, "dvc", "repro", "check")
+    dvc(project, "repro", "check")
     assert "texts" not in (project / ".gitignore").read_text()
 
 
@@ -43,7 +44,7 @@ def test_a_linked_folder_inside_the_corpus_is_watched(project, tmp_path):
         folder.mkdir()
         write_news(folder / "a.jsonl", 2, seed=len(folder.name))
     (project / "texts" / "linked").symlink_to(tmp_path / "elsewhere")
-    run(project, "dvc", "exp", "run", "-S", "corpus.path=texts", "ingest")
+    dvc(project, "exp", "run", "-S", "corpus.path=texts", "ingest")
     write_news(tmp_path / "elsewhere" / "b.jsonl", 3, seed=1)
     assert reran(project, "repro", "ingest") == {"ingest"}
     assert json.loads((project / "data" / "ingested.json").read_text())["documents"]["kept"] == 7
@@ -51,24 +52,22 @@ def test_a_linked_folder_inside_the_corpus_is_watched(project, tmp_path):
 
 def test_a_file_in_a_download_folder_is_never_lost(project):
     (mine := project / "data" / "downloads" / "corpus" / "mine.txt").write_text("My only copy.")
-    refusal = run(
-        project, "dvc", "exp", "run", "-S", "corpus.path=data/downloads/corpus", fails=True
-    )
+    refusal = dvc(project, "exp", "run", "-S", "corpus.path=data/downloads/corpus", fails=True)
     assert "mine.txt is not part of a download" in refusal.stderr
-    run(project, "dvc", "checkout", "--force")
+    dvc(project, "checkout", "--force")
     assert mine.read_text() == "My only copy."
 
 
 def test_a_clone_without_the_corpus_keeps_what_it_pulled_and_no_download_is_pushed(
     project, tmp_path
 ):
-    run(project, "dvc", "remote", "add", "--default", "store", tmp_path / "store")
+    dvc(project, "remote", "add", "--default", "store", tmp_path / "store")
     run(project, "git", "commit", "--all", "--message", "Add a remote")
-    run(project, "dvc", "push")
+    dvc(project, "push")
     assert sum(file.stat().st_size for file in (tmp_path / "store").rglob("*")) < 5e6
     run(tmp_path, "git", "clone", project, clone := tmp_path / "clone")
-    run(clone, "dvc", "pull")
-    assert "news.jsonl does not exist" in run(clone, "dvc", "repro", fails=True).stderr
+    dvc(clone, "pull")
+    assert "news.jsonl does not exist" in dvc(clone, "repro", fails=True).stderr
     assert (clone / "data" / "mentions.parquet").exists()
 
     pipeline = (clone / "dvc.yaml").read_text()
@@ -96,7 +95,7 @@ def test_a_corpus_too_small_for_cloze_items_still_trains(project, monkeypatch, c
     stages_here("train rnnlm", "evaluate rnnlm", "baselines", "results")
     assert "dev has no tasks, and will have only a perplexity" in capsys.readouterr().out
     assert set(metrics(project, "rnnlm")["dev"]) == {"perplexity", "oov_rate"}
-    run(project, "dvc", "commit", "--force")
+    dvc(project, "commit", "--force")
     assert "nothing to report but perplexity" in cli("report", fails=True)
 
 

@@ -1,6 +1,7 @@
 """A result is labelled by what made it, and two runs' results are never shown as one."""
 
 import pytest
+from in_process import dvc
 from support import commit, run, set_params, write_news
 
 SEED = "police arrested man"
@@ -27,19 +28,19 @@ def test_labels_come_from_the_run_and_not_from_todays_params(project, cli):
     ],
 )
 def test_a_partial_run_is_refused_with_the_stage_to_run(project, cli, change, target, stale):
-    run(project, "dvc", "exp", "run", "--name", "partial", "-S", change, target)
+    dvc(project, "exp", "run", "--name", "partial", "-S", change, target)
     for command in (["report"], ["compare", "HEAD", "workspace"], ["compare", "HEAD", "partial"]):
         assert f"`{stale}` read another" in cli(*command, fails=True)
 
 
 def test_models_trained_under_different_params_are_not_one_run(project, cli):
-    run(project, "dvc", "exp", "run", "-S", "train.seed=1", "evaluate@rnnlm")
+    dvc(project, "exp", "run", "-S", "train.seed=1", "evaluate@rnnlm")
     assert "`train@haqae` ran with another train.seed" in cli("report", fails=True)
 
 
 def test_a_new_corpuss_scripts_are_not_shown_beside_the_old_corpuss_models(project, cli):
     write_news(project / "new.jsonl", 9, seed=1)
-    run(project, "dvc", "exp", "run", "-S", "corpus.path=new.jsonl", "scripts")
+    dvc(project, "exp", "run", "-S", "corpus.path=new.jsonl", "scripts")
     for command in (["report"], ["generate", "models/rnnlm", SEED]):
         assert "dvc repro segment" in cli(*command, fails=True)
     assert "From 9 documents" in (project / "reports/current/scripts.html").read_text()
@@ -48,12 +49,12 @@ def test_a_new_corpuss_scripts_are_not_shown_beside_the_old_corpuss_models(proje
 
 def test_git_checkout_without_dvc_checkout(project, cli):
     set_params(project, {"cloze.seed": 1})
-    run(project, "dvc", "repro", "tasks")
+    dvc(project, "repro", "tasks")
     commit(project)
     run(project, "git", "checkout", "HEAD~")
     for command in (["report"], ["compare", "HEAD", "workspace"]):
         assert "data/evaluation is from another run" in cli(*command, fails=True)
-    run(project, "dvc", "checkout")
+    dvc(project, "checkout")
     assert "report.html" in cli("report")
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import SMALL_MODELS, documented_plugins, metrics, run, set_params, stages_here
+from in_process import dvc
+from support import SMALL_MODELS, documented_plugins, metrics, set_params, stages_here
 
 HEADER = "from eventlm.extend import *\n\n"
 
@@ -43,7 +44,7 @@ def test_the_documented_plugins_train_score_and_reach_the_report(prepared, cli):
         "torch 2.",
     ):
         assert fact in card
-    run(prepared, "dvc", "commit", "--force")
+    dvc(prepared, "commit", "--force")
     cli("report")
     tables = Path("reports/current/tables.md").read_text()
     assert "| lstm, anonymise |" in tables

@@ -117,18 +117,3 @@ def test_any_edit_among_the_plugins_concerns_the_stages_that_use_one(
     assert files[file].count(old) == 1
     found = changed(stamps_with(files), stamps_with(files | {file: files[file].replace(old, new)}))
     assert found == ({"perturb", "tasks", *of_model("lstm")} if reruns else set())
-
-
-def test_a_plugins_setting_called_size_is_stamped_since_the_run_cache_ignores_it(
-    tmp_path, monkeypatch
-):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "pipeline").mkdir()
-    (tmp_path / "pipeline" / "plugins.py").write_text(
-        "from eventlm.extend import perturbation\n\n"
-        "@perturbation('mine')\ndef mine(events, rng, *, size=1):\n    return []\n"
-    )
-    one, two = (
-        stamps(perturb={"kind": "mine"}, perturbation={"mine": {"size": n}}) for n in (1, 2)
-    )
-    assert changed(one, two) == {"perturb"}

@@ -5,6 +5,7 @@ import subprocess
 
 import pandas as pd
 import pytest
+from in_process import dvc
 from support import ROOT, run, set_params, stages_here, wait_until
 
 from eventlm.report.runs import label
@@ -47,7 +48,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
 
     assert "## What each perturbation changes" in result.stdout
     names = re.findall(r"done +(\S+)", result.stdout)
-    listing = run(project, "dvc", "exp", "show", "--csv").stdout
+    listing = dvc(project, "exp", "show", "--csv").stdout
     assert len(names) == 3 and all(name in listing for name in names)
     assert "&lt;b&gt;Small" in (logs.parent / "report.html").read_text()
 
@@ -72,13 +73,13 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
 
 
 def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_path):
-    run(tmp_path, "dvc", "init", "--no-scm")
+    dvc(tmp_path, "init", "--no-scm")
     (tmp_path / "dvc.yaml").write_text("stages: {wait: {cmd: 'touch started; sleep 600; true'}}")
     with exit_pipe() as pipe:
-        dvc = start_dvc(pipe, "repro", cwd=tmp_path, stdout=subprocess.PIPE)
+        started = start_dvc(pipe, "repro", cwd=tmp_path, stdout=subprocess.PIPE)
         wait_until((tmp_path / "started").exists)
-    output, _ = dvc.communicate(timeout=60)  # returns once no descendant holds the output open
-    assert b"Running stage 'wait'" in output and dvc.returncode == -signal.SIGKILL
+    output, _ = started.communicate(timeout=60)  # returns once no descendant holds the output open
+    assert b"Running stage 'wait'" in output and started.returncode == -signal.SIGKILL
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkey
     items = (project / "data" / "evaluation" / "dev.txt").read_text()
     (project / "mine.txt").write_text("</script><i>x</i> " + items.split(" ", 1)[1])
     set_params(project, {"evaluate.cloze_files.mine": "mine.txt", "models": ["rnnlm"]})
-    run(project, "dvc", "repro")
+    dvc(project, "repro")
     cli("report")
     page = project / "reports" / "current" / "report.html"
     assert r"\u003c/script\u003e\u003ci\u003ex" in page.read_text()

@@ -6,13 +6,13 @@ import sys
 
 import pandas as pd
 import pytest
+from in_process import reran
 from support import (
     ROOT,
     SMALL_MODELS,
     commit,
     documented_plugins,
     metrics,
-    reran,
     run,
     set_params,
 )

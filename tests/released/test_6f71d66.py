@@ -7,7 +7,8 @@ import sys
 
 import pandas as pd
 import pytest
-from support import ROOT, commit, metrics, reran, run, set_params, write_news
+from in_process import reran
+from support import ROOT, commit, metrics, run, set_params, write_news
 
 from eventlm.settings import read_yaml
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from support import RELEASED, ROOT, metrics, run, set_params, stages_here
+from in_process import dvc
+from support import RELEASED, ROOT, metrics, set_params, stages_here
 
 import eventlm
 from eventlm.prepare.chunks import whole_documents
@@ -93,8 +94,8 @@ def test_its_results_make_a_report(old, cli):
     ]
     stages = {n: {"cmd": "true", "params": ["perturb", "evaluate"], "outs": outs[n]} for n in outs}
     (old / "dvc.yaml").write_text(json.dumps({"stages": stages}))
-    run(old, "dvc", "init", "--no-scm")
-    run(old, "dvc", "commit", "--force")
+    dvc(old, "init", "--no-scm")
+    dvc(old, "commit", "--force")
     (old / "dvc.lock").write_text((old / "dvc.lock").read_text().replace("_haqae:", "@haqae:"))
     set_params(old, {"models": ["haqae"]})
     cli("report")

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from eventlm.api import DecodingName
-from eventlm.errors import UserError
 
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -17,11 +16,3 @@ Decoding = Annotated[
     typer.Option(help="readable: new steps that fit the seed. papers: by probability alone."),
 ]
 EventCount = Annotated[int, typer.Option("--events", help="How many events to generate.")]
-
-
-def check_output(option: str, path: Path | None, *suffixes: str) -> None:
-    """Check the suffix up front, so that a mistyped path cannot overwrite another kind of file."""
-    if path and (path.is_dir() or path.suffix.lower() not in suffixes):
-        raise UserError(
-            f'{option} takes a file that ends in {" or ".join(suffixes)}, not "{path}".'
-        )

@@ -9,6 +9,7 @@ import typer
 from eventlm.api import load
 from eventlm.commands.options import Beam, Decoding, Device
 from eventlm.errors import UserError
+from eventlm.project.outputs import guard_output
 
 app = typer.Typer(help="Run the human study of generated schemas.", no_args_is_help=True)
 
@@ -29,6 +30,7 @@ def export(
     from eventlm.evaluation.ratings import export_study
     from eventlm.evaluation.schemas import SCHEMA_EVENTS, seed_pairs
 
+    guard_output("--out", out, quotes_text=False, reading=models)
     if any((out / name).exists() for name in ("sheet.csv", "key.json")):
         raise UserError(f"{out} already holds a study, whose ratings need that key. Name another.")
     seeds, schemas = seed_pairs(pairs), {}
@@ -67,6 +69,7 @@ def total(
         # Never over an existing sheet, which the third rater may have begun to fill.
         names = (key.with_name(f"disagreements{f'-{n}' if n > 1 else ''}.csv") for n in count(1))
         path = next(name for name in names if not name.exists())
+        guard_output("ratings total", path, ".csv", quotes_text=False)
         write_sheet(path, totals.unsettled)
         print(
             f"\n{len(totals.unsettled)} disagreements count as the mean of the two ratings. "

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from eventlm.errors import UserError
 from eventlm.project import paths
+from eventlm.project.outputs import guard_output
 
 if TYPE_CHECKING:
     from eventlm.project.lock import RecordedRun
@@ -23,6 +24,7 @@ def report() -> None:
 
     paths.enter_project()
     wanted, folder = load_params(paths.PARAMS), paths.REPORTS / "current"
+    guard_output("report", folder)
     with recorded_run() as run:
         if has_scripts := paths.SCRIPTS.is_dir():
             _explorer(run, folder / "scripts.html", wanted.evaluate.seeds)

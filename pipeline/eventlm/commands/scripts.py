@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from eventlm.commands.options import AsJson, check_output
+from eventlm.commands.options import AsJson
 from eventlm.errors import UserError
 from eventlm.files import write_text
+from eventlm.project.outputs import guard_output
 from eventlm.project.scripts import open_scripts
 from eventlm.scripts.display import printable
 from eventlm.scripts.printing import described, listed
@@ -41,9 +42,6 @@ def scripts(
     html: Annotated[Path | None, typer.Option(help="Write the explorer, a web page.")] = None,
 ) -> None:
     """Show the script around an event or, with none, those that recur in the project's corpus."""
-    check_output("--svg", svg, ".svg")
-    check_output("--evidence", evidence, ".csv", ".parquet")
-    check_output("--html", html, ".html", ".htm")
     for option, value in (("--svg", svg), ("--evidence", evidence)):
         if value and not seed:
             raise UserError(
@@ -52,6 +50,9 @@ def scripts(
     if quotes is not None and quotes != "all" and not quotes.isdecimal():
         raise UserError(f'--quotes takes a count or "all", not "{printable(quotes)}".')
     corpus, subset = open_scripts(), _conditions(where or [])
+    guard_output("--svg", svg, ".svg", quotes_text=False)
+    guard_output("--evidence", evidence, ".csv", ".parquet")
+    guard_output("--html", html, ".html", ".htm")
     count = STORED_QUOTES if quotes is None else None if quotes == "all" else int(quotes)
     asked = {"quotes": "all" if count is None else count, "where": subset, "by": by}
     text = " ".join(seed or [])

@@ -12,6 +12,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from eventlm.errors import UserError
 from eventlm.project import paths
+from eventlm.project.outputs import guard_output
 
 if TYPE_CHECKING:
     from eventlm.study.plan import Planned
@@ -45,6 +46,7 @@ def study(
     if dry_run:
         print(f"{len(cells)} cells, {len(pending)} to run.")
         return
+    guard_output("study", folder)
     if pending:
         _run(pending, folder / "logs", min(jobs, len(pending)))
     _report(name, definition.about, cells, folder)

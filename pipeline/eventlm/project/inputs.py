@@ -1,16 +1,12 @@
 """A user's own inputs must be there, and must stay out of git."""
 
 import os
-import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from eventlm.errors import UserError
-from eventlm.files import write_text
-from eventlm.project.git import git
-
-IGNORED = Path(".gitignore")
+from eventlm.project.git import git, ignore, work_tree
 
 
 def check_present(inputs: Iterable[Path]) -> None:
@@ -40,23 +36,15 @@ def ignore_untracked(inputs: Iterable[Path]) -> None:
 
     Files that the user has added to git on purpose stay there.
     """
-    root = Path.cwd().resolve()
-    if not any((folder / ".git").exists() for folder in (root, *root.parents)):
-        return
     for path in inputs:
-        # The last part may be a link, which git would store as it stands.
-        place = path.parent.resolve() / path.name
-        if not place.is_relative_to(root) or place == root:
+        top = work_tree(path.parent)
+        # Elsewhere is another repository's business, and the project itself cannot be ignored.
+        if not top or top != work_tree(Path()) or Path.cwd().is_relative_to(path.resolve()):
             continue
-        name = place.relative_to(root).as_posix()
-        if git(
-            root, "--literal-pathspecs", "ls-files", "--others", "--exclude-standard", "--", name
-        ):
-            rules = IGNORED.read_text("utf-8").splitlines() if IGNORED.exists() else []
-            rule = "/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", name)
-            write_text(IGNORED, "\n".join([*rules, rule, ""]))
+        listing = "--literal-pathspecs", "ls-files", "--others", "--exclude-standard", "--"
+        if git(top, *listing, path.parent.resolve() / path.name) and (rules := ignore(path)):
             warnings.warn(
-                f"Added {name} to {IGNORED}, so that no experiment commits your text to git. To "
+                f"Added {path} to {rules}, so that no experiment commits your text to git. To "
                 "share it, use `dvc add`; to commit it all the same, `git add --force`.",
                 stacklevel=1,
             )

@@ -4,19 +4,24 @@ Results are of one run when each stage read what the one before it wrote, under 
 """
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dvc.api import DVCFileSystem
+from dvc.exceptions import DvcException
+from dvc.fs import DVCFileSystem
+from dvc.output import Output
 from dvc.repo import Repo
-from dvc.scm import RevError, resolve_rev
+from dvc.scm import RevError
 from dvc_data.hashfile.build import build
 
 from eventlm.errors import UserError
 from eventlm.project import paths
 from eventlm.project.editing import Key, leaves, set_leaf
+from eventlm.project.git import git
 from eventlm.project.params import Params
 from eventlm.settings import read_yaml, validated
 
@@ -24,33 +29,56 @@ WORKSPACE = "workspace"
 
 
 @contextmanager
-def recorded_run(name: str = WORKSPACE) -> Iterator["RecordedRun"]:
-    """By an experiment's name, a git revision or `workspace`."""
-    with Repo(str(paths.project_root())) as repository:
-        if name == WORKSPACE:
-            yield RecordedRun(name, repository, None)
-            return
-        try:
-            commit = resolve_rev(repository.scm, name)
-        except RevError as error:
-            raise UserError(
-                f'"{name}" is not an experiment, a git revision or `{WORKSPACE}` ({error}). '
-                "`dvc exp list --all-commits` names the experiments."
-            ) from error
-        with closing(DVCFileSystem(repository.root_dir, rev=commit)) as files:
-            yield RecordedRun(name, repository, files)
+def recorded_run(name: str = WORKSPACE, root: Path | None = None) -> Iterator["RecordedRun"]:
+    """By an experiment's name, a git revision or `workspace`, which alone needs no git."""
+    root = root or paths.project_root()
+    if name != WORKSPACE:
+        git(root, "rev-parse", "--git-dir")  # says so if there is no git, or no repository
+    try:
+        with Repo(str(root), uninitialized=True) as repository:
+            if name == WORKSPACE:
+                yield RecordedRun(name, repository, None)
+                return
+            with repository.switch(name):
+                yield RecordedRun(name, repository, repository.dvcfs)
+    except RevError as error:
+        raise UserError(
+            f'"{name}" is not an experiment, a git revision or `{WORKSPACE}` ({error}). '
+            "`dvc exp list --all-commits` names the experiments."
+        ) from error
+    except DvcException as error:
+        raise UserError(f"DVC cannot read {name} of {root}: {error}") from error
 
 
 class RecordedRun:
     def __init__(self, name: str, repository: Repo, files: DVCFileSystem | None) -> None:
         self.name, self._repository, self._files = name, repository, files
-        self.written_params = self._yaml(paths.PARAMS)
         self.stages = _current(self._yaml(Path("dvc.lock")).get("stages", {}))
         self._outputs = {
             Path(out["path"]): (stage, out.get("md5"))
             for stage, entry in self.stages.items()
             for out in entry.get("outs", ())
         }
+
+    @cached_property
+    def written_params(self) -> dict[str, Any]:
+        return self._yaml(paths.PARAMS)
+
+    def files(self, but_outputs_of: str | None) -> tuple[set[Path], set[Path]]:
+        """The inputs of the last run and of the next, and the outputs of all stages but one."""
+        index, root = self._repository.index, self._repository.root_dir
+
+        def places(files: Iterable[Output]) -> set[Path]:
+            return {Path(os.path.relpath(f.fs_path, root)) for f in files if f.protocol == "local"}
+
+        read = {Path(dep["path"]) for each in self.stages.values() for dep in each.get("deps", ())}
+        others = (out for out in index.outs if out.stage.addressing != but_outputs_of)
+        return (read | places(index.deps)) - places(index.outs), places(others)
+
+    def verify_stage(self, stage: str, folder: Path) -> None:
+        """Refuse a stage's folder unless it was made from what the earlier stages last wrote."""
+        list(self._upstream([stage], set()))
+        self.verify_folder(folder)
 
     def params(self, *stages: str) -> Params:
         """The settings that made these stages' results, which must all be of one run."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from eventlm.errors import UserError
 
 PARAMS = Path("params.yaml")
+CORPORA = Path("corpora")
 DATA = Path("data")
 METRICS = Path("metrics")
 MODELS = Path("models")
@@ -40,9 +41,9 @@ SET_NAMES = EVALUATION / "sets.json"
 CORPUS_NAME, PERTURBATION = SEQUENCES / "corpus.json", EXAMPLES / "perturbation.json"
 
 
-def project_root() -> Path:
-    """The nearest folder with a params.yaml, from the working directory up; else that directory."""
-    here = Path.cwd()
+def project_root(start: Path | None = None) -> Path:
+    """The nearest folder with a params.yaml, from `start` (or here) up; else that folder."""
+    here = start or Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / PARAMS).is_file()), here)
 
 

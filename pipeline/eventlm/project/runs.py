@@ -19,12 +19,14 @@ from eventlm.prepare.cloze import read_items
 from eventlm.project import paths
 from eventlm.project.lock import RecordedRun
 from eventlm.project.params import Params
+from eventlm.project.plugins import load_plugins
 from eventlm.registry import Definition
 from eventlm.report.runs import Corpus, Reference, Run
 
 
 def params_behind(run: RecordedRun, models: Sequence[str], *stages: str) -> Params:
     """The settings that made these models' results, and these other stages'."""
+    load_plugins()  # whose definitions describe a run in the report
     return run.params(*(f"{s}@{model}" for model in models for s in ("train", "evaluate")), *stages)
 
 

@@ -20,7 +20,19 @@ def open_scripts(folder: str | PathLike[str] | None = None) -> Scripts:
     from eventlm.scripts.corpus import Scripts
 
     place = Path(folder) if folder else paths.project_root() / paths.SCRIPTS
+    refuse_if_stale(place)
     return Scripts(_rebuilt(place.resolve()) if (place / "chains.parquet").exists() else place)
+
+
+def refuse_if_stale(folder: Path) -> None:
+    """Scripts that are older than the last ingestion may quote a document that is gone."""
+    root = folder.absolute().parent.parent
+    if (root / "dvc.lock").is_file() and folder.is_dir() and folder.match(str(paths.SCRIPTS)):
+        from eventlm.project.lock import recorded_run
+
+        with recorded_run(root=root) as run:
+            if run.has(paths.SCRIPTS):  # or it was made outside DVC
+                run.verify_stage("scripts", paths.SCRIPTS)
 
 
 def _rebuilt(folder: Path) -> Path:

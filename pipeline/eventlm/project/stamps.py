@@ -40,10 +40,8 @@ def linked_folders(*inputs: str) -> list[str]:
 
 def _plain(value: Any) -> Any:
     match value:
-        case Configured(definition) if definition.is_built_in:
+        case Configured(definition):  # DVC watches its settings
             return definition
-        case Configured(definition, settings):  # DVC's run cache ignores a key named `size`
-            return {"settings": settings.model_dump(mode="json"), "code": definition}
         case Definition() if value.is_built_in:
             return code_of(value.code)
         case Definition():

@@ -72,7 +72,7 @@ def _about_system(system: System) -> str:
     if is_control:
         training = f"A control: as many steps as {kind} takes, on the original sequences alone."
     elif kind != "none":
-        about = PERTURBATIONS[kind].about
+        about = PERTURBATIONS[kind].about if kind in PERTURBATIONS else ""  # a plugin since removed
         training = sentences(
             f"Trained with the perturbation {kind}" + (":" if about else "."),
             about,

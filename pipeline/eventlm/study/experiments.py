@@ -21,7 +21,7 @@ from ruamel.yaml import YAML
 from eventlm.errors import UserError
 from eventlm.files import remove
 from eventlm.jobs import available_cores, checkpoint_folder
-from eventlm.project.git import git
+from eventlm.project.git import git, work_tree
 
 
 def finished_experiments(root: Path) -> dict[str, str]:
@@ -51,22 +51,26 @@ def start_dvc(pipe: int, *arguments: str, **options: Any) -> subprocess.Popen[by
 
 class Clone:
     def __init__(self, root: Path, folder: Path, environment: Mapping[str, str], pipe: int) -> None:
-        self.root, self.folder, self.environment, self.pipe = root, folder, environment, pipe
+        """`folder` stands for the top of the repository, of which the project may be a part."""
+        top = Path(git(root, "rev-parse", "--show-toplevel").strip())
+        self.root, self.top, self.folder = root, folder, folder / root.resolve().relative_to(top)
+        self.environment, self.pipe = environment, pipe
         remove(folder)
-        git(root, "clone", "--quiet", "--shared", "--no-checkout", root, folder)
+        git(top, "clone", "--quiet", "--shared", "--no-checkout", top, folder)
         git(folder, "checkout", "--quiet", "--detach", git(root, "rev-parse", "HEAD").strip())
         # Edits and new code count before they are committed, as they do for `dvc repro`.
-        changed = git(root, "diff", "-z", "--name-only", "--no-renames", "HEAD")
-        changed += git(root, "ls-files", "-z", "--others", "--exclude-standard", "pipeline")
+        changed = git(top, "diff", "-z", "--name-only", "--no-renames", "HEAD")
+        untracked = "ls-files", "-z", "--full-name", "--others", "--exclude-standard"
+        changed += git(root, *untracked, "pipeline")
         for name in filter(None, changed.split("\0")):
             remove(folder / name)
-            if (root / name).is_file():
+            if (top / name).is_file():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(root / name, folder / name)
+                shutil.copy(top / name, folder / name)
         git(folder, "add", "--all")
         with (
             Repo(str(root)) as project,
-            Repo(str(folder)) as own,
+            Repo(str(self.folder)) as own,
             own.config.edit("local") as local,
         ):
             local["cache"]["dir"] = project.cache.local_cache_dir
@@ -74,7 +78,7 @@ class Clone:
 
     def link(self, path: Path) -> None:
         """Show the clone what git does not track of an input. Nothing is copied."""
-        if (self.root / path).resolve().is_relative_to(self.root.resolve()):
+        if work_tree((self.root / path).resolve().parent) == work_tree(self.root):
             listing = "--literal-pathspecs", "ls-files", "-z"
             # A link in place of a tracked file would be committed, and applied over the file.
             if git(self.root, *listing, "--", path):
@@ -86,7 +90,7 @@ class Clone:
         source, target = (self.root / path).resolve(), Path(os.path.normpath(self.folder / path))
         if target.resolve() == source:  # linked already, or an absolute path
             return
-        if not target.parent.resolve().is_relative_to(self.folder.parent.resolve()):
+        if not target.parent.resolve().is_relative_to(self.top.parent.resolve()):
             raise UserError(f"A study cannot reach {path} from its clones. Use its absolute path.")
         target.parent.mkdir(parents=True, exist_ok=True)
         remove(target)
@@ -102,7 +106,7 @@ class Clone:
         if not has_failed:
             for ref in git(self.folder, "for-each-ref", "--format=%(refname)", "refs/exps").split():
                 if ref.endswith(f"/{name}"):
-                    git(self.root, "fetch", "--quiet", self.folder, f"+{ref}:{ref}")
+                    git(self.root, "fetch", "--quiet", self.top, f"+{ref}:{ref}")
         return not has_failed
 
 

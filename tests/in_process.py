@@ -1,0 +1,83 @@
+"""DVC and its stages in the tests' own process, since starting them takes longer than their work.
+
+Where a process is the point, as for plugins, signals and imports, use `support.run`.
+"""
+
+import io
+import logging
+import os
+import re
+import shlex
+import sys
+import warnings
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from subprocess import CompletedProcess
+from unittest import mock
+
+from dvc.cli import main
+from dvc.stage import run as stage_runner
+from dvc.stage.exceptions import StageCmdFailedError
+from support import forget_plugins
+
+from eventlm.stages import launcher
+
+_in_a_shell = stage_runner._run
+
+
+def dvc(folder, *arguments, fails=False, **environment):
+    """As `run(folder, "dvc", ...)`."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        chdir(folder),
+        mock.patch.dict(os.environ, environment),
+        mock.patch.object(stage_runner, "_run", _run_stage),
+        _printing_to(out, err),
+    ):
+        status = main(list(map(str, arguments)))
+    assert bool(status) == fails, out.getvalue() + err.getvalue()
+    assert "unexpected error" not in err.getvalue(), err.getvalue()
+    return CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+
+
+def reran(project, *command):
+    """All but `check`, which always runs."""
+    return set(re.findall(r"Running stage '(.+)'", dvc(project, *command).stdout)) - {"check"}
+
+
+def _run_stage(executable, command, **options):
+    if not re.fullmatch(r"python pipeline [^>|&;]*", command):
+        return _in_a_shell(executable, command, **options)
+    forget_plugins()
+    with (
+        chdir(options["cwd"]),
+        mock.patch.dict(os.environ, options["env"]),
+        mock.patch.object(launcher, "exit_with_parent"),
+        warnings.catch_warnings(),
+    ):
+        try:
+            return launcher.main(shlex.split(command)[2:], os.getppid())
+        except SystemExit as ending:
+            print(ending.code, file=sys.stderr)
+            raise StageCmdFailedError(command, 1) from None
+        except Exception as error:  # DVC would catch it, and drop the traceback
+            raise _Crash from error
+        finally:
+            forget_plugins()
+
+
+class _Crash(BaseException):
+    pass
+
+
+@contextmanager
+def _printing_to(out, err):
+    """DVC's log handlers hold the streams of the moment when it was imported."""
+    log, errors = logging.StreamHandler(out), logging.StreamHandler(err)
+    log.addFilter(lambda record: record.levelno < logging.WARNING)
+    errors.setLevel(logging.WARNING)
+    with (
+        redirect_stdout(out),
+        redirect_stderr(err),
+        mock.patch.object(logging.getLogger("dvc"), "handlers", [log, errors]),
+    ):
+        yield

@@ -8,11 +8,10 @@ import gzip
 import resource
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 
 from benchmarks.measure import in_fresh_process, show
-from eventlm.corpus.census import census_of
+from eventlm.corpus.census import Account, census_of
 from eventlm.corpus.marks import spoken_paragraphs
 from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
@@ -36,8 +35,8 @@ HOSTILE = {
 def cleaning_seconds(path: Path) -> tuple[float, int]:
     """The CPU time of all that ingestion does to text before it is parsed, and its words."""
     start, words = time.process_time(), 0
-    with census_of(read_corpus(ReaderSettings(path=str(path)), print), Counter()) as census:
-        for _, _, document in census:
+    with census_of(read_corpus(ReaderSettings(path=str(path)), print), Account()) as census:
+        for _, document, *_ in census:
             words += sum(each.text.count(" ") + 1 for each in spoken_paragraphs(document.text))
     return time.process_time() - start, words
 

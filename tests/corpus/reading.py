@@ -1,3 +1,4 @@
+from eventlm.corpus.census import Account, census_of
 from eventlm.corpus.normalise import paragraphs
 from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
@@ -13,4 +14,11 @@ def documents(path, content=None, skipped=None, **options):
 
 
 def read(*arguments, **options):
-    return [(each.id, paragraphs(each.text)) for each in documents(*arguments, **options)]
+    found = documents(*arguments, **options)
+    return [(each.id, paragraphs(each.text)) for each in found if each.drop_reason != "stray_file"]
+
+
+def census(found, max_characters=None):
+    """What is kept of these documents, and the counts."""
+    with census_of(found, account := Account(), max_characters) as kept:
+        return list(kept), account.counted()

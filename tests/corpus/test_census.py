@@ -1,15 +1,15 @@
 """The first pass: near copies, metadata and splits."""
 
 import random
-from collections import Counter
 from datetime import date, datetime
 
 import numpy as np
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from corpus.reading import documents
+from corpus.reading import census, documents
 
-from eventlm.corpus.census import census_of
+from eventlm.corpus.census import Account, census_of
 from eventlm.corpus.metadata import write_documents
 from eventlm.corpus.records import Document
 from eventlm.extraction.mentions import (
@@ -30,9 +30,13 @@ def story(seed, words=300):
     return random.Random(seed).choices(WORDS, k=words)
 
 
-def hashes_of(found):
-    with census_of(found, Counter()) as census:
-        return [each.split_hash for each in census]
+def hashes_of(found, max_characters=None):
+    return [each.split_hash for each in census(found, max_characters)[0]]
+
+
+def clusters_of(texts):
+    found = [Document(str(n), " ".join(text)) for n, text in enumerate(texts)]
+    return [each.cluster for each in census(found)[0]]
 
 
 def test_near_copies_share_a_split_and_others_do_not():
@@ -44,10 +48,46 @@ def test_near_copies_share_a_split_and_others_do_not():
     assert hashes[0] == hashes_of([Document("alone", " ".join(wire))])[0]
 
 
+@pytest.mark.parametrize(("words", "every"), [(20, 1), (100, 1), (100, 4)])
+def test_a_shared_footer_changes_no_cluster(words, every):
+    texts = [story(n, words) for n in range(160)]
+    texts += [[*story(999, 80), f"telling{n}"] for n in range(40)]
+    assert clusters_of(texts) == [*range(160), *[160] * 40]
+    footed = [text + story(-500, 60) * (n % every == 0) for n, text in enumerate(texts)]
+    assert clusters_of(footed) == clusters_of(texts)
+
+
+def test_a_text_under_another_id_is_a_copy_and_under_its_own_a_duplicate():
+    given = [("a", "Rain fell."), ("b", "Sun shone."), ("c", "rain  FELL."), ("a", "Rain fell.")]
+    kept, counts = census([Document(*each) for each in given])
+    assert [(k.document.id, k.copy_of, k.cluster) for k in kept] == [
+        ("a", None, 0),
+        ("b", None, 1),
+        ("c", 0, 0),
+    ]
+    assert counts == {"read": 4, "kept": 3, "dropped": {"duplicate": 1}, "copies": 1}
+
+
+NOTES = [(7, "9:00", "", "It broke."), (8, "9:05", "x", "It rang."), (7, "9:30", "y", "We came.")]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "parquet"])
+def test_rows_that_share_an_id_are_one_document(tmp_path, suffix):
+    rows = [*NOTES, NOTES[2], (7, "9:50", "z", "It broke.")]
+    table = pd.DataFrame(rows, columns=["ticket", "time", "desk", "note"])
+    for name in "ab":
+        getattr(table, f"to_{suffix}")(tmp_path / f"{name}.{suffix}")
+    found = documents(tmp_path, text_column="note", id_column="ticket")
+    cases = [("7", "It broke.\n\nWe came.\n\nIt broke."), ("8", "It rang.")]
+    assert [(each.id, each.text) for each in found] == cases * 2
+    assert found[0].metadata == {"time": "9:00", "desk": "y"}
+    assert census(found)[1]["joined_rows"] == 6
+
+
 def test_a_documents_parts_share_a_split(tmp_path):
     for seed in (0, 1):
         (tmp_path / f"{seed}.txt").write_text(" ".join(story(seed, 700)))
-    hashes = hashes_of(documents(tmp_path, max_document_characters=1000))
+    hashes = hashes_of(documents(tmp_path), 1000)
     assert len(hashes) > 5 and len(set(hashes)) == 2 and hashes == sorted(hashes, key=hashes.index)
 
 
@@ -71,8 +111,8 @@ def test_a_documents_parts_share_a_split(tmp_path):
 )
 def test_metadata_keeps_its_type(tmp_path, given, stored):
     found = [Document(str(n), f"Story {n}.", metadata={"x": v}) for n, v in enumerate(given)]
-    with census_of(found, Counter()) as census:
-        write_documents(tmp_path / "d.parquet", census)
+    with census_of(found, Account()) as kept:
+        write_documents(tmp_path / "d.parquet", kept)
     column = pq.read_table(tmp_path / "d.parquet")["x"].to_pylist()
     assert (column, list(map(type, column))) == (stored, list(map(type, stored)))
 

@@ -4,9 +4,10 @@ import json
 import textwrap
 
 import pytest
-from corpus.reading import documents
+from corpus.reading import census, documents
 
 from eventlm.errors import UserError
+from eventlm.extraction.ingest import summary
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -68,26 +69,21 @@ def test_a_corpus_that_is_mostly_not_english_is_refused(tmp_path):
         documents(tmp_path / "a.txt", GERMAN)
 
 
-@pytest.fixture
-def uneven(tmp_path):
-    (tmp_path / "articles.json").write_text(json.dumps([{"text": PARAGRAPH}] * 900))
-    (tmp_path / "novel.txt").write_text("\n\n".join([PARAGRAPH] * 300))
-    return tmp_path
-
-
-def test_long_documents_are_cut_between_paragraphs(uneven):
-    parts = documents(uneven, max_document_characters=20_000)[900:]
+def test_a_long_document_is_one_in_parts_that_are_cut_between_paragraphs(tmp_path):
+    text = "\n\n".join([PARAGRAPH] * 300)
+    kept, counts = census(documents(tmp_path / "novel.txt", text), 20_000)
+    parts = [each.document for each in kept]
     assert [part.id for part in parts] == [f"novel.txt#{n}" for n in range(1, 9)]
     assert all(len(p.text) <= 20_000 and p.text.startswith(PARAGRAPH) for p in parts)
-    assert "".join(part.text for part in parts) == (uneven / "novel.txt").read_text()
+    assert "".join(part.text for part in parts) == text
+    assert {(each.first_part, each.copy_of) for each in kept} == {(0, None)}
+    assert summary(counts, "") == "Kept 1 of 1 document, in 8 parts."
 
 
 def test_a_long_run_of_sentences_is_cut_between_them(tmp_path):
-    lines = f"{PARAGRAPH}\n" * 5
-    parts = documents(tmp_path / "a.txt", lines, format="sentences", max_document_characters=1100)
-    assert [[s.number for s in part.sentences] for part in parts] == [[0, 1], [2, 3], [4]]
+    kept, _ = census(documents(tmp_path / "a.txt", f"{PARAGRAPH}\n" * 5, format="sentences"), 1100)
+    assert [[s.number for s in each.document.sentences] for each in kept] == [[0, 1], [2, 3], [4]]
 
 
 def test_real_novels_give_no_warning(third_party):
-    parts = documents(third_party / "novels", max_document_characters=20_000)
-    assert len(parts) > 80 and len({part.whole for part in parts}) == 3
+    assert [each.drop_reason for each in documents(third_party / "novels")] == [None] * 3

@@ -184,11 +184,22 @@ def test_every_document_is_accounted_for(job, tmp_path):
         tmp_path / "mentions.parquet", tmp_path / "events.parquet", counts, EventForm()
     )
     assert list(counts) == ["documents", "words", "sentences", "events"]
-    dropped = {"duplicate": 1, "empty": 1, "malformed": 1}
-    assert counts["documents"] == {"read": 5, "kept": 2, "dropped": dropped}
-    assert counts["events"] == {"extracted": 2, "kept": 1, "dropped": {"pronoun": 1}}
+    dropped = {"empty": 1, "malformed": 1}
+    assert counts["documents"] == {"read": 5, "kept": 3, "dropped": dropped, "copies": 1}
+    assert counts["events"] == {"extracted": 3, "kept": 1, "dropped": {"copy": 1, "pronoun": 1}}
+    assert "a.jsonl:3 (empty)" in (tmp_path / "skipped.txt").read_text()
     assert "a.jsonl, line 5" in (tmp_path / "skipped.txt").read_text()
     assert pq.read_table(tmp_path / "events.parquet")["verb"].to_pylist() == ["arrested"]
+
+
+def test_identical_records_are_all_stored_and_are_parsed_once(job, tmp_path, parsed):
+    (tmp_path / "a.csv").write_text("text\n" + "Police arrested a man.\n" * 30)
+    job(engine(1), ReaderSettings(path=str(tmp_path / "a.csv")))
+    assert parsed() == 1
+    for name in ("mentions", "sentences", "documents"):
+        table = pq.read_table(tmp_path / f"{name}.parquet")
+        assert table["document_number"].to_pylist() == list(range(30))
+    assert table["copy_of"].to_pylist() == [None, *[0] * 29]
 
 
 def test_a_file_that_does_not_decode_is_found_before_any_parsing(job, tmp_path):

@@ -51,12 +51,12 @@ def extract(
     stats: Annotated[bool, typer.Option(help="Print counts by reason to standard error.")] = False,
 ) -> None:
     """Print the events of a corpus as JSON Lines."""
-    from eventlm.corpus.census import census_of
+    from eventlm.corpus.census import Account, census_of
     from eventlm.corpus.reader import read_corpus
     from eventlm.corpus.records import Malformed
     from eventlm.extraction.documents import Tally
     from eventlm.extraction.engines import engine
-    from eventlm.extraction.ingest import run_shards, statistics
+    from eventlm.extraction.ingest import run_shards, statistics, summary
     from eventlm.extraction.shards import Job, code_fingerprint, make_shards
     from eventlm.fetch.pipelines import find_pipeline
     from eventlm.prepare.filters import with_drops
@@ -71,34 +71,34 @@ def extract(
                 id_column=id_column,
                 encoding=encoding,
                 min_confidence=min_confidence,
-                max_document_characters=None,
                 on_error="skip" if skip_errors else "stop",
             )
             for path in paths
         ]
     except ValidationError as error:
         raise UserError(f"Correct these options:\n{explain(error, ReaderSettings)}") from error
-    documents: Counter[str] = Counter()
     dropped: Counter[str] = Counter()
-    tally = Tally()
+    account, tally = Account(), Tally()
 
     def on_skip(record: Malformed) -> None:
-        documents.update(("read", "malformed"))
+        account.skip(record)
         print(f"skipped {record}", file=sys.stderr)
 
     read = chain.from_iterable(read_corpus(settings, on_skip) for settings in corpora)
     job = Job(find_pipeline(parser or project_parser()), min_confidence, code_fingerprint())
-    with census_of(read, documents) as census:
+    with census_of(read, account) as census:
         opening = list(islice(shards := make_shards(census), 2))
         with engine(workers if opening[1:] else 1) as pool:  # one shard is not worth processes
             for tables in run_shards(job, chain(opening, shards), pool):
                 tally.add(tables.tally)
                 for row in _mentions(tables) if every else _events(tables, filters, dropped):
                     print(json.dumps(row))
-    counted = with_drops(statistics(documents, tally), dropped)
+    counted = with_drops(statistics(account, tally), dropped)
     if stats:
         print(json.dumps(counted, indent=2), file=sys.stderr)
-    elif not counted["events"]["kept"]:
+    elif account.dropped:
+        print(summary(counted["documents"], "--stats gives all counts."), file=sys.stderr)
+    if not stats and not counted["events"]["kept"]:
         names = ", ".join(map(str, paths))
         print(f"warning: {names} gave no events. --stats shows what was dropped.", file=sys.stderr)
 

@@ -48,6 +48,7 @@ FORMAT_OF_SUFFIX = {
     ".sgml": "gigaword",
 }
 PROSE_FORMATS = ("text", "markdown", "html", "docx", "pdf", "epub")  # a file is one text
+TABLE_FORMATS = ("json", "jsonl", "csv", "tsv", "parquet", "xlsx")
 _TEI_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)\b")
 _GIGAWORD_OPENING = re.compile(r"<DOC\s+id\s*=")
 

@@ -17,7 +17,11 @@ from eventlm.corpus.census import Kept
 from eventlm.tables import table_schema, table_writer
 
 MAX_COLUMNS, BATCH_ROWS = 200, 5000
-_OWN = [("document", pa.string()), ("document_number", pa.int64())]
+# The columns that are not metadata. `census.Kept` says what the numbers are.
+OWN_COLUMNS = {
+    "document": pa.string(),
+    **dict.fromkeys(("document_number", "first_part", "copy_of", "first_in_cluster"), pa.int64()),
+}
 # With no leading zero, since a postcode or an id is not a number.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
@@ -40,7 +44,7 @@ def write_documents(path: Path, census: Iterable[Kept]) -> None:
     kinds: dict[str, set[type]] = {}
     layouts: dict[str, set[str]] = {}  # by column: "month" or "day" first, if every date fits
     ambiguous: set[str] = set()
-    for _, _, document in census:
+    for _, document, *_ in census:
         for name, value in document.metadata.items():
             if (name in kinds or len(kinds) <= MAX_COLUMNS) and (own := _typed(value)) is not None:
                 if days := _written_dates(own):
@@ -57,19 +61,20 @@ def write_documents(path: Path, census: Iterable[Kept]) -> None:
         name: next((kind for allowed, kind in _TYPES if own <= allowed), pa.string())
         for name, own in kinds.items()
     }
-    fields = [(f"{n} (metadata)" if n in dict(_OWN) else n, kind) for n, kind in types.items()]
-    schema, rest = table_schema("documents", [*_OWN, *fields]), iter(census)
+    fields = [(f"{n} (metadata)" if n in OWN_COLUMNS else n, kind) for n, kind in types.items()]
+    schema, rest = table_schema("documents", [*OWN_COLUMNS.items(), *fields]), iter(census)
     with table_writer(path, schema) as writer:
         while batch := [
             (
                 each.id,
                 number,
+                *marks,
                 *(
                     _cell(each.metadata.get(n), kind, layouts.get(n, ()))
                     for n, kind in types.items()
                 ),
             )
-            for number, _, each in islice(rest, BATCH_ROWS)
+            for number, each, *marks, _ in islice(rest, BATCH_ROWS)
         ]:
             writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
 

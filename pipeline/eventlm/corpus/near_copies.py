@@ -1,7 +1,8 @@
 """Near-duplicate documents, by MinHash over word n-grams, here called runs (Broder 1997)."""
 
 import re
-from pathlib import Path
+from collections.abc import Iterator
+from typing import IO
 
 import numpy as np
 from rensa import RMinHash
@@ -17,15 +18,22 @@ _SIGNATURE = np.dtype([("runs", "<u4"), ("hashes", "<u4", HASHES)])
 _WORD = re.compile(r"\w+")
 
 
-def signature_of(text: str) -> bytes:
-    words = _WORD.findall(text.lower())
-    runs = set(map(" ".join, zip(*(words[n:] for n in range(RUN_WORDS)), strict=False)))
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def runs_of(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[n:] for n in range(RUN_WORDS)), strict=False)
+
+
+def signature_of(words: list[str]) -> bytes:
+    runs = set(map(" ".join, runs_of(words)))
     hashes = RMinHash(HASHES, 0)
     hashes.update(list(runs))
     return np.array((len(runs), hashes.digest()), _SIGNATURE).tobytes()
 
 
-def leaders_of(signatures: Path, wholes: np.ndarray) -> np.ndarray:
+def leaders_of(signatures: IO[bytes], wholes: np.ndarray) -> np.ndarray:
     """For each document, the index of its cluster's first. Equal `wholes` also join a cluster."""
     if not (count := len(wholes)):
         return np.empty(0, int)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from eventlm.corpus.marks import without_marks
 from eventlm.corpus.records import (
     MAX_RECORD_CHARACTERS,
     TOO_LONG,
@@ -177,9 +178,11 @@ def _documents(source: Source, parse: LineParser) -> Iterator[Record]:
 
 
 def _repaired(row: Row) -> Row:
-    fix = repaired_sentence
+    def fix(phrase: str) -> str:
+        return without_marks(repaired_sentence(phrase))
+
     triples = [Triple(fix(t[0]), fix(t[1]), fix(t[2]), *t[3:]) for t in row.triples]
-    return row._replace(sentence=fix(row.sentence), triples=triples)
+    return row._replace(sentence=repaired_sentence(row.sentence), triples=triples)
 
 
 def _reverb_row(cells: list[str], first_sentence: int) -> Row:

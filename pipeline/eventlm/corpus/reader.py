@@ -4,10 +4,9 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from eventlm.corpus.formats import PROSE_FORMATS, READERS, format_of
+from eventlm.corpus.cases import joined_by_id
+from eventlm.corpus.formats import PROSE_FORMATS, READERS, TABLE_FORMATS, format_of
 from eventlm.corpus.news_exports import articles_of
-from eventlm.corpus.normalise import text_hash
-from eventlm.corpus.parts import parts
 from eventlm.corpus.records import Document, Malformed, Record
 from eventlm.corpus.repair import repaired
 from eventlm.corpus.settings import ReaderSettings
@@ -21,17 +20,20 @@ _SKIP_ADVICE = "set corpus.on_error to skip (--skip-errors)"
 
 
 def read_corpus(
-    settings: ReaderSettings, on_skip: Callable[[Malformed], None]
+    settings: ReaderSettings, on_skip: Callable[[Malformed], None], scratch: Path | None = None
 ) -> Iterator[Document]:
-    """A malformed record stops the run or, under `on_error: skip`, goes to `on_skip`."""
+    """A malformed record stops the run or, under `on_error: skip`, goes to `on_skip`.
+
+    What is left out for another reason comes as a document with a `drop_reason`.
+    """
     survey = Survey()
     for name, path in _inputs(settings).items():
         first_skipped, has_content = None, False
-        for record in _records(name, path, settings, survey):
+        strays: list[str] = []
+        for record in _records(name, path, settings, strays.append, scratch):
             if isinstance(record, Document):
-                has_content = has_content or bool(
-                    record.text or record.sentences or record.events or record.drop_reason
-                )
+                has_content = has_content or bool(record.content or record.drop_reason)
+                record = survey.judged(record)
                 yield replace(record, id=_distinct_id(record.id, name, settings.more))
             elif settings.on_error == "skip":
                 first_skipped = first_skipped or record
@@ -40,6 +42,8 @@ def read_corpus(
                 raise UserError(f"{record}. To leave such records out, {_SKIP_ADVICE}.")
         if first_skipped and not has_content:
             raise UserError(f"Every record of {path} was skipped. The first: {first_skipped}.")
+        for label in strays:
+            yield Document(_distinct_id(label, name, settings.more), drop_reason="stray_file")
     survey.finish()
 
 
@@ -67,16 +71,20 @@ def _distinct_id(own: str, name: str | None, names: Collection[str]) -> str:
 
 
 def _records(
-    name: str | None, path: Path, settings: ReaderSettings, survey: Survey
+    name: str | None,
+    path: Path,
+    settings: ReaderSettings,
+    on_stray: Callable[[str], None],
+    scratch: Path | None,
 ) -> Iterator[Record]:
     is_empty = True
-    for source in sources(path, settings.encoding):
+    for source in sources(path, settings.encoding, on_stray):
         is_empty = False
         if isinstance(source, Malformed):
             yield source
             continue
         try:
-            yield from _file_records(source, settings, survey)
+            yield from _file_records(source, settings, scratch)
         except Unsuitable as error:
             if settings.on_error == "skip":
                 yield error.record
@@ -84,25 +92,34 @@ def _records(
                 raise
             else:
                 raise UserError(f"{error} To leave such files out, {_SKIP_ADVICE}.") from error
-        except Unreadable as error:
-            yield source.malformed(error.record.line, f"{error.record.reason} (reading ends here)")
         except DAMAGE as error:
             yield damaged(source.name, error)
     if is_empty:
         raise UserError(f"{path} holds no files. Check {_setting(name)} in params.yaml.")
 
 
-def _file_records(source: Source, settings: ReaderSettings, survey: Survey) -> Iterator[Record]:
-    name = format_of(source, settings.format)
-    for record in READERS[name](source, settings):
+def _file_records(
+    source: Source, settings: ReaderSettings, scratch: Path | None
+) -> Iterator[Record]:
+    name, folder = format_of(source, settings.format), PurePosixPath(source.label).parent
+    records = _repaired_records(name, source, settings)
+    for record in joined_by_id(records, source.name, scratch) if name in TABLE_FORMATS else records:
         if isinstance(record, Malformed):
             yield record
             continue
-        folder = PurePosixPath(source.label).parent
         metadata = {"folder": str(folder), **record.metadata} if folder.name else record.metadata
-        document = replace(record, text=repaired(record.text), metadata=metadata)
-        for article in articles_of(document) if name in PROSE_FORMATS else [document]:
-            cut = parts(article, settings.max_document_characters)
-            whole = text_hash(article.content) if cut[1:] else None
-            for part in cut:
-                yield survey.judged(replace(part, whole=whole), is_text_file=name == "text")
+        document = replace(record, metadata=metadata, is_text_file=name == "text")
+        yield from articles_of(document) if name in PROSE_FORMATS else [document]
+
+
+def _repaired_records(name: str, source: Source, settings: ReaderSettings) -> Iterator[Record]:
+    """The records of a file, as far as it can be read."""
+    try:
+        for record in READERS[name](source, settings):
+            if isinstance(record, Document):
+                record = replace(record, text=repaired(record.text))
+            yield record
+    except Unreadable as error:
+        yield source.malformed(error.record.line, f"{error.record.reason} (reading ends here)")
+    except DAMAGE as error:
+        yield damaged(source.name, error)

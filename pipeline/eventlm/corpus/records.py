@@ -39,7 +39,8 @@ class Document:
     split: str | None = None
     drop_reason: str | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    whole: int | None = None  # for a part, the hash of the text that it was cut from
+    rows: int = 1  # of a table, which share its id
+    is_text_file: bool = False  # whose line breaks may be only wrapping
 
     @property
     def content(self) -> str:

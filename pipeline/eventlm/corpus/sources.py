@@ -4,7 +4,7 @@ import os
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -18,22 +18,29 @@ from eventlm.corpus.unpacking import DAMAGE, Bomb, Expansion, check_expansion
 from eventlm.errors import UserError
 
 _TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_STRAY = re.compile(
-    r"\..*|~\$.*|.*~|__macosx|thumbs\.db|desktop\.ini|_success|.*\.dvc"
-    r"|(readme|licen[cs]e)(\.md|\.txt)?",
+# What systems and editors leave. "...And Then.txt" and ".45 Caliber.txt" are not hidden files.
+_HIDDEN = re.compile(r"\.[^.\s]\S*|\.[_~#].*|\..*\.sw[op]|__MACOSX")
+_STRAY_FILE = re.compile(
+    r"~\$.*|.*~|thumbs\.db|desktop\.ini|_success|.*\.dvc|(readme|licen[cs]e)(\.md|\.txt)?",
     re.IGNORECASE,
 )
+OnStray = Callable[[str], None]
 
 
-def sources(path: Path, encoding: str) -> Iterator[Source | Malformed]:
+def sources(
+    path: Path, encoding: str, on_stray: OnStray = lambda label: None
+) -> Iterator[Source | Malformed]:
     """Each file under `path`, in an order that does not depend on the file system."""
     if not path.exists():
         raise UserError(f"{path} does not exist. Check the path.")
     for file in _files(path):
         label = file.relative_to(path).as_posix() if path.is_dir() else file.name
         label = os.fsencode(label).decode(errors="backslashreplace")  # a name may not be UTF-8
+        if file != path and _is_stray(label):
+            on_stray(label)
+            continue
         try:
-            yield from _unpacked(file, label, encoding)
+            yield from _unpacked(file, label, encoding, on_stray)
         except DAMAGE as error:
             yield damaged(str(file), error)
 
@@ -66,21 +73,30 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
             raise Unreadable(*damaged(source.name, error)) from error
 
 
-def _files(path: Path) -> Iterator[Path]:
+def _files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     if not path.is_dir():
         yield path
-        return
-    for entry in sorted(path.iterdir()):
-        if not _STRAY.fullmatch(entry.name):
-            yield from _files(entry)
+    elif (real := path.resolve()) not in above:  # else it is a link to a folder that holds it
+        for entry in sorted(path.iterdir()):
+            yield from _files(entry, (*above, real))
 
 
-def _unpacked(file: Path, label: str, encoding: str) -> Iterator[Source | Malformed]:
+def _is_stray(label: str) -> bool:
+    path = PurePosixPath(label)
+    return bool(_STRAY_FILE.fullmatch(path.name)) or any(map(_HIDDEN.fullmatch, path.parts))
+
+
+def _unpacked(
+    file: Path, label: str, encoding: str, on_stray: OnStray
+) -> Iterator[Source | Malformed]:
     with file.open("rb") as packed:
         is_packed = is_archive(file.name) or infer_compression(file.name.lower())
         expansion = Expansion(packed) if is_packed and packed.seekable() else None
         for member, stream in _members(file.name.lower(), packed):
             inner = f"/{member}" if member else ""
+            if not stream:
+                on_stray(label + inner)
+                continue
             if is_archive(member):
                 reason = "this is inside another archive. Unpack the outer one"
                 yield Malformed(f"{file}{inner}", None, reason)
@@ -95,26 +111,31 @@ def _unpacked(file: Path, label: str, encoding: str) -> Iterator[Source | Malfor
                 )
 
 
-def _members(file_name: str, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    def is_wanted(name: str) -> bool:
-        return not any(_STRAY.fullmatch(p) for p in PurePosixPath(name).parts if p != "..")
-
+def _members(file_name: str, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes] | None]]:
+    """Each file of an archive. A stray one, or a symbolic link, has no stream."""
     if file_name.endswith(_TAR_SUFFIXES):
         with tarfile.open(fileobj=packed, errors="backslashreplace") as tar:
-            for entry in tar:
-                if entry.isfile() and is_wanted(entry.name) and (data := tar.extractfile(entry)):
-                    yield PurePosixPath(entry.name).as_posix(), data
+            for entry in (each for each in tar if not each.isdir()):
+                is_wanted = (entry.isfile() or entry.islnk()) and not _is_stray(entry.name)
+                try:
+                    data = tar.extractfile(entry) if is_wanted else None
+                except KeyError as error:  # a hard link to no member
+                    raise tarfile.ReadError(error) from error
+                yield PurePosixPath(entry.name).as_posix(), data
+            # tarfile takes a cut or spoilt header for the end, which is truly a block of zeros.
+            tar.fileobj.seek(tar.offset)
+            if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                raise tarfile.ReadError("it stops before its end, so files are missing")
     elif file_name.endswith(".zip"):
         with zipfile.ZipFile(packed) as archive:
-            for name in sorted(archive.namelist()):
-                if not name.endswith("/") and is_wanted(name):
-                    # Asked for one chunk of bzip2 or LZMA, zipfile may unpack all the rest.
-                    listed = archive.getinfo(name)
-                    check_expansion(listed.file_size, listed.compress_size)
-                    try:
-                        member = archive.open(name)
-                    except RuntimeError as error:  # encrypted, or compressed by an unknown method
-                        raise zipfile.BadZipFile(error) from error
-                    yield name, member
+            files = (each for each in archive.infolist() if not each.is_dir())
+            for listed in sorted(files, key=lambda each: each.filename):  # a name may repeat
+                # Asked for one chunk of bzip2 or LZMA, zipfile may unpack all the rest.
+                check_expansion(listed.file_size, listed.compress_size)
+                try:
+                    data = None if _is_stray(listed.filename) else archive.open(listed)
+                except RuntimeError as error:  # encrypted, or compressed by an unknown method
+                    raise zipfile.BadZipFile(error) from error
+                yield listed.filename, data
     else:
         yield "", packed

@@ -21,7 +21,7 @@ class Survey:
         self._faults: Counter[str] = Counter()
         self._documents = self._characters = self._foreign_characters = 0
 
-    def judged(self, document: Document, is_text_file: bool) -> Document:
+    def judged(self, document: Document) -> Document:
         self._documents += 1
         self._characters += document.characters
         sample = _sample(document)
@@ -29,7 +29,7 @@ class Survey:
             self._foreign_characters += document.characters
             self._note(document, "not English", f'(it looks like "{language}"), and is left out.')
             return replace(document, drop_reason="not_english")
-        if is_text_file and _is_a_list_of_lines(sample):
+        if document.is_text_file and _is_a_list_of_lines(sample):
             self._note(
                 document,
                 "made of lines with no full stops",
@@ -56,10 +56,12 @@ class Survey:
 
 
 def _sample(document: Document) -> str:
-    """From the middle, past any title page or table of contents."""
+    """From four places, since a book's title page or a quoted poem says little about it."""
     text = document.text or " ".join(sentence.text for sentence in document.sentences)
-    start = max(0, len(text) - SAMPLE_CHARACTERS) // 2
-    return text[start : start + SAMPLE_CHARACTERS]
+    if len(text) <= SAMPLE_CHARACTERS:
+        return text
+    starts = ((len(text) - SAMPLE_CHARACTERS // 4) * fifth // 5 for fifth in range(1, 5))
+    return " ".join(text[start : start + SAMPLE_CHARACTERS // 4] for start in starts)
 
 
 def _is_a_list_of_lines(text: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from eventlm.corpus.marks import spoken_paragraphs
+from eventlm.corpus.marks import spoken_paragraphs, spoken_sentences
 from eventlm.corpus.records import Document, Sentence
 from eventlm.events import Event
 from eventlm.extraction.coreference import Entities
@@ -50,8 +50,8 @@ class Passage(NamedTuple):
 def passages_of(document: Document) -> list[Passage]:
     if document.sentences:
         return [
-            Passage([(piece, True) for piece in pieces(given.text)], given=given)
-            for given in document.sentences
+            Passage([(piece, True) for piece in pieces(given.text)], speaker, given)
+            for given, speaker in spoken_sentences(document.sentences)
         ]
     return [
         Passage([(piece, False) for piece in pieces(text)], speaker)

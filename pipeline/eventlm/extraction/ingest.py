@@ -1,6 +1,6 @@
 """Sharded ingestion: a corpus in, tables of mentions and sentences out."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
@@ -9,10 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from eventlm.corpus.census import census_of
+from eventlm.corpus.census import Account, census_of
 from eventlm.corpus.metadata import write_documents
 from eventlm.corpus.reader import read_corpus
-from eventlm.corpus.records import Malformed
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
 from eventlm.extraction.documents import Tally
@@ -44,22 +43,17 @@ def ingest(
     store: ParseStore,
     folder: Path,
 ) -> dict[str, Any]:
-    """Write three tables and the list of skipped records in `folder`; return what was counted."""
+    """Write three tables and the list of what was left out in `folder`; return what was counted."""
     job = Job(parser.resolve(), settings.min_confidence, code_fingerprint())
-    documents: Counter[str] = Counter()
-    tally = Tally()
-
-    def on_skip(record: Malformed) -> None:
-        documents.update(("read", "malformed"))
-        print(record, file=listing)
-
+    account, tally = Account(lambda line: print(line, file=listing)), Tally()
+    documents = read_corpus(settings, account.skip, store.folder)
     with (
         atomic(folder / SKIPPED) as listing_path,
         listing_path.open("w", encoding="utf-8", errors="backslashreplace") as listing,
-        census_of(read_corpus(settings, on_skip), documents, store.folder) as census,
+        census_of(documents, account, settings.max_document_characters, store.folder) as census,
         _appender(folder / "mentions.parquet", MENTIONS) as add_mentions,
         _appender(folder / "sentences.parquet", SENTENCES) as add_sentences,
-        progress_bar(statistics(documents, tally)["documents"]["kept"]) as show,
+        progress_bar(len(census)) as show,
     ):
         for tables in run_shards(job, make_shards(census), engine, store):
             tally.add(tables.tally)
@@ -67,11 +61,13 @@ def ingest(
             add_sentences(tables.sentences)
             read = tally.read
             show(read["documents"], f"{read['words']:,} words, {read['mentions']:,} mentions")
-        counted = statistics(documents, tally)
+        counted = statistics(account, tally)
         if not tally.read["mentions"]:
             listing.flush()
             with listing_path.open(encoding="utf-8") as listed:
                 raise _no_events(settings, counted, listed.readline().strip())
+        if not account.dropped:  # DVC warns of an empty file
+            print("Nothing was skipped.", file=listing)
         write_documents(folder / "documents.parquet", census)
     return counted
 
@@ -120,14 +116,9 @@ def run_shards(
         ) from error
 
 
-def statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
-    dropped = {reason: count for reason, count in sorted(documents.items()) if reason != "read"}
+def statistics(account: Account, tally: Tally) -> dict[str, Any]:
     return {
-        "documents": {
-            "read": documents["read"],
-            "kept": documents["read"] - sum(dropped.values()),
-            "dropped": dropped,
-        },
+        "documents": account.counted(),
         "words": tally.read["words"],
         "sentences": tally.read["sentences"],
         "mentions": {
@@ -136,6 +127,24 @@ def statistics(documents: Counter[str], tally: Tally) -> dict[str, Any]:
             "dropped": dict(sorted(tally.dropped.items())),
         },
     }
+
+
+def summary(documents: dict[str, Any], listing: str) -> str:
+    """An `Account`'s counts in words. `listing` says where to find what was dropped."""
+    kept, further = documents["kept"], documents.get("further_parts")
+    lines = [f"Kept {kept:,} of {documents['read']:,} document{'s' * (documents['read'] != 1)}"]
+    lines[0] += f", in {kept + further:,} parts." if further else "."
+    if dropped := documents["dropped"]:
+        counts = ", ".join(f"{n:,} {reason.replace('_', ' ')}" for reason, n in dropped.items())
+        lines.append(f"Dropped: {counts}. {listing}")
+    if rows := documents.get("joined_rows"):
+        lines.append(f"Rows joined to an earlier one with the same id: {rows:,}.")
+    if copies := documents.get("copies"):
+        lines.append(
+            f"Copies of an earlier text under another id: {copies:,}. Scripts count each, and "
+            "models train on the text once."
+        )
+    return "\n".join(lines)
 
 
 def _no_events(settings: ReaderSettings, counted: dict[str, Any], skipped: str) -> UserError:

@@ -72,6 +72,7 @@ class Origin(NamedTuple):
     document_number: int = 0  # users' ids may repeat; this never does
     text_hash: int = 0  # decides the split; shared by a document's parts and near duplicates
     split: str | None = None  # set only when the corpus came already split
+    copy: bool = False  # an earlier document has the same text, and only that one is trained on
 
 
 def _fields(record: Any, prefix: str = "") -> list[tuple[str, pa.DataType]]:
@@ -90,6 +91,7 @@ MENTIONS = table_schema(
         *_DOCUMENT,
         ("text_hash", pa.uint64()),
         ("split", pa.string()),
+        ("copy", pa.bool_()),
         ("sentence", pa.int32()),
         ("position", pa.int32()),  # among the sentence's mentions
         *_fields(Mention),

@@ -69,8 +69,8 @@ def make_shards(census: Iterable[Kept]) -> Iterator[list[Entry]]:
     """Where a shard ends depends on the corpus alone, never on the number of workers."""
     shard: list[Entry] = []
     size = 0
-    for number, split_hash, document in census:
-        origin = Origin(document.id, number, split_hash, document.split)
+    for number, document, _, copy_of, _, split_hash in census:
+        origin = Origin(document.id, number, split_hash, document.split, copy_of is not None)
         shard.append(Entry(origin, passages_of(document), document.events))
         if (size := size + len(document.content)) >= SHARD_CHARACTERS:
             yield shard
@@ -88,13 +88,18 @@ def process_shard(job: Job, shard: list[Entry], stored: Entries) -> Tables:
         raise UserError("A worker has other eventlm code than this project. Install the same.")
     gc.set_threshold(GARBAGE_OBJECTS)
     tally, entries = Tally(), dict(stored)
-    read: Iterator[list[ReadSentence]] = iter(())
-    if texts := [entry.passages for entry in shard if not entry.events]:
-        read = read_documents(_parser(job.parser), texts, entries, tally, job.min_confidence)
+    read: dict[Origin, list[ReadSentence]] = {}
+    for is_copy in (False, True):  # in this order, so that a copy finds its parses in `entries`
+        if own := {
+            o: passages for o, passages, events in shard if not events and o.copy == is_copy
+        }:
+            parser, texts = _parser(job.parser), list(own.values())
+            found = read_documents(parser, texts, entries, tally, job.min_confidence)
+            read.update(zip(own, found, strict=True))
     mentions, sentences = [], []
     for origin, _, events in shard:
         tally.read["extractions"] += len(events)
-        for sentence in [as_given(events)] if events else next(read):
+        for sentence in [as_given(events)] if events else read[origin]:
             mentions += mention_rows(origin, sentence.number, sentence.mentions)
             if sentence.text is not None:
                 sentences.append((*origin[:2], sentence.number, sentence.text))

@@ -58,10 +58,14 @@ def with_drops(ingested: dict[str, Any], dropped: Counter[str]) -> dict[str, Any
 
 
 def filtered(mentions: Path, form: EventForm, dropped: Counter[str]) -> Iterator[pa.Table]:
-    """The events of a mentions table, in chunks of whole documents."""
+    """The events of a mentions table, in chunks of whole documents, and each text once."""
     columns = [name for name in MENTIONS.names if not name.endswith(_UNREAD)]
     for chunk in whole_documents(mentions, MENTIONS, CHUNK_MENTIONS, columns):
-        yield passed(judge(chunk, form), dropped)
+        if copies := int((is_copy := _true(chunk["copy"])).sum()):
+            dropped["copy"] += copies
+            chunk = chunk.filter(~is_copy)
+        if len(chunk):
+            yield passed(judge(chunk, form), dropped)
 
 
 def passed(judged: pa.Table, dropped: Counter[str]) -> pa.Table:

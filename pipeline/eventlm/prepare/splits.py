@@ -1,6 +1,7 @@
 """Which of train, dev and test each document is in."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from eventlm.extraction.mentions import MENTIONS
-from eventlm.tables import SPLITS, open_table
+from eventlm.prepare.chunks import whole_documents
+from eventlm.prepare.filters import CHUNK_MENTIONS
+from eventlm.tables import SPLITS
 
 MIN_FILL = 0.25  # a split with less of its intended size falls back on WAYS; a round figure
 WAYS = {
@@ -41,17 +44,16 @@ class Splits(NamedTuple):
 
 def splits_for(mentions: Path, dev_share: float, test_share: float) -> Splits:
     """Split by text hash or, if a split would be too small, by the first of WAYS that works."""
-    usual, table = Splits(dev_share, test_share), open_table(mentions, MENTIONS)
-    wanted = np.array([1 - dev_share - test_share, dev_share, test_share]) * table.metadata.num_rows
-    sizes = np.zeros(len(SPLITS))
-    for batch in table.iter_batches(columns=["text_hash", "split"]):
-        if batch["split"].null_count < len(batch):
+    usual, sizes = Splits(dev_share, test_share), np.zeros(len(SPLITS))
+    for rows in _originals(mentions):
+        if rows["split"].null_count < len(rows):
             return usual
-        sizes += np.bincount(usual.of(pa.Table.from_batches([batch])), minlength=len(SPLITS))
+        sizes += np.bincount(usual.of(rows), minlength=len(SPLITS))
+    wanted = np.array([1 - dev_share - test_share, dev_share, test_share]) * sizes.sum()
     for column in WAYS if (sizes < MIN_FILL * wanted).any() else ():
         counts: Counter[int] = Counter()
-        for batch in table.iter_batches(columns=[column]):
-            counts.update(batch[column].to_pylist())
+        for rows in _originals(mentions):
+            counts.update(rows[column].to_pylist())
         left = counts.most_common() if column == "text_hash" else list(counts.items())
         test, dev = _last(left, wanted[2]), _last(left, wanted[1])
         sizes = np.array([sum(size for _, size in own) for own in (left, dev, test)])
@@ -59,6 +61,12 @@ def splits_for(mentions: Path, dev_share: float, test_share: float) -> Splits:
             dev_values, test_values = (tuple(value for value, _ in own) for own in (dev, test))
             return usual._replace(column=column, held_out=(dev_values, test_values))
     return usual
+
+
+def _originals(mentions: Path) -> Iterator[pa.Table]:
+    """The mentions of all but copies, which are not trained on."""
+    for rows in whole_documents(mentions, MENTIONS, CHUNK_MENTIONS, [*WAYS, "split", "copy"]):
+        yield rows.filter(pc.invert(rows["copy"].fill_null(False)))
 
 
 def _last(left: list[tuple[int, int]], wanted: float) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from eventlm.corpus.metadata import OWN_COLUMNS
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
 from eventlm.files import atomic_folder, write_text
 from eventlm.lexicon.verbs import AUXILIARIES
@@ -164,7 +165,7 @@ def _documents(names: list[str], numbers: list[int], metadata: Path | None) -> p
     if metadata:
         known = pq.read_table(metadata)
         rows = np.searchsorted(known["document_number"].to_numpy(), np.array(numbers, np.int64))
-        for name in known.column_names[2:]:
+        for name in (each for each in known.column_names if each not in OWN_COLUMNS):
             table = table.append_column(name, known[name].take(rows))
     return table
 

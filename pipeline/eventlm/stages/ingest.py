@@ -5,10 +5,10 @@ from typing import Any
 
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.extraction.engines import engine
-from eventlm.extraction.ingest import SKIPPED, ingest
+from eventlm.extraction.ingest import SKIPPED, ingest, summary
 from eventlm.extraction.parse_store import ParseStore
 from eventlm.fetch.pipelines import find_pipeline
-from eventlm.files import write_json, write_text
+from eventlm.files import write_json
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.project.stamps import linked_folders
@@ -29,8 +29,5 @@ def ingest_into(folder: Path, corpus: ReaderSettings, params: Params) -> dict[st
     with engine(params.runtime.workers, params.runtime.scheduler) as pool:
         counted = ingest(corpus, parser, pool, store, folder)
     store.trim(params.runtime.parse_gigabytes)
-    if count := counted["documents"]["dropped"].get("malformed"):
-        print(f"Skipped {count:,} malformed records. {skipped} lists them.")
-    else:  # DVC warns of an empty file
-        write_text(skipped, "Nothing was skipped.\n")
+    print(summary(counted["documents"], f"{skipped} lists them."))
     return counted

@@ -195,9 +195,3 @@ stages:
       - data/predictions/baselines.csv
     metrics:
       - metrics/baselines.json: {cache: false}
-
-plots:
-  - HAQAE codes in use on dev:
-      x: step
-      y:
-        metrics/curves/haqae.csv: codes_in_use

@@ -236,7 +236,7 @@ evaluate:
   task_files: {}  # name: JSON Lines of context, choices and answer
   corpora: {}  # name: {path: out-of-domain corpus}
   extra_tasks: [next_event, order, hard, roles]
-  encoder: false  # also score the encoder baseline, which is downloaded from the model hub
+  encoder: true  # score the encoder baseline too
   max_items: null
   max_sequences: null
   seeds: []  # of the report's schemas; with none, typical events of the corpus

@@ -1,6 +1,5 @@
-# The pointer and the vector-code autoencoder, on 36M words of news. With `shortcut` and
-# `stand_ins`, the `haqae` here is that model, and not the papers'.
-models: [haqae, pointer]
+# The pointer and the vector-code autoencoder, on 36M words of news.
+models: [vector_codes, pointer]
 corpus:
   max_document_characters: null
   name: allsides
@@ -13,19 +12,8 @@ vocabulary:
 cloze:
   separate_sentences: false
 model:
-  haqae:
+  vector_codes:
     epochs: 0.1
-    batch_size: 32
-    hidden_size: 64
-    dropout: 0.0
-    latent_size: 10
-    latents: 30
-    codes: 256
-    restart_after: 10
-    parent_weight: 0.0
-    shortcut: true
-    stand_ins: 5000
-    freeze_embeddings: true
   pointer:
     epochs: 0.25
 evaluate:

@@ -29,5 +29,6 @@ model:
     embedding_size: 16
     hidden_size: 16
 evaluate:
+  encoder: false
   max_sequences: 50
   beam: 2

@@ -7,12 +7,12 @@ set:
   evaluate.max_sequences: 2000
   evaluate.beam: null
 grids:
-  - {model: [haqae, pointer]}
-  - {model: [haqae], model.haqae.shortcut: [false]}
-  - {model: [haqae], model.haqae.latents: [5], model.haqae.latent_size: [60]}
-  - {model: [haqae], model.haqae.stand_ins: [null]}
-  - {model: [haqae], model.haqae.freeze_embeddings: [false]}
-  - {model: [haqae], model.haqae.restart_after: [null]}
+  - {model: [vector_codes, pointer]}
+  - {model: [vector_codes], model.vector_codes.shortcut: [false]}
+  - {model: [vector_codes], model.vector_codes.latents: [5], model.vector_codes.latent_size: [60]}
+  - {model: [vector_codes], model.vector_codes.stand_ins: [null]}
+  - {model: [vector_codes], model.vector_codes.freeze_embeddings: [false]}
+  - {model: [vector_codes], model.vector_codes.restart_after: [null]}
   - {model: [pointer], model.pointer.copying: [false]}
   - {model: [pointer], model.pointer.rare_words: [false]}
   - {model: [pointer], model.pointer.contrast: [0.0]}

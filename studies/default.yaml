@@ -1,6 +1,5 @@
 about: The default models and the baselines on every task.
 set:
-  evaluate.encoder: true
   evaluate.published: [nyt_val, nyt_test, blogs, novels, cmcnc, mcnc, proscript]
 grids:
   - model: [rnnlm, haqae, pointer]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Events = str | Event | Iterable[str | Event]
 Doubt = Literal["negated", "unrealised", "alleged"]
-DecodingName = Literal["readable", "papers"]
+DecodingName = Literal["attested", "readable", "papers"]
 
 MAX_GIVEN_EVENTS = 100
 MAX_NEW_EVENTS = 50
@@ -67,16 +67,25 @@ class Model:
         sample: bool = False,
         temperature: float = 1.0,
         random_seed: int | None = None,
-        decoding: DecodingName = "readable",
+        decoding: DecodingName | None = None,
         scripts: Scripts | None = None,
     ) -> list[Event]:
         """The events that follow the seed, by beam search or by sampling.
 
-        "readable" looks for new steps that fit the seed; "papers" goes by probability alone.
-        Given `scripts`, it instead chooses among their corpus's own events, and may find fewer.
+        "attested", the default with `scripts`, chooses among their corpus's own events, and may
+        find fewer. "readable", the default without, looks for new steps that fit the seed.
+        "papers" goes by probability alone.
         """
+        decoding = decoding or ("attested" if scripts else "readable")
         if decoding not in get_args(DecodingName):
-            raise UserError(f'decoding must be "readable" or "papers", not {decoding!r}.')
+            raise UserError(f'decoding is "attested", "readable" or "papers", not {decoding!r}.')
+        if decoding == "attested" and (sample or not scripts):
+            raise UserError(
+                "The decoding `attested` needs a project's scripts, and does not sample. The "
+                "decoding `readable` needs none, and does."
+            )
+        if decoding != "attested" and scripts:
+            raise UserError(f"The decoding `{decoding}` uses no scripts. Leave one of them out.")
         _check_range("events", events, MAX_NEW_EVENTS)
         _check_range("beam", beam, MAX_BEAM)
         if not 0 < temperature < math.inf:

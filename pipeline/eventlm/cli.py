@@ -20,7 +20,7 @@ from eventlm.commands import (
     study,
 )
 from eventlm.errors import reporting_errors
-from eventlm.jobs import start_quickly
+from eventlm.jobs import share_cores, start_quickly
 from eventlm.project import paths
 from eventlm.project.create import create_project
 from eventlm.project.record import mismatch
@@ -91,6 +91,7 @@ app.add_typer(ratings.app, name="ratings")
 
 def main() -> None:
     start_quickly()
+    share_cores()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a word may be beyond the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     with reporting_errors():

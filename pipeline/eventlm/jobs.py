@@ -16,6 +16,7 @@ from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
 LOCK_WAIT_SECONDS = 10  # long enough for the processes of a killed run to notice and leave
+SPINS = 3000  # enough to bridge the gap between two of PyTorch's operations; see benchmarks.sharing
 
 
 @contextmanager
@@ -61,6 +62,17 @@ def start_quickly() -> None:
     """Collect garbage rarely, and not at exit. It took a third of the time of importing torch."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def share_cores() -> None:
+    """Make PyTorch's idle threads sleep soon. Call it before PyTorch is imported.
+
+    By default they spin for milliseconds. Beside any other busy process, that keeps the thread
+    which they are waiting for off the core.
+    """
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ["OMP_WAIT_POLICY"] = "passive"
+        os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))
 
 
 def available_cores() -> int:

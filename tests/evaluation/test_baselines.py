@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
 
+from eventlm import encoder
 from eventlm.errors import UserError
+from eventlm.evaluation import baselines
 from eventlm.evaluation.accuracy import credits, padded
 from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.matching import Matcher
 from eventlm.evaluation.questions import Choice, shares_word
 from eventlm.events import NULL, Event
+from eventlm.project.params import Params
 from eventlm.vocabulary import Vocabulary
 
 COUNTED = Vocabulary(["hit", "car"], np.array([[9, 0, 0, 0], [0, 40, 50, 0]]))
@@ -63,3 +66,13 @@ def test_the_encoder_matches_a_topic_with_no_shared_word():
     except UserError as error:
         pytest.skip(str(error))
     assert related[0] > related[1] + 0.1 and tied[0] == tied[1]
+
+
+def test_the_encoder_is_scored_by_default_and_embeds_each_text_once(monkeypatch):
+    texts = []
+    monkeypatch.setattr(encoder, "embed", lambda new: texts.extend(new) or np.ones((1, 2)))
+    a, b = (Event("v", "a", "x"),), (Event("v", "b", "x"), Event("w", "b", "y"))
+    for choices in ([Choice(a, [a, b]), Choice(b, [b, a])], [Choice((), [b, a])]):
+        scores("encoder", *choices)
+    baselines._embedded.cache_clear()
+    assert Params().evaluate.encoder and texts == ["a v x.", "b v x. b w y."]

@@ -30,7 +30,7 @@ def choices_of(items):
 
 
 def test_a_model_that_ties_every_candidate_scores_chance():
-    assert accuracies({"inc": np.zeros((100, 6))}, as_inc([])) == {"inc": 16.67}
+    assert accuracies({"inc": np.zeros((100, 6))}) == {"inc": 16.67}
     assert credits(np.array([[2, 2, 1], [2, 1, 1], [1, 2, 2]])).tolist() == [0.5, 1, 0]
 
 
@@ -97,7 +97,7 @@ def test_overlap_on_the_published_validation_set(cli, third_party):
 
 def test_a_nan_score_is_an_error(vocabulary):
     with pytest.raises(UserError, match="NaN"):
-        accuracies({"inc": np.array([[0.0, np.nan]])}, as_inc([]))
+        accuracies({"inc": np.array([[0.0, np.nan]])})
     network = new_model("rnnlm", vocabulary)
     network.gru.weight_hh_l0.data.fill_(np.nan)
     for ask in (Model(network).score, Model(network).generate):

@@ -129,3 +129,12 @@ def test_a_base_never_fetches_kernels_and_one_that_packs_wrongly_is_refused(
     monkeypatch.setattr(GPT2LMHeadModel, "forward", by_place)
     with pytest.raises(UserError, match="packs them together"):
         load_pretrained(settings, "gpt2")
+
+
+def test_attention_never_goes_to_cudnn():
+    network, allowed = network_of("llama"), []
+    network.register_forward_pre_hook(
+        lambda *_: allowed.append(torch.backends.cuda.cudnn_sdp_enabled())
+    )
+    log_likelihoods(network, made_up_requests())
+    assert allowed and not any(allowed) and torch.backends.cuda.cudnn_sdp_enabled()

@@ -30,14 +30,14 @@ def steps_choice(number):
 
 
 INC = [inc_choice(number) for number in range(ITEMS)]
-INVERSE = Questions("Inverse Narrative Cloze", "Choose what followed.", True, True, INC)
+INVERSE = Questions("Inverse Narrative Cloze", "Choose what followed.", True, INC)
 PAIRS = [Choice(prefix, candidates[:2]) for prefix, candidates in INC[:30]]
 STEPS = [steps_choice(number) for number in range(20)]
 QUESTIONS = {
     "dev": {"inc": INVERSE},
-    "test": {"inc": INVERSE, "order": Questions("True order", "", False, False, PAIRS)},
-    "steps": {FILE_TASK: Questions("Steps", "Put two steps in order.", False, True, STEPS)},
-    "mine": {FILE_TASK: Questions(HOSTILE, HOSTILE, True, True, INC[:10])},
+    "test": {"inc": INVERSE, "order": Questions("True order", "", False, PAIRS)},
+    "steps": {FILE_TASK: Questions("Steps", "Put two steps in order.", False, STEPS)},
+    "mine": {FILE_TASK: Questions(HOSTILE, HOSTILE, True, INC[:10])},
 }
 
 

@@ -2,15 +2,25 @@
 
 import pytest
 import torch
-from support import SUBWORD_MODELS, TINY, examples_of, made_up_sequences, made_up_vectors, new_model
+from support import (
+    CPU,
+    SUBWORD_MODELS,
+    TINY,
+    examples_of,
+    made_up_sequences,
+    made_up_vectors,
+    new_model,
+)
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
+from eventlm.errors import UserError
 from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.questions import Choice, Questions
 from eventlm.generation.readable import ReadableSearcher
 from eventlm.generation.search import Searcher
 from eventlm.models.registry import MODELS
+from eventlm.nn.devices import choose_device
 from eventlm.training import batches
 from eventlm.training.loop import train
 from eventlm.training.ranks import Rank
@@ -87,9 +97,40 @@ def test_training_scoring_and_generation_keep_to_the_models_device(
         assert train(
             model, examples, 2, SEQUENCES[:4], TINY.train, TINY.runtime, Rank(DEVICE), tmp_path
         )
-        asked = {"inc": Questions("", "", True, True, [Choice(seed, tuple(candidates))])}
+        asked = {"inc": Questions("", "", True, [Choice(seed, tuple(candidates))])}
         assert task_scores(model.eval(), asked)["inc_pmi"].shape == (1, 2)
         searcher = Searcher(model)
         assert len(searcher.beam_search(seed, 2, 2)[0].events) == 2
         assert len(searcher.sample(seed, 2, 1.0, 0).events) == 2
         assert len(ReadableSearcher(searcher).best(seed, 1, 2)) == 1
+
+
+@pytest.mark.parametrize(
+    ("capability", "built", "runs"),
+    [
+        ((7, 0), "sm_75 sm_80 sm_90 sm_120 compute_120", False),  # a V100 with CUDA 13
+        ((7, 0), "sm_50 sm_70 sm_90", True),
+        ((8, 9), "sm_80 sm_86 sm_90a", True),
+        ((12, 0), "sm_70 sm_90", False),
+        ((12, 0), "sm_70 compute_90", True),
+        ((9, 4), "gfx90a gfx942", True),
+    ],
+)
+def test_a_gpu_with_no_kernels_gets_a_message(monkeypatch, capability, built, runs):
+    answers = {"is_available": True, "device_count": 1, "get_device_name": "V100"}
+    answers |= {"get_device_capability": capability, "get_arch_list": built.split()}
+    for name, answer in answers.items():
+        monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
+    if runs:
+        assert choose_device("auto").type == "cuda"
+    else:
+        with pytest.raises(UserError, match="no kernels for the V100"):
+            choose_device("auto")
+
+
+def test_fp32_training_keeps_tf32_out_of_the_backward_pass_too(tmp_path):
+    examples, vocabulary = examples_of(tmp_path, SEQUENCES)
+    model, rnn, seen = new_model("rnnlm", vocabulary), torch.backends.cudnn.rnn, []
+    model.gru.weight_hh_l0.register_hook(lambda _: seen.append(rnn.fp32_precision))
+    train(model, examples, 1, SEQUENCES[:4], TINY.train, TINY.runtime, Rank(CPU), tmp_path)
+    assert seen == ["ieee"] and rnn.fp32_precision == "tf32"

@@ -62,7 +62,7 @@ def evaluate(
         "unreadable": sum(not choice.is_readable for choice in choices),
         "chance": round(fmean(100 / len(choice.candidates) for choice in choices), 2),
     }
-    _print(figures | accuracies(system.score(tasks), tasks), as_json)
+    _print(figures | accuracies(system.score(tasks)), as_json)
 
 
 def inc(
@@ -79,7 +79,7 @@ def inc(
     items = read_items(file)
     tasks = {"inc": TASKS["inc"].asking(inverse_cloze(items))}
     scores = _system(model, device).score(tasks)
-    _print({"items": len(items), **accuracies(scores, tasks)}, as_json)
+    _print({"items": len(items), **accuracies(scores)}, as_json)
 
 
 def _system(name: str, device: str) -> _System:

@@ -12,7 +12,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]
 Beam = Annotated[int, typer.Option(help="Beam width.")]
 Decoding = Annotated[
-    DecodingName,
-    typer.Option(help="readable: new steps that fit the seed. papers: by probability alone."),
+    DecodingName | None,
+    typer.Option(
+        help="attested: among the corpus's own events, the default for a project's model. "
+        "readable: any new steps that fit the seed. papers: by probability alone."
+    ),
 ]
 EventCount = Annotated[int, typer.Option("--events", help="How many events to generate.")]

@@ -5,12 +5,12 @@ import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from eventlm.api import Model, load
-from eventlm.commands.options import AsJson, Beam, Device, EventCount, ModelFolder
+from eventlm.commands.options import AsJson, Beam, Decoding, Device, EventCount, ModelFolder
 from eventlm.errors import UserError
 from eventlm.events import Event, token_count
 from eventlm.project import paths
@@ -39,23 +39,15 @@ def generate(
     random_seed: Annotated[
         int | None, typer.Option(min=0, max=2**32, help="Makes sampling repeat.")
     ] = None,
-    decoding: Annotated[
-        Literal["attested", "readable", "papers"] | None,
-        typer.Option(
-            help="attested: among the corpus's own events, the default for a project's model. "
-            "readable: any new steps that fit the seed. papers: by probability alone."
-        ),
-    ] = None,
+    decoding: Decoding = None,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
     """Continue a seed of one or more events into a schema."""
     loaded = load(model, device=device)
     seeds = given_sequences(loaded, seed, file)
-    corpus = _corpus_behind(model)
-    if decoding == "attested" and (sample or not corpus):
-        raise UserError("--decoding attested needs a project's scripts, and does not --sample.")
-    is_attested = decoding == "attested" if decoding else _is_projects(model) and not sample
+    scripts = attesting_scripts(model, decoding, sample)
+    corpus = scripts or _corpus_behind(model)
     for number, each in enumerate(seeds):
         schema = loaded.generate(
             each,
@@ -64,8 +56,8 @@ def generate(
             sample=sample,
             temperature=temperature,
             random_seed=None if random_seed is None else random_seed + number,
-            decoding="papers" if decoding == "papers" else "readable",
-            scripts=corpus if is_attested else None,
+            decoding=decoding,
+            scripts=scripts,
         )
         if len(schema) < events:
             print(
@@ -148,6 +140,12 @@ def given_sequences(
 
 def phrases(events: Iterable[Event]) -> str:
     return ", ".join(map(str, events))
+
+
+def attesting_scripts(model: Path, decoding: str | None, sample: bool = False) -> "Scripts | None":
+    """What `Model.generate` takes as `scripts`. By default, a project's own model has them."""
+    is_attested = decoding == "attested" if decoding else _is_projects(model) and not sample
+    return _corpus_behind(model) if is_attested else None
 
 
 def _corpus_behind(model: Path) -> "Scripts | None":

@@ -1,5 +1,6 @@
 """`eventlm ratings export` and `eventlm ratings total`."""
 
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from eventlm.api import load
 from eventlm.commands.options import Beam, Decoding, Device
+from eventlm.commands.query import attesting_scripts
 from eventlm.errors import UserError
 from eventlm.project.outputs import guard_output
 
@@ -22,7 +24,7 @@ def export(
         Path | None, typer.Option(help="Your own seeds: a topic and two branches a line.")
     ] = None,
     beam: Beam = 5,
-    decoding: Decoding = "readable",
+    decoding: Decoding = None,
     random_seed: Annotated[int, typer.Option(help="Decides the sheet's order.")] = 0,
     device: Device = "auto",
 ) -> None:
@@ -35,12 +37,10 @@ def export(
         raise UserError(f"{out} already holds a study, whose ratings need that key. Name another.")
     seeds, schemas = seed_pairs(pairs), {}
     for folder in models:
-        model = load(folder, device=device)
+        model, scripts = load(folder, device=device), attesting_scripts(folder, decoding)
+        generate = partial(model.generate, beam=beam, decoding=decoding, scripts=scripts)
         schemas[str(folder)] = [
-            [
-                model.generate([topic, branch], SCHEMA_EVENTS, beam=beam, decoding=decoding)
-                for branch in branches
-            ]
+            [generate([topic, branch], SCHEMA_EVENTS) for branch in branches]
             for topic, branches in seeds
         ]
     export_study(seeds, schemas, out, random_seed)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from eventlm.errors import NAN_SCORE, UserError
-from eventlm.evaluation.questions import Choice, Questions
+from eventlm.evaluation.questions import Choice
 
 TIE_TOLERANCE = 1e-4  # equal candidates can differ by this much through rounding in a batch
 
@@ -40,7 +40,6 @@ def task_of(rule: str) -> str:
     return rule.removesuffix("_pmi")
 
 
-def accuracies(scores: Scores, tasks: Mapping[str, Questions]) -> dict[str, float]:
-    """The percentages of the rules that go in metrics."""
-    shown = (rule for rule in scores if tasks[task_of(rule)].in_metrics)
-    return {rule: round(100 * float(credits(scores[rule]).mean()), 2) for rule in shown}
+def accuracies(scores: Scores) -> dict[str, float]:
+    """In percent, by scoring rule."""
+    return {rule: round(100 * float(credits(each).mean()), 2) for rule, each in scores.items()}

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise, starmap
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from eventlm.evaluation import encoder
+from eventlm import encoder
 from eventlm.evaluation.accuracy import Rows
 from eventlm.evaluation.matching import Matcher
 from eventlm.evaluation.questions import Choice, Events, words_of
@@ -54,6 +55,19 @@ def _blind(matcher: Matcher, choices: Sequence[Choice]) -> Iterator[list[float]]
         yield [scores[events] for events in candidates]
 
 
+def _encoder(_: None, choices: Sequence[Choice]) -> Iterator[np.ndarray]:
+    """With no context, all candidates tie."""
+    for prefix, candidates in choices:
+        vectors = np.stack(list(map(_embedded, candidates)))
+        yield vectors @ _embedded(prefix) if prefix else np.zeros(len(candidates))
+
+
+@cache  # tasks share most of their candidates
+def _embedded(events: Events) -> np.ndarray:
+    """Events are written as "police arrested man. man denied charges."."""
+    return encoder.embed([" ".join(f"{event}." for event in events)])[0]
+
+
 BASELINES = {
     "overlap": Baseline(
         "Counts the context's subjects and objects that are among a candidate's.",
@@ -81,8 +95,8 @@ BASELINES = {
     ),
     "encoder": Baseline(
         "The cosine between the context and a candidate under the sentence encoder "
-        f"{encoder.NAME}, at revision {encoder.REVISION[:7]}. It matches topics as well as words.",
+        "all-MiniLM-L6-v2. It matches topics as well as words.",
         "nothing",
-        lambda _, choices: encoder.cosines(choices),
+        _encoder,
     ),
 }

@@ -47,7 +47,6 @@ class Questions:
     title: str
     about: str
     pmi: bool
-    in_metrics: bool
     choices: list[Choice]
 
 
@@ -91,7 +90,7 @@ def read_questions(path: Path) -> dict[str, Questions]:
 
     table = open_table(path, QUESTIONS).read()
     described = json.loads(table.schema.metadata[_TASKS_KEY])
-    tasks = {task: Questions(**fields) for task, fields in described.items()}
+    tasks = {task: Questions(d["title"], d["about"], d["pmi"], []) for task, d in described.items()}
     for row in table.to_pylist():
         choice = Choice(events(row["prefix"]), list(map(events, row["candidates"])))
         tasks[row["task"]].choices.append(choice)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from eventlm.evaluation.schemas import SeedPair
+from eventlm.evaluation.schemas import SeedPair, schema_text
 from eventlm.evaluation.sheets import CRITERIA, Question, write_sheet
 from eventlm.events import Event
 from eventlm.files import fingerprint, write_json
@@ -34,7 +34,7 @@ def export_study(
 
 def _questions(model: str, pair: SeedPair, schemas: Schemas) -> Iterator[Question]:
     seeds = [f"{pair.topic}, {branch}" for branch in pair.branches]
-    texts = [", ".join(map(str, events)) for events in schemas]
+    texts = list(map(schema_text, schemas))
     for seed, events, text in zip(seeds, schemas, texts, strict=True):
         for event in events:
             for criterion in ("Sense", "Rel", "Coh"):
@@ -63,10 +63,10 @@ def total_ratings(
     differs = table["first"] != table["second"]
     settled = pd.Series(third, dtype=float).reindex(table.index).where(differs)
     table["rating"] = settled.fillna((table["first"] + table["second"]) / 2)
-    scores = table.pivot_table("rating", "model", "criterion")[list(CRITERIA)]
+    scores = table.pivot_table("rating", "model", "criterion").reindex(columns=list(CRITERIA))
     scores[[name for name, criterion in CRITERIA.items() if criterion.highest == 1]] *= 100
     agreement = (
-        table.groupby("criterion")[["first", "second"]].apply(_agreement).loc[list(CRITERIA)]
+        table.groupby("criterion")[["first", "second"]].apply(_agreement).reindex(list(CRITERIA))
     )
     unsettled = {item: key[item] for item in table.index[differs & settled.isna()]}
     return Totals(scores.round(2), agreement.round(2), unsettled)

@@ -74,6 +74,10 @@ def example_schemas(
     return examples
 
 
+def schema_text(events: Sequence[Event]) -> str:
+    return ", ".join(map(str, events)) or "nothing fits"
+
+
 def overlap(one: list[Event], other: list[Event]) -> float:
     """The percentage of one schema's events that the other has too."""
     return 100 * len(set(one) & set(other)) / len(one)

@@ -27,8 +27,8 @@ class EvaluateSettings(Settings):
     keys of `corpus`, except those of a download."""
     extra_tasks: list[Text] = Field(default=["next_event", "order", "hard", "roles"])
     """Tasks to score beside Inverse Narrative Cloze. Each takes time."""
-    encoder: bool = False
-    """Also score the `encoder` baseline, which needs the model hub."""
+    encoder: bool = True
+    """Score the `encoder` baseline, the strongest and the slowest."""
     max_items: PositiveInt | None = None
     """Score only so many items of each set."""
     max_sequences: PositiveInt | None = None

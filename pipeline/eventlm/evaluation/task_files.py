@@ -89,7 +89,7 @@ def read_task_file(path: Path, form: EventForm, parser: str, limit: int | None =
 
 def file_questions(title: str, about: str, choices: list[Choice]) -> Questions:
     has_context = any(choice.prefix for choice in choices)
-    return Questions(title, about, pmi=has_context, in_metrics=True, choices=choices)
+    return Questions(title, about, pmi=has_context, choices=choices)
 
 
 def _items(path: Path) -> Iterator[tuple[int, TaskItem]]:

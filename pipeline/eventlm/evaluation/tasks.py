@@ -23,7 +23,6 @@ Vectors = Mapping[str, np.ndarray]
 class Task(Definition):
     title: str
     pmi: bool
-    in_metrics: bool
 
     @property
     def takes_vectors(self) -> bool:
@@ -31,29 +30,24 @@ class Task(Definition):
         return argument is not None and argument.kind is not argument.KEYWORD_ONLY
 
     def asking(self, choices: list[Choice]) -> Questions:
-        return Questions(self.title, self.about, self.pmi, self.in_metrics, choices)
+        return Questions(self.title, self.about, self.pmi, choices)
 
 
 TASKS = Registry[Task]("task")
 
 
-def task(
-    name: str, *, title: str | None = None, pmi: bool = True, in_metrics: bool = True
-) -> Callable[[F], F]:
+def task(name: str, *, title: str | None = None, pmi: bool = True) -> Callable[[F], F]:
     """Register `function(items)` or `function(items, vectors)`, which gives Choices.
 
     title: its heading in the report, which takes its definition from the docstring.
     pmi: whether models are scored under PMI too, as NAME_pmi.
-    in_metrics: whether `dvc metrics` shows it. The report always does.
     """
     TASKS.check_name(name)
     if name == FILE_TASK or name.endswith(("_pmi", "perplexity", "oov_rate")):
         raise UserError(f'"{name}" would be taken for another metric. Choose another name.')
 
     def register(function: F) -> F:
-        TASKS.add(
-            Task(name, function, settings_of(function, "items"), title or name, pmi, in_metrics)
-        )
+        TASKS.add(Task(name, function, settings_of(function, "items"), title or name, pmi))
         return function
 
     return register
@@ -79,7 +73,7 @@ def inverse_cloze(items: Sequence[ClozeItem]) -> list[Choice]:
     return [Choice((seed,), candidates) for seed, candidates in items]
 
 
-@task("next_event", title="Next event", in_metrics=False)
+@task("next_event", title="Next event")
 def next_event(items: Sequence[ClozeItem]) -> list[Choice]:
     """Given five events, choose the sixth, against five events from other documents."""
     return [
@@ -89,7 +83,7 @@ def next_event(items: Sequence[ClozeItem]) -> list[Choice]:
 
 
 # Both candidates of `order` and of `roles` have the same words, so PMI has nothing to correct.
-@task("order", title="True order against a shuffle", pmi=False, in_metrics=False)
+@task("order", title="True order against a shuffle", pmi=False)
 def order(items: Sequence[ClozeItem]) -> list[Choice]:
     """Given one event, choose the next five in the text's order, against a shuffle of them."""
     return [Choice((seed,), [gold, _shuffled(gold)]) for seed, (gold, *_) in items]

@@ -6,6 +6,7 @@ import platform
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 
@@ -16,7 +17,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 def choose_device(name: str) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        name = "cuda" if torch.cuda.is_available() else "cpu"
     if not re.fullmatch(r"cpu|cuda(:(0|[1-9]\d?))?", name):
         raise UserError(f'"{name}" is not a device. Use auto, cpu, cuda or cuda:N.')
     device = torch.device(name)
@@ -25,7 +26,35 @@ def choose_device(name: str) -> torch.device:
             f"The device is {name}, but PyTorch sees {torch.cuda.device_count()} GPUs. "
             "Set runtime.device (--device) to auto or cpu."
         )
+    if device.type == "cuda":
+        _check_kernels(device)
     return device
+
+
+def _check_kernels(device: torch.device) -> None:
+    """A kernel runs on GPUs of its own generation, and PTX ("compute_") on later ones too."""
+    major, minor = torch.cuda.get_device_capability(device)
+    built = re.findall(r"(sm|compute)_(\d+)(\d)", " ".join(torch.cuda.get_arch_list()))
+    if built and not any(
+        (int(first), int(last)) <= (major, minor) and (kind == "compute" or int(first) == major)
+        for kind, first, last in built
+    ):
+        raise UserError(
+            f"This build of PyTorch has no kernels for the {torch.cuda.get_device_name(device)} "
+            f"(sm_{major}{minor}). Install one for another version of CUDA (a V100 needs 12.6), or "
+            "set runtime.device (--device) to cpu."
+        )
+
+
+@contextmanager
+def without_tf32() -> Iterator[None]:
+    """By default cuDNN's recurrent layers keep three digits of fp32's seven."""
+    rnn: Any = torch.backends.cudnn.rnn
+    before, rnn.fp32_precision = rnn.fp32_precision, "ieee"
+    try:
+        yield
+    finally:
+        rnn.fp32_precision = before
 
 
 def has_bf16(device: torch.device) -> bool:

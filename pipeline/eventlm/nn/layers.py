@@ -1,14 +1,12 @@
 """PyTorch's GRU and dropout, with the same mathematics and faster CPU paths."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from eventlm.nn.devices import without_tf32
 from eventlm.nn.kernels.gru import run_gru
 from eventlm.nn.kernels.products import is_cpu_fp32
 from eventlm.nn.noise import drawn_for
@@ -31,23 +29,12 @@ class Gru(nn.GRU):
             # Autocast gives cuDNN's GRU fp16 even when asked for bf16, and small gradients vanish.
             with torch.autocast("cuda", enabled=False):
                 return super().forward(inputs.float(), None if start is None else start.float())
-        if inputs.is_cuda and not self.training:
-            with _without_tf32():
+        if inputs.is_cuda:
+            with without_tf32():
                 return super().forward(inputs, start)
         if is_cpu_fp32(inputs):
             return run_gru(self, inputs, start)
         return super().forward(inputs, start)
-
-
-@contextmanager
-def _without_tf32() -> Iterator[None]:
-    """cuDNN's default keeps three digits, so a score would depend on its batch and break ties."""
-    rnn: Any = torch.backends.cudnn.rnn
-    before, rnn.fp32_precision = rnn.fp32_precision, "ieee"
-    try:
-        yield
-    finally:
-        rnn.fp32_precision = before
 
 
 class Dropout(nn.Dropout):

@@ -10,12 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from eventlm.errors import UserError
 
 # A longer row makes matrix products more efficient, but its attention costs quadratically more.
 CPU_ROW_TOKENS, GPU_ROW_TOKENS = 288, 2048
 _ROOT = -1
+# All but cuDNN's, which builds a plan for each new length. Packed rows have hundreds of lengths.
+ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 Subwords = tuple[int, ...]
 
@@ -111,8 +114,11 @@ def _scored(network: Any, trees: Sequence[_Tree], is_packed: bool) -> tuple[Tens
     ]
     layout = trees[0].layout(device) if is_packed else {}
     # Compute logits only where they are scored. A hook keeps any scaling that the model applies.
-    with network.get_output_embeddings().register_forward_pre_hook(
-        lambda _, inputs: inputs[0].flatten(0, 1)[None, wanted]
+    with (
+        sdpa_kernel(ATTENTION_KERNELS),
+        network.get_output_embeddings().register_forward_pre_hook(
+            lambda _, inputs: inputs[0].flatten(0, 1)[None, wanted]
+        ),
     ):
         logits = network(torch.tensor(padded, device=device), use_cache=False, **layout).logits[0]
     log_probs = logits.log_softmax(dim=1, dtype=torch.float32)

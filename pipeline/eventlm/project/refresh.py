@@ -76,7 +76,10 @@ def _pipeline(theirs: dict[str, Any]) -> str:
         else:
             stages[name] = stage
     for key, value in theirs.items():
-        if key in ("vars", "plots"):
+        if key == "plots":  # ours of release 0.3 failed in a project with no HAQAE
+            if own := [entry for entry in value if "HAQAE codes in use on dev" not in entry]:
+                ours[key] = own
+        elif key == "vars":
             ours[key] += [entry for entry in value if entry not in ours[key]]
         elif key not in ours:
             ours[key] = value

@@ -21,7 +21,7 @@ def run(params: Params) -> None:
     for set_name in paths.set_names():
         asked = read_questions(paths.questions(set_name))
         scores = baseline_scores(names, asked)
-        figures = {name: accuracies(each, asked) for name, each in scores.items()}
+        figures = {name: accuracies(each) for name, each in scores.items()}
         tables[set_name] = set_table(set_name, asked, scores, figures)
     metrics = gather_sets(tables, paths.predictions("baselines"), paths.details("baselines"))
     write_json(paths.METRICS / "baselines.json", metrics)

@@ -71,7 +71,7 @@ def _score(params: Params, model: EventModel, name: str, set_name: str, origin: 
         if model.family == "autoencoder":
             figures["reconstruction_perplexity"] = round(found.reconstruction, 2)
         figures["oov_rate"] = round(found.oov_rate, 2)
-    figures |= accuracies(scores, tasks)
+    figures |= accuracies(scores)
     print(f"{name} {set_name}:", ", ".join(f"{key} {value}" for key, value in figures.items()))
     scored = set_table(set_name, tasks, {name: scores}, {name: figures}, origin)
     write_table(paths.scores(name, set_name), scored)

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from eventlm.errors import UserError, reporting_errors
-from eventlm.jobs import exit_with_parent, start_quickly
+from eventlm.jobs import exit_with_parent, share_cores, start_quickly
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
 from eventlm.project.record import mismatch
@@ -19,6 +19,7 @@ from eventlm.stages.check import STAGES, stage_named
 def main(arguments: list[str], parent: int) -> None:
     usual = gc.get_threshold()
     start_quickly()
+    share_cores()
     is_under_dvc, is_a_rank = "DVC_STAGE" in os.environ, "TORCHELASTIC_RUN_ID" in os.environ
     if is_under_dvc or is_a_rank:
         exit_with_parent(parent)

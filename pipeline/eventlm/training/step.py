@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from eventlm.models.base.event_model import EventModel
+from eventlm.nn.devices import without_tf32
 from eventlm.nn.noise import part_of_batch
 from eventlm.training.batches import Examples
 from eventlm.training.ranks import Rank
@@ -56,7 +57,8 @@ class Stepper:
     def __call__(self, step: int, rows: np.ndarray, learning_rate: float) -> Tensor:
         """Train on these examples; return this rank's share of their NLL and of their loss."""
         self.model.train()
-        totals = self.accumulate_gradients(step, rows)
+        with without_tf32() if self.settings.precision == "fp32" else nullcontext():
+            totals = self.accumulate_gradients(step, rows)
         self._clip_gradients()
         self.optimizer.param_groups[0]["lr"] = learning_rate
         self.optimizer.step()

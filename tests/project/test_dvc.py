@@ -25,6 +25,7 @@ def status(project):
 
 def test_the_metric_keys(reproduced):
     keys = {"perplexity", "oov_rate", "inc", "inc_pmi", "roles"}  # too few items for `hard`
+    keys |= {"next_event", "next_event_pmi", "order"}
     for split in ("dev", "test"):
         assert set(metrics(reproduced, "rnnlm")[split]) == keys
         assert set(metrics(reproduced, "haqae")[split]) == {*keys, "reconstruction_perplexity"}
@@ -51,10 +52,11 @@ def test_a_second_run_and_a_runtime_setting_rerun_nothing(project):
     assert reran(project, "repro") == set()
 
 
-def test_curves_and_code_usage_are_plotted(project):
-    dvc(project, "plots", "show")
-    page = (project / "dvc_plots" / "index.html").read_text()
-    assert "metrics/curves/rnnlm.csv" in page and "codes in use" in page
+def test_curves_are_plotted_whichever_models_there_are(project):
+    set_params(project, {"models": ["rnnlm"]})
+    (project / "metrics" / "curves" / "haqae.csv").unlink()
+    assert "failed to load" not in dvc(project, "plots", "diff").stderr
+    assert "metrics/curves/rnnlm.csv" in (project / "dvc_plots" / "index.html").read_text()
 
 
 def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project):
@@ -72,7 +74,7 @@ def test_a_perturbation_reruns_training_on_and_leaves_dev_and_test_alone(project
     assert stages == {"perturb", *stages_of("rnnlm", "haqae")}
     assert [path.read_bytes() for path in held_out] == before
     table = dvc(project, "metrics", "diff").stdout
-    assert "dev.perplexity" in table and len(table.splitlines()) < 30
+    assert "dev.perplexity" in table and len(table.splitlines()) < 45
 
 
 def test_going_back_to_earlier_settings_takes_every_costly_stage_from_the_cache(project):

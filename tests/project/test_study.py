@@ -108,7 +108,9 @@ def test_an_ablations_cells_are_named_by_what_they_change():
     large = read_yaml(ROOT / "presets" / "large.yaml")
     cells = cells_of(load_study(ROOT / "studies" / "ablation.yaml"), large, {})
     labels = {label(cell.model, cell.varied) for cell in cells}
-    assert len(labels) == 11 and {"haqae", "pointer", "haqae, shortcut False"} <= labels
+    assert (
+        len(labels) == 11 and {"vector_codes", "pointer", "vector_codes, shortcut False"} <= labels
+    )
 
 
 @pytest.mark.parametrize(("name", "patience"), [("perturbations", None), ("weber", 2)])

@@ -11,17 +11,21 @@ import shlex
 import sys
 import warnings
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from copy import deepcopy
+from functools import lru_cache
 from subprocess import CompletedProcess
 from unittest import mock
 
 from dvc.cli import main
 from dvc.stage import run as stage_runner
 from dvc.stage.exceptions import StageCmdFailedError
+from dvc.utils import serialize
+from dvc.utils.serialize import _yaml
 from support import forget_plugins
 
 from eventlm.stages import launcher
 
-_in_a_shell = stage_runner._run
+_in_a_shell, _dvcs_parser = stage_runner._run, _yaml.parse_yaml
 
 
 def dvc(folder, *arguments, fails=False, **environment):
@@ -31,6 +35,8 @@ def dvc(folder, *arguments, fails=False, **environment):
         chdir(folder),
         mock.patch.dict(os.environ, environment),
         mock.patch.object(stage_runner, "_run", _run_stage),
+        mock.patch.object(_yaml, "parse_yaml", _parse_yaml),
+        mock.patch.object(serialize, "parse_yaml", _parse_yaml),
         _printing_to(out, err),
     ):
         status = main(list(map(str, arguments)))
@@ -63,6 +69,18 @@ def _run_stage(executable, command, **options):
             raise _Crash from error
         finally:
             forget_plugins()
+
+
+def _parse_yaml(text, path, typ="safe"):
+    """DVC parses the same three files again for every stage, which is most of its time."""
+    if typ != "safe" and not str(path).endswith("dvc.lock"):  # it has comments to keep
+        return _dvcs_parser(text, path, typ)
+    return deepcopy(_parsed(text))
+
+
+@lru_cache(64)
+def _parsed(text):
+    return _dvcs_parser(text, "a YAML file")
 
 
 class _Crash(BaseException):

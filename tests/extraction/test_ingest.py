@@ -1,10 +1,11 @@
 import json
+import re
 import sqlite3
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pyarrow.parquet as pq
 import pytest
@@ -77,7 +78,7 @@ def stored_parses(folder):
     if not (folder / FILE).exists() or not (folder / FILE).stat().st_size:
         return 0
     with sqlite3.connect(folder / FILE, 60) as database:
-        return database.execute("SELECT count(*) FROM parses").fetchone()[0]
+        return database.execute("SELECT count(*) FROM results").fetchone()[0]
 
 
 @pytest.mark.slow
@@ -109,12 +110,12 @@ def test_only_new_text_is_parsed(three, tmp_path, parsed):
 
 
 @pytest.mark.parametrize(
-    "entry", ["x'00'", "NULL", "substr(entry, 1, 30)", "(SELECT max(entry) FROM parses)", "7"]
+    "entry", ["x'00'", "NULL", "substr(entry, 1, 30)", "(SELECT max(entry) FROM results)", "7"]
 )
 def test_a_damaged_entry_is_parsed_again(three, tmp_path, parsed, entry):
     first = three()
     with sqlite3.connect(tmp_path / FILE) as database:
-        database.execute(f"UPDATE parses SET entry = {entry}")
+        database.execute(f"UPDATE results SET entry = {entry}")
     assert three() == first
     parsed()
     assert (three(), parsed()) == (first, 0)
@@ -135,6 +136,42 @@ def test_the_store_is_trimmed_from_its_oldest(tmp_path, parser):
     assert 5e5 < (tmp_path / FILE).stat().st_size <= 1e6
     kept = list(store.get(keys))
     assert kept == keys[-len(kept) :]
+
+
+def test_a_text_that_leaves_its_corpus_leaves_the_store(tmp_path, parser):
+    def run(corpus, *keys):
+        store = ParseStore(tmp_path, parser, corpus)
+        store.add({key: b"secret " + key for key in keys if not store.get([key])})
+        store.trim(gigabytes=1)
+
+    run("news", b"kept", b"removed")
+    run("blogs", b"other")
+    run("news", b"kept")
+    found = ParseStore(tmp_path, parser).get([b"kept", b"removed", b"other"])
+    assert found == {b"kept": b"secret kept", b"other": b"secret other"}
+    assert not re.search(b"secret|kept", (tmp_path / FILE).read_bytes())
+
+
+def test_the_plain_parses_of_an_earlier_release_are_erased(three, tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE)) as database:
+        database.executescript("CREATE TABLE parses (entry); INSERT INTO parses VALUES ('secret')")
+    three()
+    assert b"secret" not in (tmp_path / FILE).read_bytes()
+
+
+@pytest.mark.parametrize("fault", ["locked", "unable to open"])
+def test_a_run_goes_on_without_a_store_that_it_cannot_use(three, tmp_path, monkeypatch, fault):
+    first = three()
+    monkeypatch.setattr("eventlm.extraction.result_store.WAIT_SECONDS", 0)
+    with closing(sqlite3.connect(tmp_path / FILE)) as other:
+        if fault == "locked":
+            other.execute("BEGIN EXCLUSIVE")
+        else:
+            (tmp_path / FILE).unlink()
+            (tmp_path / FILE).mkdir()
+        with pytest.warns(match=f"Going on without .*{fault}") as caught:
+            assert three() == first
+    assert len(caught) == 1
 
 
 def test_another_parser_does_not_share_parses(tmp_path, parser):

@@ -41,6 +41,19 @@ def test_a_preset_keeps_comments_runtime_and_the_users_corpus(cli, params):
     assert "# My note." in params.read_text() and "# or chain" in params.read_text()
 
 
+@pytest.mark.parametrize("count", [5, 2])  # 2 is the tiny preset's too
+def test_a_value_that_a_preset_replaced_returns_when_it_is_undone(cli, params, count):
+    set_params(params.parent, {"vocabulary.min_count": count, "model.haqae.codes": 7})
+    for name in ("tiny", "tiny", "paper", "tiny"):
+        cli("preset", name)
+    assert load_params(params).vocabulary.min_count == 2
+    set_params(params.parent, {"model.haqae.codes": 9})
+    cli("preset", "default")
+    after = load_params(params)
+    assert (after.vocabulary.min_count, after.settings_of("haqae").codes) == (count, 9)
+    assert "In place of" not in params.read_text()
+
+
 def test_a_bad_preset_changes_nothing(cli, params):
     before = params.read_text()
     (params.parent / "presets" / "mine.yaml").write_text("model: {rnnlm: {epoch: 1}}")

@@ -1,4 +1,4 @@
-"""What commit 1406eb4 stored still opens, and gives what it gave. record.py wrote the files."""
+"""What commit 1406eb4 stored still opens, and gives what it gave."""
 
 import json
 import shutil

@@ -13,9 +13,9 @@ from eventlm.corpus.records import Document, Sentence
 from eventlm.events import Event
 from eventlm.extraction.coreference import Entities
 from eventlm.extraction.mentions import Mention, Participant
-from eventlm.extraction.parse_store import Entries
 from eventlm.extraction.parsing import Parser, parse, pieces
 from eventlm.extraction.phrases import reduce_triples
+from eventlm.extraction.result_store import Entries
 from eventlm.extraction.sentence import mentions_in
 from eventlm.extraction.tree import joined
 from eventlm.extraction.voices import Voices

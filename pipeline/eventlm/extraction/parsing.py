@@ -10,8 +10,9 @@ from typing import NamedTuple
 from eventlm.corpus.records import MAX_SENTENCE_CHARACTERS
 from eventlm.extraction.headlines import is_headline, parse_headline
 from eventlm.extraction.imperatives import as_imperative
-from eventlm.extraction.parse_store import Entries, key_of, packed, unpacked
+from eventlm.extraction.parse_store import key_of, packed, unpacked
 from eventlm.extraction.parser import Parse, Pipeline
+from eventlm.extraction.result_store import Entries
 from eventlm.extraction.tree import ParsedSentence, Reparse, Word, sentence_of, words_of
 from eventlm.lexicon.wordnet import Lexicon
 
@@ -45,14 +46,14 @@ def parse(
 ) -> Iterator[list[ParsedSentence]]:
     """The sentences of each (text, is one sentence) pair. New parses are added to `entries`."""
     keys = [key_of(*text) for text in texts]
-    stored = [unpacked(key, entries.get(key, b"")) for key in keys]
+    stored = [unpacked(entries.get(key)) for key in keys]
     fresh = parser.pipeline.parse([t for t, own in zip(texts, stored, strict=True) if not own])
     for (text, _), key, known in zip(texts, keys, stored, strict=True):
         parses = dict(known) or {_AS_WRITTEN: next(fresh)}
         again = partial(_reparse, parser.pipeline, parses)
         sentences = _sentences(text, parses[_AS_WRITTEN], again, parser.lexicon)
         if len(parses) > len(known):
-            entries[key] = packed(key, parses)
+            entries[key] = packed(parses)
         yield sentences
 
 

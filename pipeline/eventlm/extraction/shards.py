@@ -25,9 +25,10 @@ from eventlm.extraction.documents import (
     read_documents,
 )
 from eventlm.extraction.mentions import MENTIONS, SENTENCES, Origin, mention_rows, table_of
-from eventlm.extraction.parse_store import Entries, key_of
+from eventlm.extraction.parse_store import key_of
 from eventlm.extraction.parser import Pipeline
 from eventlm.extraction.parsing import Parser, load_parser
+from eventlm.extraction.result_store import Entries
 from eventlm.files import fingerprint
 from eventlm.provenance import code_of
 

@@ -17,7 +17,8 @@ from eventlm.settings import read_yaml, validated
 
 INPUTS = "corpus", "parser", "vectors"
 # The first line of params.yaml names the preset, as a comment: `-S` on a key would not apply it.
-_MARK = re.compile(r"\A\ufeff?# Preset: (.+)\n")
+# The second has the user's own values that the preset replaced, which return when it is undone.
+_MARK = re.compile(r"\A\ufeff?# Preset: (.+)\n(?:# In place of your own: (.+)\n)?")
 
 
 def presets() -> dict[str, str]:
@@ -35,22 +36,30 @@ def apply_preset(name: str) -> Iterator[str]:
         raise UserError(f'There is no preset "{name}". Those in presets/: {", ".join(presets())}.')
     before, defaults = _values(load_params(paths.PARAMS)), _values(Params())
     text = paths.PARAMS.read_text(encoding="utf-8")
-    previous = _changes(mark[1]) if (mark := _MARK.match(text)) and mark[1] in presets() else {}
+    mark = _MARK.match(text)
+    previous = _changes(mark[1]) if mark and mark[1] in presets() else {}
+    replaced = leaves(read_yaml(paths.PARAMS, mark[2])) if mark and mark[2] else {}
     expected = defaults | previous
-    own = {key: value for key, value in before.items() if value != expected.get(key, value)}
+    own = {key: value for key, value in replaced.items() if key in previous}
+    own |= {key: value for key, value in before.items() if value != expected.get(key, value)}
     kept = {"runtime"} | {key[0] for key in own if key[0] in INPUTS and key[1] in ("path", "url")}
-    undone = {key: defaults[key] for key in previous if key in defaults and key not in own}
-    wanted = {key: v for key, v in (undone | _changes(name)).items() if key[0] not in kept}
+    undone = {key: defaults[key] for key in previous if key in defaults}
+    new = {key: value for key, value in _changes(name).items() if key[0] not in kept}
+    wanted = {key: value for key, value in undone.items() if key[0] not in kept} | own | new
     changed = {key: value for key, value in wanted.items() if before.get(key, ...) != value}
     written = load_editable(_MARK.sub("", text))
     for key, value in changed.items():
         set_leaf(written, key, value)
-    text = f"# Preset: {name}\n{dumped(written)}"
+    aside: dict[str, Any] = {}
+    for key in (key for key in own if key in new):
+        set_leaf(aside, key, own[key])
+    note = f"# In place of your own: {json.dumps(aside)}\n" if aside else ""
+    text = f"# Preset: {name}\n{note}{dumped(written)}"
     validated(read_yaml(paths.PARAMS, text), Params, f"the preset {name}").check_whole()
     write_text(paths.PARAMS, text)
     for key, value in changed.items():
         yield f"{'.'.join(key)}: {json.dumps(before.get(key))} -> {json.dumps(value)}"
-    if left := [".".join(key) for key in own if key not in changed]:
+    if left := [".".join(key) for key in own if key not in new]:
         yield f"Your own values stay: {', '.join(left)}."
 
 

@@ -23,6 +23,7 @@ def run(params: Params) -> None:
     check_present(params.own_inputs())
     if added := add_missing_keys(params):  # DVC tracks only the keys that the file has
         print(f"Added to {paths.PARAMS}, at their defaults: {', '.join(added)}.")
+    _remove_leftovers()
     with atomic_folder(paths.CODE) as draft:
         for path, stamp in all_stamps(params).items():
             (draft / path.name).write_text(stamp, encoding="utf-8")
@@ -31,6 +32,14 @@ def run(params: Params) -> None:
         for stale in (path for path in folder.glob("*") if path.stem not in names):
             remove(stale)
         write_text(folder / "README", "What the stages know of your own further inputs.\n")
+
+
+def _remove_leftovers() -> None:
+    """Copies of text that killed runs left. DVC runs no other stage of ours beside this one."""
+    drafts = [*paths.DATA.glob(".*.partial"), *paths.OWN_SETS.glob("*/.*.partial")]
+    copies = [path for name in ("census-*", "scripts-*") for path in paths.checkpoints().glob(name)]
+    for leftover in (*drafts, *copies):
+        remove(leftover)
 
 
 def all_stamps(params: Params) -> dict[Path, str]:

@@ -12,7 +12,7 @@ from eventlm.fetch.newsarticles import write_newsarticles
 from eventlm.fetch.pipelines import find_pipeline
 from eventlm.files import atomic_folder, sha256, write_json
 from eventlm.lexicon.vectors import export_vectors
-from eventlm.project import paths, release_0_2
+from eventlm.project import earlier_releases, paths
 from eventlm.project.params import Params
 from eventlm.provenance import PACKAGE
 
@@ -41,7 +41,7 @@ def _users_files(folder: Path, coming: dict[str, str]) -> list[str]:
     """Files that the user added or edited. With no receipt, only their names can be compared."""
     present = _checksums(folder)
     if not (folder / RECEIPT).is_file():
-        return [name for name in present if name not in (*coming, *release_0_2.PLACEHOLDERS)]
+        return [name for name in present if name not in (*coming, *earlier_releases.PLACEHOLDERS)]
     receipt = json.loads((folder / RECEIPT).read_bytes())
     return [name for name, checksum in present.items() if receipt.get(name) != checksum]
 

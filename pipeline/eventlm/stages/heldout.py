@@ -23,7 +23,8 @@ def watched(params: Params, name: str) -> dict[str, Any]:
 
 def run(params: Params, name: str) -> None:
     folder = paths.OWN_SETS / name
-    write_json(folder / paths.COUNTS, ingest_into(folder, params.evaluate.corpora[name], params))
+    counted = ingest_into(folder, params.evaluate.corpora[name], str(folder), params)
+    write_json(folder / paths.COUNTS, counted)
     events = filtered(folder / paths.MENTIONS, params.segment, Counter())
     with table_writer(folder / paths.heldout_sequences(name).name, SEQUENCES) as writer:
         for chunk, _ in segment(events, params.segment, Counter()):

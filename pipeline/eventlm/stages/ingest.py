@@ -19,13 +19,13 @@ def watched(params: Params) -> dict[str, Any]:
 
 
 def run(params: Params) -> None:
-    counted = ingest_into(paths.DATA, params.corpus, params)
+    counted = ingest_into(paths.DATA, params.corpus, params.corpus.title, params)
     write_json(paths.DATA / paths.COUNTS, {"corpus": params.corpus.title, **counted})
 
 
-def ingest_into(folder: Path, corpus: ReaderSettings, params: Params) -> dict[str, Any]:
+def ingest_into(folder: Path, corpus: ReaderSettings, name: str, params: Params) -> dict[str, Any]:
     parser, skipped = find_pipeline(params.parser.path), folder / SKIPPED
-    store = ParseStore(paths.checkpoints(), parser)
+    store = ParseStore(paths.checkpoints(), parser, name)
     with engine(params.runtime.workers, params.runtime.scheduler) as pool:
         counted = ingest(corpus, parser, pool, store, folder)
     store.trim(params.runtime.parse_gigabytes)

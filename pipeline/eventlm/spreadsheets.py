@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,9 +17,15 @@ def as_text(cell: str) -> str:
 
 def guarded_csv(table: pd.DataFrame, header: bool = True, float_format: str | None = "%.5g") -> str:
     guarded = table.apply(lambda column: _guarded(column) if column.dtype.kind == "O" else column)
-    return guarded.rename(columns=as_text).to_csv(
-        index=False, header=header, float_format=float_format, lineterminator="\n"
+    write = partial(
+        guarded.rename(columns=as_text).to_csv,
+        index=False,
+        header=header,
+        float_format=float_format,
+        lineterminator="\n",
     )
+    # Python 3.11 leaves a carriage return unquoted, and a spreadsheet starts a new row at it.
+    return write(quoting=csv.QUOTE_ALL) if "\r" in (text := write()) else text
 
 
 def _guarded(column: pd.Series) -> pd.Series:

@@ -5,11 +5,11 @@ from datetime import date, datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from corpus.reading import census, documents
 
-from eventlm.corpus.census import Account, census_of
 from eventlm.corpus.metadata import write_documents
 from eventlm.corpus.records import Document
 from eventlm.extraction.mentions import (
@@ -100,21 +100,58 @@ def test_a_documents_parts_share_a_split(tmp_path):
         (["2016-03-04", "3/14/16"], [date(2016, 3, 4), date(2016, 3, 14)]),
         (["4.3.2016", "14.03.2016"], [date(2016, 3, 4), date(2016, 3, 14)]),
         (["4 Mar 2016", "March 5, 2016", "2016/3/6"], [date(2016, 3, day) for day in (4, 5, 6)]),
-        (["3/4/2016", "5/6/2016"], ["3/4/2016", "5/6/2016"]),
+        (["3/14/65", "14-Mar-65", "n/a"], [date(1965, 3, 14), date(1965, 3, 14), None]),
+        (["Sept. 4, 2016", "4th September 2016"], [date(2016, 9, 4)] * 2),
+        (["14/3/2016", "2016-03-04"], [date(2016, 3, 14), date(2016, 3, 4)]),
+        (
+            ["12/31/2015 21:00", "Thu, 31 Dec 2015 21:00:00 EST", "2015-12-31T21:00-05:00"],
+            [datetime(2015, 12, 31, 21)] * 3,
+        ),
+        (["1.50", "2.25", "3", "NA"], [1.5, 2.25, 3.0, None]),
+        (["1,234.5", "12"], [1234.5, 12.0]),
+        (["1.234,5", "0,25"], [1234.5, 0.25]),
+        (["TRUE", "false"], [True, False]),
+        *(
+            (texts, texts)
+            for texts in (
+                ["91.1", "91.10", "91.100"],
+                ["91.10", "91.3"],
+                ["1.2.3", "1.2.4"],
+                ["14/3/2016", "3/14/2016"],
+                ["May", "March 5", "10:30"],
+                ["NA", "US"],
+            )
+        ),
         (
             ["2016-03-04", "2016-03-04T10:00:00+01:00"],
-            [datetime(2016, 3, 4), datetime(2016, 3, 4, 9)],
+            [datetime(2016, 3, 4), datetime(2016, 3, 4, 10)],
         ),
         ([True, None], [True, None]),
         ([["a", 1], "=1+1", 3], ['["a", 1]', "=1+1", "3"]),
     ],
 )
 def test_metadata_keeps_its_type(tmp_path, given, stored):
-    found = [Document(str(n), f"Story {n}.", metadata={"x": v}) for n, v in enumerate(given)]
-    with census_of(found, Account()) as kept:
-        write_documents(tmp_path / "d.parquet", kept)
-    column = pq.read_table(tmp_path / "d.parquet")["x"].to_pylist()
+    column = stored_column(tmp_path, given)
     assert (column, list(map(type, column))) == (stored, list(map(type, stored)))
+
+
+def stored_column(folder, values):
+    found = [Document(str(n), f"Story {n}.", metadata={"x": v}) for n, v in enumerate(values)]
+    write_documents(folder / "d.parquet", census(found)[0])
+    return pq.read_table(folder / "d.parquet")["x"].to_pylist()
+
+
+@pytest.mark.parametrize("given", [["3/4/2016", "5/6/2016"], ["1,234", "12"]])
+def test_a_column_with_two_readings_is_text_and_says_so(tmp_path, given):
+    with pytest.warns(match='"x" is kept as text'):
+        assert stored_column(tmp_path, given) == given
+
+
+def test_two_columns_of_one_name_are_both_kept(tmp_path):
+    table = pa.table([["TX"], ["It fell."], ["open"]], names=["state", "text", "state"])
+    pq.write_table(table, tmp_path / "a.parquet")
+    (tmp_path / "b.csv").write_text("state,text,state\nTX,It fell.,open\n")
+    assert [d.metadata for d in documents(tmp_path)] == [{"state": "TX", "state (2)": "open"}] * 2
 
 
 def test_a_file_has_its_folder_and_a_row_its_other_columns(tmp_path):

@@ -1,13 +1,23 @@
 """Corpora of many files: strays, mixed encodings, and several inputs."""
 
 import gzip
+import io
 import json
+import tarfile
+import tempfile
 import zipfile
+from collections import Counter
+from pathlib import Path
 
 import pytest
 from corpus.reading import read
+from corpus.saving import zipped
+from hypothesis import given
+from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from eventlm.corpus.census import Account, census_of
+from eventlm.corpus.reader import read_corpus
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.errors import UserError
 
@@ -54,6 +64,82 @@ def test_a_stray_file_stops_the_run_or_is_skipped_and_listed(tmp_path, name):
     skipped = []
     assert read(tmp_path, skipped=skipped) == [("z.txt", READ)]
     assert [record.file for record in skipped] == [str(tmp_path / name)]
+
+
+# Each file's content, and what becomes of each document in it.
+FATES = {
+    "a.txt": ("Rain fell.", ["kept"]),
+    "copy.txt": ("Rain fell.", ["kept"]),
+    "License/a.txt": ("It froze.", ["kept"]),
+    "...And Then It Rained.txt": ("It rained.", ["kept"]),
+    ".45 Caliber.txt": ("He fired.", ["kept"]),
+    "long.txt": ("The sun shone on the town. " * 100, ["kept"]),
+    "blank.txt": (" \n", ["empty"]),
+    "de.txt": ("Die Polizei hat einen Mann festgenommen.", ["not_english"]),
+    "rows.csv": ("id,text\n1,It broke.\n2,\n3,a,b\n1,We came.", ["kept", "empty", "malformed"]),
+    "same/rows.jsonl": ('{"id": 9, "text": "It rang."}\n{', ["kept", "malformed"]),
+    "same/twice.jsonl": ('{"id": 9, "text": "It rang."}', ["kept"]),
+    "photo.jpg": ("\0", ["malformed"]),
+    "inner.zip": ("", ["malformed"]),
+    **dict.fromkeys(
+        ("README.md", "a.txt~", "x/.DS_Store", ".git/refs/a", "__MACOSX/._a b.txt", "~$a.docx"),
+        ("x", ["stray_file"]),
+    ),
+}
+
+
+def tarred(members):
+    saved = io.BytesIO()
+    with tarfile.open(fileobj=saved, mode="w") as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return saved.getvalue()
+
+
+@pytest.mark.filterwarnings("ignore:.*not English")
+@given(st.dictionaries(st.sampled_from(list(FATES)), st.sampled_from(["", "zip", "tar", "tgz"])))
+def test_all_that_is_given_is_kept_or_counted_by_reason(places):
+    places = {"long.txt": "", **places}
+    expected = Counter(fate for name in places for fate in FATES[name][1])
+    if {"same/rows.jsonl", "same/twice.jsonl"} <= places.keys():
+        expected.update(kept=-1, duplicate=1)
+    packers = {"zip": zipped, "tar": tarred, "tgz": lambda own: gzip.compress(tarred(own))}
+    files = {name: FATES[name][0].encode() for name in places}
+    for suffix, pack in packers.items():
+        files[f"z.{suffix}"] = pack({n: files.pop(n) for n in places if places[n] == suffix})
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        listed = []
+        account, settings = Account(listed.append), ReaderSettings(path=folder, on_error="skip")
+        with census_of(read_corpus(settings, account.skip), account, 1000) as kept:
+            assert len({each.first_part for each in kept}) == expected["kept"]
+    counted = account.counted()
+    assert {"kept": counted["kept"], **counted["dropped"]} == expected
+    assert counted["read"] == expected.total() == counted["kept"] + len(listed)
+
+
+@pytest.mark.parametrize("size", [4096, 4096 + 100, 4096 + 515])
+def test_a_cut_tar_is_an_error(tmp_path, size):
+    content = tarred({f"{n}.txt": b"Rain fell." for n in range(10)})
+    with pytest.raises(UserError, match="damaged"):
+        read(tmp_path / "a.tar", content[:size])
+
+
+def test_two_members_of_one_name_are_both_read(tmp_path):
+    with pytest.warns(match="Duplicate"), zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.txt", "Rain fell.")
+        archive.writestr("a.txt", "It froze.")
+    assert [text for _, text in read(tmp_path)] == [["Rain fell."], ["It froze."]]
+
+
+def test_a_link_to_a_folder_above_is_not_followed(tmp_path):
+    (tmp_path / "a.txt").write_text("Rain fell.")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert len(read(tmp_path)) == 1
 
 
 def test_an_inner_archive_can_be_skipped(tmp_path):

@@ -6,8 +6,9 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 import zlib
-from datetime import date, datetime
+from datetime import datetime
 
 import pandas as pd
 import pytest
@@ -102,15 +103,99 @@ def test_a_workbook_has_its_cells_as_metadata_and_names_its_sheets(tmp_path):
         read(tmp_path / "a.xlsx", saving.workbook(a=rows), text_column="body")
 
 
-def test_a_word_file_reads_with_its_changes_accepted(tmp_path):
-    plain = saving.word_file(["Police CHANGE a man."])
-    change = "</w:t></w:r><w:del><w:r><w:delText>freed</w:delText></w:r></w:del><w:ins><w:r>"
-    change += "<w:t>arrested</w:t></w:r></w:ins><w:r><w:t>"
-    with office.zipfile.ZipFile(io.BytesIO(plain)) as archive:
-        members = {
-            n: archive.read(n).replace(b"CHANGE", change.encode()) for n in archive.namelist()
-        }
-    assert read(tmp_path / "a.docx", saving.zipped(members))[0][1] == ["Police arrested a man."]
+def edited(content, old, new):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    old, new = old.encode(), new.encode()
+    assert any(old in each for each in members.values())
+    return saving.zipped({name: each.replace(old, new) for name, each in members.items()})
+
+
+def test_a_merged_cell_is_in_each_of_its_rows_and_an_error_is_missing(tmp_path):
+    rows = [["text", "site"], ["A.", "north"], ["B."], ["C.", "#N/A"], ["D."]]
+    merge = '</sheetData><mergeCells><mergeCell ref="B2:B3"/></mergeCells>'
+    found = documents(tmp_path / "a.xlsx", edited(saving.workbook(a=rows), "</sheetData>", merge))
+    assert [each.metadata["site"] for each in found] == ["north", "north", "", ""]
+
+
+def test_a_workbook_that_cannot_be_read_says_how_to_save_it(tmp_path):
+    usual = "schemas.openxmlformats.org/officeDocument/2006"
+    strict = edited(TABLES["a.xlsx"](), usual, "purl.oclc.org/ooxml/officeDocument")
+    with pytest.raises(UserError, match=r"Strict Open XML.*save it as"):
+        read(tmp_path / "a.xlsx", strict)
+    formulas = saving.workbook(a=[["note", "text"], ["It fell.", "=A2"]])
+    with pytest.raises(UserError, match=r"formulas with no stored value.*save it as"):
+        read(tmp_path / "a.xlsx", formulas)
+    with pytest.warns(match="formulas with no stored value"):
+        assert read(tmp_path / "a.xlsx", text_column="note") == [("a.xlsx:2", ["It fell."])]
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "<w:del><w:r><w:delText>freed</w:delText></w:r></w:del>",
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>freed</w:t></w:r>",
+        '<w:r><w:rPr><w:strike w:val="true"/></w:rPr><w:t>freed</w:t></w:r>',
+        '<w:r><w:rPr><w:rStyle w:val="Gone"/></w:rPr><w:t>freed</w:t></w:r>',
+    ],
+)
+def test_a_word_file_reads_as_it_prints_with_its_changes_accepted(tmp_path, unseen):
+    added = '<w:ins><w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>arrested</w:t></w:r></w:ins>'
+    style = '<w:style w:styleId="Gone"><w:rPr><w:dstrike/></w:rPr></w:style>'
+    image = '<Relationship Id="i" Type="x/image" Target="NULL"/>'
+    content = saving.word_file(["Police CHANGE a man."])
+    content = edited(content, "CHANGE", f"</w:t></w:r>{unseen}{added}<w:r><w:t>")
+    content = edited(content, "</w:styles>", f"{style}</w:styles>")
+    content = edited(content, "</Relationships>", f"{image}</Relationships>")
+    assert read(tmp_path / "a.docx", content)[0][1] == ["Police arrested a man."]
+
+
+def test_an_ebooks_chapters_are_found_by_their_links(tmp_path):
+    page = '<span epub:type="pagebreak">12</span><span role="doc-pagebreak"/>'
+    note = '<a epub:type="noteref" href="#n">1</a>'
+    chapter = f"<html><body><p>He flew the {page}airplane.{note}</p></body></html>"
+    book = saving.ebook(["Unused."], **{"Chapter 1.xhtml": chapter})
+    found = read(tmp_path / "a.epub", edited(book, "c9.xhtml", "Chapter%201.xhtml"))
+    assert found[0][1] == ["He flew the airplane."]
+    with pytest.raises(UserError, match=r"chapter lost\.xhtml is missing"):
+        read(tmp_path / "a.epub", edited(book, "c9.xhtml", "lost.xhtml"))
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [("a.xhtml", "<![CDATA[Rain]]> fell."), ("a.xhtml", "Rain<br>fell."), ("a.html", "Rain fell.")],
+)
+def test_an_empty_element_of_xhtml_ends_at_once(tmp_path, name, body):
+    page = f'<html><head><title/><script src="a" /></head><body><p>{body}</p></body></html>'
+    assert read(tmp_path / name, page)[0][1] == ["Rain fell."]
+
+
+def test_records_under_keys_may_be_empty(tmp_path):
+    content = '{"a": {"body": "The baker sold a loaf."}, "b": {"body": ""}}'
+    found = read(tmp_path / "a.json", content, text_column="body")
+    assert [text for _, text in found] == [["The baker sold a loaf."], []]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_table_in_a_text_file_gives_its_rows(tmp_path, delimiter):
+    table = "id,body\na,Rain fell.\nb,It froze.\n".replace(",", delimiter)
+    rows = [("a", ["Rain fell."]), ("b", ["It froze."])]
+    assert read(tmp_path / "a.txt", table, text_column="body") == rows
+    with pytest.warns(match="--format"):
+        read(tmp_path / "a.txt", text_column="story")
+    assert len(read(tmp_path / "a.txt", "Write by phone, text, or mail.\nWe will, in time.")) == 1
+
+
+def test_a_pdfs_pages_with_no_text_are_counted(tmp_path):
+    with pytest.warns(match="20 of 21 pages have no text"):
+        read(tmp_path / "a.pdf", saving.pdf_of_pages([["The yearly report"], *[[]] * 20]))
+
+
+def test_a_running_head_differs_only_by_its_page_number(tmp_path):
+    lines = [[f"The crash killed {n} passengers", f"on board flight {n * n}"] for n in range(3, 7)]
+    pages = [[f"Crash report {n}", *own, f"{n} | Safety Board"] for n, own in enumerate(lines, 11)]
+    [found] = documents(tmp_path / "a.pdf", saving.pdf_of_pages(pages))
+    assert [*filter(None, found.text.splitlines())] == [line for own in lines for line in own]
 
 
 def test_a_pdfs_broken_words_are_whole_and_a_scan_is_named(tmp_path):
@@ -158,64 +243,6 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(office, "MAX_FILE_BYTES", 100)
     with pytest.raises(UserError, match="over the limit"):
         read(tmp_path / "a.pdf", saving.pdf_file(STORIES[0]))
-
-
-NUMBERED = """
-                     {n} of 3 DOCUMENTS
-
-                       The Town Herald
-
-                   March {n}, 2016 Thursday
-
-News from the town
-
-BYLINE: Staff
-SECTION: LOCAL; Pg. 3
-
-LENGTH: 20 words
-
-{text}
-
-LOAD-DATE: March 9, 2016
-
-LANGUAGE: ENGLISH
-
-              Copyright 2016 The Herald sells the rights
-                     All Rights Reserved
-"""
-ENDED = """News from the town
-
-The Town Herald
-
-March {n}, 2016 Thursday
-
-Copyright 2016 The Herald All Rights Reserved
-
-Section: LOCAL; Pg. 3
-
-Length: 20 words
-
-Byline: Staff
-
-Body
-
-{text}
-
-Load-Date: March 9, 2016
-
-End of Document
-"""
-
-
-@pytest.mark.parametrize("layout", [NUMBERED, ENDED])
-@pytest.mark.parametrize("suffix", ["txt", "docx"])
-def test_a_news_databases_export_is_its_articles(tmp_path, layout, suffix):
-    export = "".join(layout.format(n=n, text=text) for n, text in enumerate(TEXTS, 1))
-    content = export if suffix == "txt" else saving.word_file(export.splitlines())
-    found = documents(tmp_path / f"a.{suffix}", content)
-    assert [each.text for each in found] == [f"News from the town\n\n{text}" for text in TEXTS]
-    wanted = {"byline": "Staff", "date": date(2016, 3, 2), "publication": "The Town Herald"}
-    assert wanted.items() <= found[1].metadata.items()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")

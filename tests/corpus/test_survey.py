@@ -33,6 +33,9 @@ def test_wrapped_prose_gives_no_warning(tmp_path, width):
     ("text", "language"),
     [
         (GERMAN, "de"),
+        ("Hun gik ned til havnen for at købe fisk.", "da"),
+        ("Manden sagde at han var syg.", "da"),
+        ("Kumain at natulog ang bata.", "tl"),
         ("La police a arrêté un homme lundi dans le centre de la ville.", "fr"),
         ("De politie heeft maandag een man aangehouden in het centrum.", "nl"),
         (

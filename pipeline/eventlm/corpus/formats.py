@@ -1,9 +1,11 @@
 """Each format's reader, and what `format: auto` takes a file for."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 
-from eventlm.corpus import ldc, office, openie, pages, pdf, plain, tabular, tei
+from eventlm.corpus import ldc, office, openie, pages, pdf, plain, tabular, tei, workbooks
+from eventlm.corpus.delimited import column_key
 from eventlm.corpus.records import Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unsuitable
@@ -20,7 +22,7 @@ READERS: dict[str, Callable[[Source, ReaderSettings], Iterator[Record]]] = {
     "csv": tabular.read_delimited,
     "tsv": tabular.read_delimited,
     "parquet": tabular.read_parquet,
-    "xlsx": office.read_xlsx,
+    "xlsx": workbooks.read_xlsx,
     "docx": office.read_docx,
     "epub": office.read_epub,
     "pdf": pdf.read_pdf,
@@ -49,18 +51,21 @@ FORMAT_OF_SUFFIX = {
 }
 PROSE_FORMATS = ("text", "markdown", "html", "docx", "pdf", "epub")  # a file is one text
 TABLE_FORMATS = ("json", "jsonl", "csv", "tsv", "parquet", "xlsx")
+MAX_HEADER_WORDS = 8  # a longer cell is a clause of prose; a round figure
 _TEI_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)\b")
 _GIGAWORD_OPENING = re.compile(r"<DOC\s+id\s*=")
 
 
-def format_of(source: Source, wanted: str) -> str:
-    named = FORMAT_OF_SUFFIX.get(source.suffix)
+def format_of(source: Source, settings: ReaderSettings) -> str:
+    wanted, named = settings.format, FORMAT_OF_SUFFIX.get(source.suffix)
     if wanted == "text" and named in PROSE_FORMATS:
         return named
     if wanted != "auto":
         return wanted
     if source.suffix == ".xml" and _TEI_ROOT.search(source.opening()):
         return "tei"
+    if named == "text" and _opens_as_a_table(source, settings):
+        return "csv"
     if named:
         return named
     if _GIGAWORD_OPENING.match(source.opening()):  # the LDC's names have no suffix
@@ -71,3 +76,19 @@ def format_of(source: Source, wanted: str) -> str:
         "has a name that does not tell its format. Move it away, or set corpus.format (--format) "
         f"to one of: {', '.join(READERS)}",
     )
+
+
+def _opens_as_a_table(source: Source, settings: ReaderSettings) -> bool:
+    """Whether one of its first lines is a header that names the text column, as in Excel's .txt."""
+    column = settings.text_columns[0]
+    for line in source.opening().splitlines()[:3]:
+        cells = [column_key(cell).strip('"') for cell in re.split(r"[\t;|]|,(?! )", line)]
+        if column_key(column) in cells and (cells[1:] or column != "text"):
+            return all(len(cell.split()) <= MAX_HEADER_WORDS for cell in cells)
+    if source.name == settings.path and (column != "text" or settings.id_column):
+        warnings.warn(
+            f'{source.name} is read as one text, since no header names the column "{column}". '
+            "If it is a table, set corpus.format (--format) to csv or tsv.",
+            stacklevel=1,
+        )
+    return False

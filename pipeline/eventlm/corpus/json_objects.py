@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from eventlm.corpus.delimited import column_key
@@ -54,6 +54,9 @@ def _wrapped_records(value: object, text_column: str) -> list[Any] | None:
         fields = record.items() if isinstance(record, dict) else ()
         return next((v for k, v in fields if column_key(k) == column_key(text_column)), None)
 
+    def has_texts(records: Iterable[object]) -> bool:
+        return any(text_of(record) is not None for record in records)
+
     if not isinstance(value, dict):
         return None
     own = text_of(value)
@@ -63,10 +66,11 @@ def _wrapped_records(value: object, text_column: str) -> list[Any] | None:
     # itself the record, and any list in it holds its comments.
     if own is not None and len(str(own).split(maxsplit=MAX_STATUS_WORDS)) > MAX_STATUS_WORDS:
         return None
-    if own is None and value and all(map(text_of, value.values())):
+    is_keyed = own is None and all(isinstance(each, dict) for each in value.values())
+    if is_keyed and has_texts(value.values()):
         return list(value.values())
-    lists = [v for v in value.values() if isinstance(v, list) and any(map(text_of, v))]
-    if len(lists) == 1 and max(len(str(text_of(each))) for each in lists[0]) > len(str(own or "")):
+    lists = [each for each in value.values() if isinstance(each, list) and has_texts(each)]
+    if len(lists) == 1 and max(len(str(text_of(each))) for each in lists[0]) >= len(str(own or "")):
         return lists[0]
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from eventlm.corpus.markup import xml_root
+from eventlm.corpus.markup import parsed_xml
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unreadable
@@ -18,7 +18,7 @@ _PARAGRAPH_TAG = re.compile(r"</?P>", re.IGNORECASE)
 
 
 def read_nitf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    root = xml_root(source)
+    root = parsed_xml(source.whole_bytes(), source.name)
     if etree.QName(root).localname != "nitf":
         yield source.malformed(root.sourceline, f"expected <nitf>, found <{root.tag}>")
         return

@@ -15,7 +15,7 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 
 from eventlm.corpus.parts import passages
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG
-from eventlm.corpus.source import Source, Unreadable
+from eventlm.corpus.source import Unreadable
 
 
 class Role(Enum):
@@ -43,6 +43,10 @@ _HTML_ROLES = {
 _NEED_NO_END = frozenset([*_HTML_BLOCKS, *"a b body br em html i img input link meta span".split()])
 # The "<" of "x<y", which opens no tag since no ">" comes before the next "<".
 _STRAY = r"""<(?=[A-Za-z])(?!(?:=\s*"[^"]{0,2000}+"|=\s*'[^']{0,2000}+'|[^<>])*+>)"""
+# An HTML parser would take XHTML's <title/> to run to the end of the page.
+_SELF_CLOSED = r"<(?![bB][rR]\b)([A-Za-z][\w:-]*+)((?:\s[^<>]*?)?)/>"
+# What an element's epub:type or role calls page numbers and notes.
+_APPARATUS = frozenset("pagebreak noteref footnote footnotes endnote endnotes".split())
 _OPENING, _CLOSING = re.compile(r"<([A-Za-z][\w:-]*)"), re.compile(r"</([\w:-]+)")
 _MARKDOWN_DEPTH = 40  # a list takes two levels
 _PASSAGE_CHARACTERS = 4000  # bounds how deep emphasis can nest
@@ -83,20 +87,23 @@ def xml_contents(element: etree._Element) -> Iterator[etree._Element | str]:
         yield from (child, child.tail or "")
 
 
-def xml_root(source: Source) -> etree._Element:
+def local_name(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def parsed_xml(content: bytes, file: str) -> etree._Element:
     """A DOCTYPE may name a remote DTD or a file. Nothing is fetched, and no file is read."""
-    content = source.whole_bytes()
     parser = etree.XMLParser(
         resolve_entities=False, load_dtd=False, no_network=True, remove_pis=True, recover=True
     )
     try:
         root = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        raise Unreadable(source.name, error.lineno, f"not well-formed XML ({error.msg})") from error
+        raise Unreadable(file, error.lineno, f"not well-formed XML ({error.msg})") from error
     # A repeated xml:id is the one error that loses no text.
     for fault in parser.error_log.filter_from_errors():
         if fault.type_name not in ("DTD_ID_REDEFINED", "DTD_XMLID_VALUE", "WAR_UNDECLARED_ENTITY"):
-            raise Unreadable(source.name, fault.line, f"not well-formed XML ({fault.message})")
+            raise Unreadable(file, fault.line, f"not well-formed XML ({fault.message})")
     own = root.getroottree().docinfo.internalDTD
     declared = {
         each.name: each.content or "" for each in (own.iterentities() if own is not None else ())
@@ -113,7 +120,7 @@ def xml_root(source: Source) -> etree._Element:
     size = 0
     for entity in root.iter(etree.Entity):
         if (size := size + len(text_of(entity.name))) > MAX_RECORD_CHARACTERS:
-            raise Unreadable(source.name, entity.sourceline, TOO_LONG)
+            raise Unreadable(file, entity.sourceline, TOO_LONG)
         entity.tail = text_of(entity.name) + (entity.tail or "")
     etree.strip_elements(root, etree.Entity, etree.Comment, with_tail=False)
     return root
@@ -121,12 +128,21 @@ def xml_root(source: Source) -> etree._Element:
 
 def page_text(page: bytes | str) -> str:
     """Given bytes, the parser finds their encoding as a browser would."""
-    if isinstance(page, bytes):
-        page = re.sub(_STRAY.encode(), b"&lt;", page)
-    else:
-        page = re.sub(_STRAY, "&lt;", page)
+    for pattern, plain in ((_STRAY, "&lt;"), (_SELF_CLOSED, r"<\1\2></\1>")):
+        if isinstance(page, bytes):
+            page = re.sub(pattern.encode(), plain.encode(), page)
+        else:
+            page = re.sub(pattern, plain, page)
     root = turbohtml.parse(page, positions=False).select_one("html")
     return running_text(root, _html_contents, _html_role)
+
+
+def xhtml_text(page: bytes) -> str:
+    """As XML, or as HTML if it is not well-formed, which many e-books' chapters are not."""
+    try:
+        return page_text(etree.tostring(parsed_xml(page, "page"), encoding="unicode"))
+    except Unreadable:
+        return page_text(page)
 
 
 def html_text(text: str) -> str:
@@ -163,7 +179,9 @@ def _html_contents(element: Any) -> Iterator[Any]:
 def _html_role(element: Any) -> Role:
     is_code = element.tag == "pre" and element.select_one("code") is not None
     is_note_mark = element.tag == "sup" and element.select_one("a") is not None
-    is_note = is_note_mark or element.has_class("footnotes")
+    kinds = " ".join(element.attr(name) or "" for name in ("epub:type", "role")).replace("doc-", "")
+    is_apparatus = not _APPARATUS.isdisjoint(kinds.split())
+    is_note = is_note_mark or is_apparatus or any(map(element.has_class, ("footnotes", "pagenum")))
     return Role.OMITTED if is_code or is_note else _HTML_ROLES.get(element.tag, Role.INLINE)
 
 

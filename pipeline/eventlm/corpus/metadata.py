@@ -4,9 +4,9 @@ import json
 import math
 import re
 import warnings
-from collections.abc import Iterable
-from contextlib import suppress
-from datetime import UTC, date, datetime
+from collections.abc import Callable, Iterable
+from datetime import time
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from typing import Any
 import pyarrow as pa
 
 from eventlm.corpus.census import Kept
+from eventlm.corpus.dates import moment_of
+from eventlm.corpus.delimited import column_key
 from eventlm.tables import table_schema, table_writer
 
 MAX_COLUMNS, BATCH_ROWS = 200, 5000
@@ -22,106 +24,110 @@ OWN_COLUMNS = {
     "document": pa.string(),
     **dict.fromkeys(("document_number", "first_part", "copy_of", "first_in_cluster"), pa.int64()),
 }
-# With no leading zero, since a postcode or an id is not a number.
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
-_WRITTEN_DATE = re.compile(
-    r"(?:\d{1,4}|[A-Za-z]{3,9})[-/. ]+(?:\d\d?|[A-Za-z]{3,9})[-/., ]+\d{1,4}"
-)
-_EITHER = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y"]
-_LAYOUTS = {"month": ["%m %d %Y", "%m %d %y", *_EITHER], "day": ["%d %m %Y", "%d %m %y", *_EITHER]}
-_TYPES: list[tuple[set[type], pa.DataType]] = [
-    ({bool}, pa.bool_()),
-    ({int}, pa.int64()),
-    ({int, float}, pa.float64()),
-    ({date}, pa.date32()),
-    ({date, datetime}, pa.timestamp("s")),
-]
+_NOT_GIVEN = ("na", "n/a", "nan", "null", "none", "unknown", "-", "?")  # among numbers or dates
+_DECIMALS = re.compile(r"-?\d+\.(?!0+$)(\d+)")
+
+
+def _number(text: str, point: str, groups: str = "") -> int | float | None:
+    """With no leading zero, since a postcode or an id is not a number."""
+    grouped = rf"|[1-9]\d{{0,2}}(?:[{groups}]\d{{3}}){{1,5}}" if groups else ""
+    found = re.fullmatch(
+        rf"(-?(?:0|[1-9]\d{{0,17}}{grouped}))(?:[{point}](\d+))?([eE][-+]\d\d?)?", text
+    )
+    if not found:
+        return None
+    whole, fraction = re.sub(r"[^-\d]", "", found[1]), (found[2] or "").rstrip("0")
+    # pandas writes a year as 2016.0 if another is missing.
+    return float(f"{whole}.{fraction}{found[3] or ''}") if fraction or found[3] else int(whole)
+
+
+# Each way to read a cell gives None for one that it does not fit.
+_READINGS: dict[str, Callable[[str], Any]] = {
+    "plain": partial(_number, point="."),
+    "truth": lambda text: {"true": True, "false": False}.get(text.lower()),
+    "grouped": partial(_number, point=".", groups=", \xa0\u202f"),
+    "decimal comma": partial(_number, point=",", groups=". \xa0\u202f"),
+    "month first": lambda text: None if text.isdigit() else moment_of(text),
+    "day first": lambda text: None if text.isdigit() else moment_of(text, is_day_first=True),
+}
+
+
+class _Column:
+    """Text, unless one reading fits all of its cells, or several that agree."""
+
+    def __init__(self, name: str) -> None:
+        self.name = f"{name} (metadata)" if name in OWN_COLUMNS else name
+        self._types = {reading: set[pa.DataType]() for reading in _READINGS}  # of those that fit
+        self._ambiguous = ""  # a cell on which they differ
+        self._decimals, self._has_padding = set[int](), False
+        self._read: Callable[[str], Any] = str
+
+    def see(self, text: str) -> None:
+        if text.lower() in _NOT_GIVEN:
+            return
+        values = {name: v for name in self._types if (v := _READINGS[name](text)) is not None}
+        self._types = {name: self._types[name] | {_type_of(values[name])} for name in values}
+        if len(set(values.values())) > 1:
+            self._ambiguous = text
+        if decimals := _DECIMALS.fullmatch(text):
+            self._decimals.add(len(decimals[1]))
+            self._has_padding |= text.endswith("0")
+
+    def settle(self) -> pa.DataType:
+        """Choose the reading, once every cell has been seen."""
+        name, types = next(iter(self._types.items()), ("", set()))
+        # 1.50 beside 2.25 is a price. 91.10 beside 91.1 or 91.3 is a code.
+        if not types or (self._has_padding and len(self._decimals) > 1):
+            return pa.string()
+        if name != "plain" and len(self._types) > 1 and self._ambiguous:
+            warnings.warn(
+                f'The column "{self.name}" is kept as text, since "{self._ambiguous}" '
+                "can be read in two ways. Write dates as 2016-03-24, and numbers as 1234.5.",
+                stacklevel=1,
+            )
+            return pa.string()
+        self._read = _READINGS[name]
+        return next(t for t in (pa.timestamp("s"), pa.float64(), *types) if t in types)
+
+    def cell(self, text: str | None, kind: pa.DataType) -> Any:
+        value = None if text is None else self._read(text)
+        return float(value) if value is not None and kind == pa.float64() else value
 
 
 def write_documents(path: Path, census: Iterable[Kept]) -> None:
-    """A column is text unless all of its values are numbers, dates, or true and false."""
-    kinds: dict[str, set[type]] = {}
-    layouts: dict[str, set[str]] = {}  # by column: "month" or "day" first, if every date fits
-    ambiguous: set[str] = set()
-    for _, document, *_ in census:
-        for name, value in document.metadata.items():
-            if (name in kinds or len(kinds) <= MAX_COLUMNS) and (own := _typed(value)) is not None:
-                if days := _written_dates(own):
-                    layouts[name] = layouts.get(name, set(days)) & set(days)
-                    ambiguous.update([name] if len(set(days.values())) > 1 else [])
-                kinds.setdefault(name, set()).add(date if days else type(own))
-    for name, suitable in layouts.items():
-        if not suitable or (len(suitable) > 1 and name in ambiguous):
-            kinds[name].add(str)
-    if len(kinds) > MAX_COLUMNS:
-        kinds.popitem()
+    columns: dict[str, _Column] = {}
+    for kept in census:
+        for name, value in kept.document.metadata.items():
+            if not (text := _text(value)):
+                continue
+            if (key := column_key(name)) in columns or len(columns) <= MAX_COLUMNS:
+                (columns.get(key) or columns.setdefault(key, _Column(name))).see(text)
+    if len(columns) > MAX_COLUMNS:
+        columns.popitem()
         warnings.warn(f"Only the first {MAX_COLUMNS} columns are kept as metadata.", stacklevel=1)
-    types = {
-        name: next((kind for allowed, kind in _TYPES if own <= allowed), pa.string())
-        for name, own in kinds.items()
-    }
-    fields = [(f"{n} (metadata)" if n in OWN_COLUMNS else n, kind) for n, kind in types.items()]
-    schema, rest = table_schema("documents", [*OWN_COLUMNS.items(), *fields]), iter(census)
+    types = {key: column.settle() for key, column in columns.items()}
+
+    def row(kept: Kept) -> list[Any]:
+        texts = {column_key(name): _text(value) for name, value in kept.document.metadata.items()}
+        cells = (column.cell(texts.get(key), types[key]) for key, column in columns.items())
+        return [kept.document.id, kept.number, kept.first_part, kept.copy_of, kept.cluster, *cells]
+
+    fields = [(column.name, types[key]) for key, column in columns.items()]
+    schema, rows = table_schema("documents", [*OWN_COLUMNS.items(), *fields]), map(row, census)
     with table_writer(path, schema) as writer:
-        while batch := [
-            (
-                each.id,
-                number,
-                *marks,
-                *(
-                    _cell(each.metadata.get(n), kind, layouts.get(n, ()))
-                    for n, kind in types.items()
-                ),
-            )
-            for number, each, *marks, _ in islice(rest, BATCH_ROWS)
-        ]:
+        while batch := list(islice(rows, BATCH_ROWS)):
             writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
 
 
-def _cell(value: Any, kind: pa.DataType, layouts: Iterable[str]) -> Any:
-    typed = _typed(value)
-    if typed is None:
+def _type_of(value: Any) -> pa.DataType:
+    plain = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}.get(type(value))
+    return plain or (pa.date32() if value.time() == time() else pa.timestamp("s"))
+
+
+def _text(value: Any) -> str | None:
+    """A value as CSV would have it, so that its type does not depend on the file's format."""
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
         return None
-    if kind == pa.string():
-        is_nested = isinstance(value, (list, dict))
-        text = json.dumps(value, ensure_ascii=False, default=str) if is_nested else str(value)
-        return text.strip().encode(errors="replace").decode()
-    if isinstance(typed, str):
-        typed = _written_dates(typed)[next(iter(layouts))]
-    if pa.types.is_timestamp(kind) and type(typed) is date:
-        return datetime(typed.year, typed.month, typed.day)
-    return float(typed) if kind == pa.float64() else typed
-
-
-def _written_dates(value: Any) -> dict[str, date]:
-    """The valid readings of a date such as 3/4/2016, keyed by what is first: "month" or "day"."""
-    days = {}
-    if isinstance(value, str) and _WRITTEN_DATE.fullmatch(value):
-        for order, layouts in _LAYOUTS.items():
-            for layout in layouts:
-                with suppress(ValueError):
-                    days[order] = datetime.strptime(re.sub(r"\W+", " ", value), layout).date()
-    return days
-
-
-def _typed(value: Any) -> Any:
-    if isinstance(value, str):
-        value = value.strip() or None
-        if number := _NUMBER.fullmatch(value or ""):
-            value = float(value) if number[1] else int(value)
-        elif day := _DATE.fullmatch(value or ""):
-            with suppress(ValueError):
-                value = (datetime if day[1] else date).fromisoformat(value)
-    if isinstance(value, datetime):
-        value = value.astimezone(UTC) if value.tzinfo else value
-        return datetime(*value.timetuple()[:6])
-    if isinstance(value, float):  # pandas writes a year as 2016.0 if another is missing
-        return (
-            None
-            if not math.isfinite(value)
-            else int(value)
-            if value % 1 == 0 and abs(value) < 2**53
-            else value
-        )
-    return str(value) if isinstance(value, int) and abs(value) >= 2**63 else value
+    is_nested = isinstance(value, (list, dict))
+    text = json.dumps(value, ensure_ascii=False, default=str) if is_nested else str(value)
+    return text.strip().encode(errors="replace").decode() or None

@@ -1,74 +1,128 @@
-"""A news database's export, which holds many articles and their fields in one file."""
+"""An export of LexisNexis or Nexis Uni, which holds many articles and their fields in one file.
+
+The layouts are those that the R packages LexisNexisTools and tm.plugin.lexisnexis describe.
+"""
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
-from typing import Any
 
+from eventlm.corpus.dates import moment_of
 from eventlm.corpus.records import Document
 
+
+def _line(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"^[^\S\n]*+(?:{pattern})[^\S\n]*+$", re.MULTILINE)
+
+
 # LexisNexis opens each article with the first, and Nexis Uni closes it with the second.
-_NUMBERED = re.compile(r"^[ \t]*(?:Document \d+ of \d+|\d+ of \d+ DOCUMENTS?)[ \t]*$", re.M | re.I)
-_ENDED = re.compile(r"^[ \t]*End of Document[ \t]*$", re.M)
-_FIELD = re.compile(
-    r"^[ \t]*(byline|section|length|dateline|highlight|load-date|language|graphic|url|type|subject"
-    r"|publication-type|document-type|journal-code|organization|company|person|industry|geographic"
-    r"|country|state|city|ticker|correction|distribution|edition):[ \t\xa0]*",
-    re.M | re.I,
+_NUMBERED = _line(r"(?i:Document \d+ of \d+|\d+ of \d+ DOCUMENTS?)")
+_ENDED = _line("End of Document")
+_OWN_FIELD = _line(r"(?i:length:\s[\d,]+ words|load-date:\s.*\d{4})|BODY:.*")
+_COVER = _line(
+    r"(?i:(?:download request|time of request|job number|client/matter|search terms|search type"
+    r"|narrowed by):.*|.*-None-|content type\b.*|news(?:\s.*\b(?:sources?|timeline):.*)?"
+    r"|documents \(\d+\)|results list.*|\d+\. .*|.*About LexisNexis.*)"
 )
-_LEGAL = re.compile(
-    r"^[ \t]*(?:Copyright (?:\(c\) |\u00a9 ?)?\d{4}|All Rights Reserved).*$", re.M | re.I
+_HEAD_FIELDS = "headline|byline|section|length|dateline|highlight"
+_BODY = re.compile(r"^[^\S\n]*+(?:Body[^\S\n]*+$|BODY:)", re.MULTILINE)
+_LAST_HEAD_FIELDS = re.compile(
+    rf"^[^\S\n]*+(?i:length):\s[\d,]+ words.*"
+    rf"(?:\s++(?:HIGHLIGHT:\s*+.*(?:\n.*\S.*)*|(?:{_HEAD_FIELDS.upper()}):.*))*+",
+    re.MULTILINE,
 )
-_BODY = re.compile(r"^[ \t]*Body[ \t]*$", re.M)
-_DATE = re.compile(r"([A-Z][a-z]+ \d\d?),? (\d{4})")
+_LEGAL = _line(r"(?i:Copyright (?:\(c\) |\u00a9 ?)?\d{4}.*|All Rights Reserved\.?)")
+_TAIL = _line(
+    r"(?:LOAD-DATE|Load-Date|LANGUAGE|GRAPHIC):.*|URL: http.*|[A-Z-]+: .*\(\d+%\).*"
+    r"|Classification(?=\s++[\w-]+:)"
+)
+_DATE = re.compile(
+    r"(?:[A-Z][a-z]+day,? )?(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+    r"\.?(?: \d\d?)?,? \d{4}\b"
+)
+
+
+def export_mark(text: str) -> re.Pattern[str] | None:
+    """What divides the articles, if most of them have a field that only these databases write."""
+    for mark in (_NUMBERED, _ENDED):
+        pieces = mark.split(text)
+        articles = pieces[1:] if mark is _NUMBERED else pieces[:-1]
+        sure = (a for a in articles if _OWN_FIELD.search(a))
+        if 2 * sum(mark is _NUMBERED or bool(_BODY.search(a)) for a in sure) > len(articles):
+            return mark
+    return None
 
 
 def articles_of(document: Document) -> Iterator[Document]:
-    """The document itself, unless it is such an export."""
-    text = document.text
-    if _NUMBERED.search(text) and _FIELD.search(text):
-        articles = _NUMBERED.split(text)[1:]
-    elif _ENDED.search(text) and _BODY.search(text):
-        articles = [each for each in _ENDED.split(text) if each.strip()]
-    else:
+    """The document itself, unless it is an export. Then each line is text, or a field, or cover."""
+    if not (mark := export_mark(document.text)):
         yield document
         return
-    for number, article in enumerate(articles, start=1):
-        body, fields = _article(_LEGAL.sub("", article))
-        yield Document(f"{document.id}:{number}", body, metadata={**document.metadata, **fields})
+    opening, *articles = mark.split(document.text)
+    if mark is _ENDED:  # the list of results runs on into the first article
+        body = _BODY.search(opening)
+        listed = list(_COVER.finditer(opening, 0, body.start() if body else 0))
+        end = listed[-1].end() if listed[1:] else 0
+        opening, articles = opening[:end], [opening[end:], *articles]
+    if opening.strip():
+        reason = "export_cover" if _COVER.search(opening) else None
+        yield Document(f"{document.id}:0", opening, drop_reason=reason, metadata=document.metadata)
+    for number, article in enumerate(filter(str.strip, articles), start=1):
+        text, fields = _article(article, is_headline_first=mark is _ENDED)
+        yield Document(f"{document.id}:{number}", text, metadata={**document.metadata, **fields})
 
 
-def _article(text: str) -> tuple[str, dict[str, Any]]:
-    fields: dict[str, Any] = {}
-    heading, body = [], []
-    is_heading = bool(_BODY.search(text)) or any(
-        m[1].lower() == "length" for m in _FIELD.finditer(text)
+def _article(text: str, is_headline_first: bool) -> tuple[str, dict[str, str]]:
+    """Fields are read only above the body and below it, where a line cannot be the story's."""
+    head = tail = ""
+    if label := _BODY.search(text):
+        head, text = text[: label.start()], text[label.end() :]
+    elif last := _LAST_HEAD_FIELDS.search(text):
+        head, text = text[: last.end()], text[last.end() :]
+    if start := _TAIL.search(text):
+        text, tail = text[: start.start()], text[start.start() :].replace("Classification", "", 1)
+    fields: dict[str, str] = {}
+    lines = _without_fields(head, f"(?i:{_HEAD_FIELDS})", fields)
+    rest = _without_fields(tail, "[A-Z][A-Za-z-]+", fields)
+    dated = [n for n, line in enumerate(lines) if _DATE.match(line.strip())]
+    if dated:
+        fields = _masthead(lines, dated[-1 if is_headline_first else 0], is_headline_first) | fields
+    headline = [fields.get("headline", ""), *(() if dated else lines)]
+    return "\n\n".join(filter(None, map(str.strip, [*headline, text, *rest]))), fields
+
+
+def _without_fields(text: str, names: str, fields: dict[str, str]) -> list[str]:
+    """Adds to `fields`, and returns the other lines. A field runs to the end of its paragraph."""
+    others, name = [], None
+    for line in text.split("\n"):
+        if field := re.match(rf"\s*+({names}):(?!\S)", line):
+            name, line = field[1].lower(), line[field.end() :]
+        elif _LEGAL.match(line):
+            name = "copyright"
+        elif not line.strip() or name == "copyright":
+            name = None
+        if name:
+            fields[name] = " ".join([fields.get(name, ""), *line.split()]).strip()
+        elif line.strip():
+            others.append(line)
+    return others
+
+
+def _masthead(lines: list[str], dated: int, is_headline_first: bool) -> dict[str, str]:
+    """The paper comes just before the date, its edition after, and the headline first or last."""
+    before, line, after = lines[:dated], lines[dated].strip(), lines[dated + 1 :]
+    written = _DATE.match(line)[0]  # type: ignore[index]
+    day, edition = moment_of(written), []
+    while after and (
+        is_headline_first
+        or after[0].startswith(" " * 8)  # centred, like the date
+        or re.search(r"\bE(?:dition|DITION)\b(?! [a-z])", after[0])
+        or (edition and edition[-1].endswith(";"))
+    ):
+        edition.append(after.pop(0).strip())
+    paper, headline = (before[-1:], before[:-1]) if is_headline_first else (before, after)
+    rest = (
+        re.sub(r"^[, ]*(?:[A-Z][a-z]+day)?[, ]*", "", line.removeprefix(written)) if day else line
     )
-    # A field runs to the next one, or to the end of its paragraph.
-    text = _BODY.sub("\n\nLength:\n\n", _FIELD.sub(r"\n\n\g<0>", text))
-    for block in filter(None, map(str.strip, re.split(r"\n\s*\n", text))):
-        if field := _FIELD.match(block):
-            is_heading = False
-            fields.setdefault(field[1].lower(), " ".join(block[field.end() :].split()))
-        elif is_heading:
-            heading.append(block)
-        elif block != "Classification":
-            body.append(block)
-    lines = [" ".join(line.split()) for block in heading for line in block.splitlines()]
-    dated = next((n for n, line in enumerate(lines) if _DATE.match(line)), None)
-    if dated is None:
-        return "\n\n".join([*heading, *body]), fields
-    # The publication comes just before the date, and the headline before both or after them.
-    after = heading[-1:] if dated < len(lines) - len(heading[-1].splitlines()) else []
-    headline = " ".join(" ".join(after or lines[: max(dated - 1, 0)]).split())
-    fields |= {
-        "publication": lines[dated - 1] if dated else None,
-        "date": lines[dated],
-        "headline": headline,
-    }
-    for name in ("date", "load-date"):
-        if day := _DATE.match(fields.get(name) or ""):
-            with suppress(ValueError):
-                fields[name] = datetime.strptime(" ".join(day.groups()), "%B %d %Y").date()
-    return "\n\n".join(filter(None, [headline, *body])), fields
+    found = {"publication": paper, "headline": headline, "edition": [rest, *edition]}
+    found["date"] = [str(day.date())] if day else []
+    return {name: " ".join(" ".join(own).split()) for name, own in found.items()}

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 
-from eventlm.corpus.markup import markdown_text, page_text
+from eventlm.corpus.markup import markdown_text, page_text, xhtml_text
 from eventlm.corpus.records import Document, Record
 from eventlm.corpus.repair import repaired_characters
 from eventlm.corpus.settings import ReaderSettings
@@ -16,7 +16,8 @@ def read_html(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     source.refuse_office_file()
     # With the default encoding, pass bytes so that the page's own charset declaration wins.
     page = source.whole_bytes() if source.encoding == "utf-8" else source.whole_text()
-    yield Document(source.label, page_text(page))
+    is_xml = source.suffix == ".xhtml" and isinstance(page, bytes)
+    yield Document(source.label, xhtml_text(page) if is_xml else page_text(page))  # type: ignore[arg-type]
 
 
 def read_markdown(source: Source, settings: ReaderSettings) -> Iterator[Record]:

@@ -2,6 +2,7 @@
 
 import mmap
 import re
+import warnings
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from itertools import pairwise
 from statistics import quantiles
 from typing import IO
 
+from eventlm.corpus.news_exports import export_mark
 from eventlm.corpus.office import bounded, whole_file
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Record
 from eventlm.corpus.settings import ReaderSettings
@@ -18,7 +20,9 @@ from eventlm.corpus.unpacking import CHUNK_BYTES, check_expansion
 
 MARGIN_LINES = 2  # at a page's head, and at its foot
 FULL_LINE = 0.75  # of the usual length. A shorter line may end its paragraph.
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d+|[ivx]+)(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d+|[ivx]+)(?: ?(?:of|/) ?\d+)?[^\w.]*", re.IGNORECASE)
+# Where a running head may have its page's number: first, last, or after "page".
+_FOLIO = re.compile(r"^\d{1,5}\b|\b\d{1,5}(?=(?: of \d+)?[^\w.]*$)|(?<=[Pp]age )\d{1,5}")
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 
 
@@ -45,24 +49,42 @@ def read_pdf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
                 pages.append([line.strip() for line in lines if line.strip()])
     if not any(pages):
         raise Unsuitable(source.name, "has no text, so it may be a scan. Run OCR on it first")
+    if blank := pages.count([]):
+        warnings.warn(
+            f"In {source.name}, {blank:,} of {len(pages):,} pages have no text. If they are scans, "
+            "run OCR on it first.",
+            stacklevel=1,
+        )
     yield bounded(source, _paragraphs(_without_margins(pages)))
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:
-    def margins(page: list[str]) -> dict[int, str]:
-        places = {*range(len(page))[:MARGIN_LINES], *range(len(page))[-MARGIN_LINES:]}
-        return {place: re.sub(r"[\d\s]+", "", page[place]) for place in places}
+    """A running head or foot repeats at the edges of pages, but for a number that counts them."""
 
-    seen = Counter(line for page in pages for line in set(margins(page).values()))
-    # A repeated margin line is a header or footer. Two or three suffice: facing pages may differ.
-    running = {line for line, count in seen.items() if count >= (2 if len(pages) <= 6 else 3)}
-    lines = []
-    for page in pages:
+    def forms(number: int) -> Iterator[tuple[int, str]]:
+        places = range(len(page := pages[number]))
+        for place in {*places[:MARGIN_LINES], *places[-MARGIN_LINES:]}:
+            yield place, (line := page[place])
+            for folio in _FOLIO.finditer(line):
+                yield (
+                    place,
+                    f"{line[: folio.start()]}\0{int(folio[0]) - number}{line[folio.end() :]}",
+                )
+
+    seen = Counter(form for n in range(len(pages)) for form in {form for _, form in forms(n)})
+    least = 2 if len(pages) <= 6 else 3  # which suffice, since facing pages may differ
+    # Each article of an export starts a page, with lines that repeat and must be kept.
+    is_export = export_mark("\n".join(line for page in pages for line in page))
+    lines: list[str] = []
+    for number, page in enumerate(pages):
         left_out = {
-            n
-            for n, line in margins(page).items()
-            if line in running or _PAGE_NUMBER.fullmatch(page[n])
+            place
+            for place, form in forms(number)
+            if _PAGE_NUMBER.fullmatch(page[place]) or (seen[form] >= least and not is_export)
         }
+        # Nexis Uni repeats an article's headline under "Page 2 of 3".
+        if is_export and page[1:] and re.fullmatch(r"Page (?!1 )\d+ of \d+", page[0]):
+            left_out |= {1} if seen[page[1]] > 1 and lines[-1:] != ["End of Document"] else set()
         lines += [line for place, line in enumerate(page) if place not in left_out]
     return lines
 

@@ -101,7 +101,7 @@ def _records(
 def _file_records(
     source: Source, settings: ReaderSettings, scratch: Path | None
 ) -> Iterator[Record]:
-    name, folder = format_of(source, settings.format), PurePosixPath(source.label).parent
+    name, folder = format_of(source, settings), PurePosixPath(source.label).parent
     records = _repaired_records(name, source, settings)
     for record in joined_by_id(records, source.name, scratch) if name in TABLE_FORMATS else records:
         if isinstance(record, Malformed):

@@ -31,7 +31,7 @@ _HTML_TAG = re.compile(
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"[-\xad\u2010][ \t]*\r?\n")
-_BROKEN_WORD = re.compile(r"\b([^\W\d_]++)([-\xad\u2010])[ \t]*\r?\n[ \t]*([^\W\d_]+)")
+_BROKEN_WORD = re.compile(r"\b(?<!\s-)([^\W\d_]++)([-\xad\u2010])[ \t]*\r?\n[ \t]*([^\W\d_]+)")
 _MAX_ESCAPINGS = 4  # feeds escape HTML whose entities were escaped already: "&amp;amp;#39;"
 
 

@@ -1,5 +1,6 @@
 """Documents in a column: JSON, CSV, TSV and Parquet."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unsuitable
 from eventlm.corpus.sources import damaged
 from eventlm.corpus.unpacking import check_expansion
+
+_SPREADSHEET_ERRORS = frozenset("#N/A #NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM! #SPILL!".split())
 
 
 class Columns(NamedTuple):
@@ -56,16 +59,28 @@ def rows_as_documents(
     source: Source, header: list[str], rows: Iterable[Row | Malformed], settings: ReaderSettings
 ) -> Iterator[Record]:
     columns = _file_columns(source, header, settings)
+    names = _distinct(header, columns)
     for row in rows:
         if isinstance(row, Malformed):
             yield row
             continue
         number, cells = row
-        named = dict(zip(header, cells, strict=False))
+        cells = ["" if cell.strip() in _SPREADSHEET_ERRORS else cell for cell in cells]
+        named = dict(zip(names, cells, strict=False))
         if any(text in named for text in columns.texts):
             yield _document(source, number, named, columns)
         else:
             yield source.malformed(number, f"{len(cells)} cells under a header of {len(header)}")
+
+
+def _distinct(header: list[str], columns: Columns) -> list[str]:
+    """A second column called "state" becomes "state (2)"."""
+    uses, names = Counter[str](), list[str]()
+    for name in header:
+        uses[key := column_key(name)] += 1
+        is_chosen = name in (*columns.texts, columns.identifier) and name not in names
+        names.append(name if is_chosen or uses[key] == 1 or not key else f"{name} ({uses[key]})")
+    return names
 
 
 def read_parquet(source: Source, settings: ReaderSettings) -> Iterator[Record]:
@@ -77,10 +92,9 @@ def read_parquet(source: Source, settings: ReaderSettings) -> Iterator[Record]:
                 check_expansion(column.total_uncompressed_size, column.total_compressed_size)
         # Not an image, or an embedding.
         names = [f.name for f in table.schema_arrow if f.name in columns.texts or _is_plain(f.type)]
-        rows = (
-            row for batch in table.iter_batches(256, columns=names) for row in batch.to_pylist()
-        )
-        for number, row in enumerate(rows, start=1):
+        batches = table.iter_batches(256, columns=list(dict.fromkeys(names)))
+        renamed = (each.rename_columns(_distinct(each.schema.names, columns)) for each in batches)
+        for number, row in enumerate((row for each in renamed for row in each.to_pylist()), 1):
             yield _document(source, number, row, columns)
     except pa.ArrowException as error:
         yield damaged(source.name, error)
@@ -100,7 +114,7 @@ def _document(source: Source, line: int, row: Mapping[str, Any], columns: Column
     if len(text) > MAX_RECORD_CHARACTERS:
         return source.malformed(line, TOO_LONG)
     identifier = row.get(columns.identifier) if columns.identifier else None
-    name = "" if identifier is None else str(identifier).strip()
+    name = "" if identifier is None or identifier != identifier else str(identifier).strip()
     try:
         source.check_decoded(text + name)
     except ValueError as error:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from eventlm.corpus.markup import Role, running_text, xml_contents, xml_root
+from eventlm.corpus.markup import Role, local_name, parsed_xml, running_text, xml_contents
 from eventlm.corpus.records import Document, Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source
@@ -22,7 +22,7 @@ _ROLES = {
 
 
 def read_tei(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    root = xml_root(source)
+    root = parsed_xml(source.whole_bytes(), source.name)
     works = list(root.iter("{*}TEI", "{*}TEI.2"))
     if not works:
         yield source.malformed(root.sourceline, f"expected <TEI>, found <{root.tag}>")
@@ -39,20 +39,19 @@ def read_tei(source: Source, settings: ReaderSettings) -> Iterator[Record]:
 
 
 def _role(element: etree._Element) -> Role:
-    name = _name(element)
+    name = local_name(element)
     return Role.INLINE if element.get("break") == "no" else _ROLES.get(name, Role.INLINE)
-
-
-def _name(element: etree._Element) -> str:
-    return element.tag.rpartition("}")[2]
 
 
 def _keep_one_reading(text: etree._Element) -> None:
     """Of textual variants, keep the editor's (<corr> over <sic>, say), or else the first."""
     for holder in list(text.iter("{*}choice", "{*}app", "{*}rdgGrp")):
-        readings = [each for each in holder if _name(each) not in ("note", "wit", "witDetail")]
+        readings = [each for each in holder if local_name(each) not in ("note", "wit", "witDetail")]
         readings.sort(
-            key=lambda each: (_name(each) != "lem", _name(each) in ("sic", "orig", "abbr"))
+            key=lambda each: (
+                local_name(each) != "lem",
+                local_name(each) in ("sic", "orig", "abbr"),
+            )
         )
         holder.text, holder[:] = None, readings[:1]
         for reading in holder:

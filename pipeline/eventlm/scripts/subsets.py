@@ -1,14 +1,16 @@
 """Choosing and grouping documents by their metadata."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from eventlm.corpus.dates import period_of
+from eventlm.corpus.metadata import OWN_COLUMNS
 from eventlm.errors import UserError
 from eventlm.scripts.display import printable
 from eventlm.scripts.store import Store
@@ -20,13 +22,15 @@ MAX_PERIODS, MAX_LISTED = 8, 30
 
 def passages_where(store: Store, where: Where) -> np.ndarray | None:
     """Marks the passages whose document has, in every column, one of its values."""
-    if not where:
-        return None
-    is_kept = np.ones(len(store.documents), bool)
+    return rows_where(store.documents, where)[store.passages["document"]] if where else None
+
+
+def rows_where(documents: pa.Table, where: Where) -> np.ndarray:
+    is_kept = np.ones(len(documents), bool)
     for name, values in where.items():
-        column = column_named(store, name)
+        column = column_in(documents, name)
         is_kept &= np.any([_equals(name, column, value) for value in listed(values)], axis=0)
-    return is_kept[store.passages["document"]]
+    return is_kept
 
 
 def listed(values: Any) -> list[str]:
@@ -35,16 +39,21 @@ def listed(values: Any) -> list[str]:
 
 
 def column_named(store: Store, name: str) -> pa.ChunkedArray:
-    names = store.documents.column_names[1:]
-    alike = [each for each in names if each.strip().casefold() == name.strip().casefold()]
+    return column_in(store.documents, name)
+
+
+def column_in(documents: pa.Table, name: str) -> pa.ChunkedArray:
+    names = [each for each in documents.column_names if each not in OWN_COLUMNS]
+    alike = [each for each in names if _key(each) == _key(name)]
     if name not in names and len(alike) != 1:
         known = f"Its columns are: {_some(names)}." if names else "Its documents have no metadata."
         raise UserError(f'The corpus has no column "{printable(name)}". {known}')
-    return store.documents.column(1 + names.index(name if name in names else alike[0]))
+    return documents[name if name in names else alike[0]]
 
 
 def groups_of(column: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:
     """The groups' names in order, and each row's. Each name is also a value for `where`."""
+    column = _one_spelling(column) if column.type == pa.string() else column
     values = column.to_pylist()
     known = {value for value in values if value is not None}
     periods = _periods(known) if len(known) > MAX_PERIODS and column.type != pa.string() else {}
@@ -81,32 +90,81 @@ def _periods(values: set[Any]) -> dict[Any, str]:
 
 def _equals(name: str, column: pa.ChunkedArray, value: str) -> np.ndarray:
     """Also by a range such as 2010..2014, and for a date by its year or its month."""
-    texts, wanted = _texts(column), value.strip()
-    low, dots, high = wanted.partition("..")
-    marks = pc.equal(texts, value)
-    if pa.types.is_temporal(column.type):
-        high = high if dots else low
-        is_early = pc.less_equal(pc.utf8_slice_codeunits(texts, 0, len(high)), high)
-        marks = pc.and_(pc.greater_equal(texts, low), is_early) if len(wanted) > 3 else marks
-    elif pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        with suppress(ValueError):
-            bounds = (float(low or "-inf"), float(high or "inf")) if dots else (float(low),) * 2
-            numbers = column.cast(pa.float64(), safe=False)
-            within = pc.and_(
-                pc.greater_equal(numbers, bounds[0]), pc.less_equal(numbers, bounds[1])
-            )
-            marks = marks if pc.any(marks).as_py() else within
-    elif not pc.any(marks).as_py():
-        marks = pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), wanted.lower())
-    found = marks.fill_null(False).to_numpy() | ((wanted == MISSING) & column.is_null().to_numpy())
-    if not found.any():
-        values = _some(groups_of(column)[0])
-        raise UserError(f'No document has {name} = "{printable(value)}". Its values are: {values}.')
+    wanted, kind = _key(value), column.type
+    low, dots, high = value.strip().partition("..")
+    ends = [low.strip(), (high if dots else low).strip()]
+    if wanted == MISSING:
+        marks = column.is_null()
+    elif pa.types.is_temporal(kind):
+        marks = _between(column.cast(pa.timestamp("s")), *_moments(name, value, ends))
+    elif pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        marks = _between(column, *(_number(name, value, end) for end in ends))
+    else:
+        spellings = [
+            s for s in _texts(column).unique().drop_null().to_pylist() if _key(s) == wanted
+        ]
+        marks = pc.is_in(_texts(column), pa.array(spellings, pa.string()))
+    if not (found := marks.fill_null(False).to_numpy()).any():
+        message = f'No document has {name} = "{printable(value)}".'
+        if dots and kind == pa.string():
+            message += " A range needs numbers or dates, and this column holds other text."
+        raise UserError(f"{message} Its values are: {_some(groups_of(column)[0])}.")
     return found
 
 
+def _between(column: pa.ChunkedArray, low: Any, high: Any) -> pa.ChunkedArray:
+    """Either end may be None, for an open range."""
+    marks = column.is_valid()
+    for compare, end in ((pc.greater_equal, low), (pc.less_equal, high)):
+        if end is not None:
+            own = column.cast(pa.float64(), safe=False) if isinstance(end, float) else column
+            marks = pc.and_(marks, compare(own, end))
+    return marks
+
+
+def _moments(name: str, value: str, ends: list[str]) -> tuple[datetime | None, ...]:
+    """The first second of the one end and the last of the other, both read in the same order."""
+    readings = set()
+    for is_day_first in (False, True):
+        periods = [period_of(end, is_day_first) if end else (None, None) for end in ends]
+        if periods[0] and periods[1]:
+            readings.add((periods[0][0], periods[1][1]))
+    if len(readings) != 1:
+        fault = "could have the day or the month first" if readings else "is not a date"
+        raise UserError(
+            f'In {name} = "{printable(value)}", the value {fault}. Write it as 2016-03-24, 2016-03 '
+            "or 2016, or a range as 2016-01..2016-06."
+        )
+    return readings.pop()
+
+
+def _number(name: str, value: str, end: str) -> int | float | None:
+    try:
+        number = float(end) if end else None
+    except ValueError:
+        raise UserError(
+            f'In {name} = "{printable(value)}", the value is not a number. Write it as 1234.5, or '
+            "a range as 10..20."
+        ) from None
+    return int(end) if number and end.isdecimal() and 2**53 <= number < 2**63 else number
+
+
+def _key(text: str) -> str:
+    """The one rule for text, in `where` and in groups: case and spacing make no difference."""
+    return " ".join(text.casefold().split())
+
+
+def _one_spelling(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Each value in the commonest spelling of those that match it."""
+    counts = Counter(column.drop_null().to_pylist())
+    commonest = {_key(text): text for text, _ in reversed(counts.most_common())}
+    places = pc.index_in(column, pa.array(list(counts), pa.string()))
+    return pa.chunked_array([[commonest[_key(text)] for text in counts]], pa.string()).take(places)
+
+
 def _texts(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return column.cast(pa.string())
+    is_time = pa.types.is_timestamp(column.type)  # which Parquet stores in milliseconds
+    return (column.cast(pa.timestamp("s")) if is_time else column).cast(pa.string())
 
 
 def _some(names: list[str]) -> str:

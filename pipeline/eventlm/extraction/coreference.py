@@ -1,13 +1,15 @@
 """The entities of one document, gathered sentence by sentence."""
 
+import re
 from collections import deque
 from collections.abc import Container
 from itertools import islice
 
 from eventlm.extraction.entities import Entity
-from eventlm.extraction.mentions import Mention, Participant
+from eventlm.extraction.mentions import UNNAMED, Mention, Participant
 from eventlm.extraction.names import Name, name_head, name_of
 from eventlm.extraction.participants import kind_of
+from eventlm.extraction.placeholders import REDACTED
 from eventlm.extraction.pronouns import DECAY, GENDERS, PRONOUNS, antecedent, is_empty, prominence
 from eventlm.extraction.tree import Word
 from eventlm.lexicon.nouns import animacy_of, gender_of
@@ -19,6 +21,7 @@ MAX_NAMESAKES = 8
 _INSIDE_A_PHRASE = frozenset({"compound", "nmod", "amod", "npadvmod"})
 _NAMING = ("name", "noun")
 _DEFINITE = frozenset("the this that these those".split())
+_NUMBERED_MASK = re.compile(r"\d[\]>}]")  # [PERSON_2]
 
 
 class Entities:
@@ -38,6 +41,8 @@ class Entities:
             if word.text in PRONOUNS and word.tag in ("PRP", "PRP$"):
                 if not is_empty(word):
                     self._note(word, self._of_pronoun(word))
+            elif word.label and word.is_noun:
+                self._note(word, self._of_labelled(word))
             elif word.is_noun and word.dep not in _INSIDE_A_PHRASE and kind_of(word) in _NAMING:
                 entity = self._of_name(word) if word.is_name else self._of_noun(word)
                 entity.speaks |= word in speakers
@@ -109,6 +114,25 @@ class Entities:
         if pronoun in GENDERS:
             entity.animacy, entity.gender = "person", GENDERS[pronoun]
         elif pronoun == "it" and entity.head is None:
+            entity.animacy = "thing"
+        return entity
+
+    def _of_labelled(self, word: Word) -> Entity:
+        """ "Employee #2" is always the same one. Two redactions are not, unless they are numbered."""
+        if word.label == REDACTED:
+            key = (
+                word.written.lower() if _NUMBERED_MASK.search(word.written) else f"{len(self._all)}"
+            )
+        else:
+            key = f"{word.lemma} #{word.label}"
+        if key not in self._labels:
+            self._labels[key] = self._new(word.tag == "NNS").number
+        entity = self._all[self._labels[key]]
+        if word.label != REDACTED:
+            entity.head, entity.head_lemma, entity.noun = word.text, word.lemma, word.lemma
+            entity.animacy = animacy_of(word.lemma)
+            self._by_noun[word.lemma, entity.is_plural, None] = entity
+        elif word.text != UNNAMED:
             entity.animacy = "thing"
         return entity
 

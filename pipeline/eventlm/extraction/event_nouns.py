@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from eventlm.extraction.arguments import subjects
-from eventlm.extraction.mentions import Status
+from eventlm.extraction.mentions import UNNAMED, Status
 from eventlm.extraction.modality import PROSPECTS_OF_DOING, status_of
 from eventlm.extraction.negation import RULES_OUT, is_denied, is_negative
 from eventlm.extraction.participants import is_animate, kind_of
 from eventlm.extraction.tense import is_passive
-from eventlm.extraction.tree import Word
+from eventlm.extraction.tree import Word, left_out
 from eventlm.lexicon.derivations import ONLY_AFTER_A_LIGHT_VERB, verb_of
 from eventlm.lexicon.inflections import is_listed
 from eventlm.lexicon.verbs import DOING, SUFFERED, UNDERGOING
@@ -49,7 +49,13 @@ def event_of(noun: Word) -> NounEvent | None:
     holder = noun.head if noun.dep in ("dobj", "nsubjpass") else None
     light = holder if holder and holder.lemma in _LIGHT else None
     doer = next(iter(subjects(light)), None) if light and not is_passive(light) else None
-    if doer is None and (noun.text in ONLY_AFTER_A_LIGHT_VERB or not _is_particular(noun)):
+    # A participle tells how one event went: "a forced landing", "armed robbery".
+    is_described = (noun.head is None or _is_particular(noun)) and any(
+        map(_is_participle, noun.find("amod", "compound"))
+    )
+    if doer is None and (
+        noun.text in ONLY_AFTER_A_LIGHT_VERB or not (is_described or _is_particular(noun))
+    ):
         return None
     if light and noun.text == "appointment":  # one makes or has a meeting, and appoints no one
         return None
@@ -74,7 +80,9 @@ def event_of(noun: Word) -> NounEvent | None:
     else:
         subject, obj, passive = of, None, True
     if subject is None:
-        return None
+        if not is_described:
+            return None
+        subject, passive = left_out(UNNAMED, noun), False
     lemma, _, particle = verb.partition(" ")
     light = light if doer else None
     return NounEvent(lemma, particle or None, subject, obj, passive, _status(noun), light)
@@ -89,6 +97,10 @@ def _is_particular(noun: Word) -> bool:
     """ "The arrest of" is one event, and "freedom from arrest of any kind" is none."""
     is_timed = noun.dep == "pobj" and noun.head is not None and noun.head.text in _TEMPORAL
     return noun.dep != "compound" and (is_timed or noun.first("det", "poss") is not None)
+
+
+def _is_participle(word: Word) -> bool:
+    return word.text.endswith("ed") and not word.compound and is_listed(word.text)
 
 
 def _is_definite(noun: Word) -> bool:

@@ -16,6 +16,7 @@ Source = Literal["text", "noun", "relation", "triple", "sequence"]
 
 ROLES = ("subject", "object")
 ADDRESSEE = "you"  # an imperative's mention has no subject, and its event has this one
+UNNAMED = "someone"  # and so with a log entry: "Drained the tank"
 
 
 class Participant(NamedTuple):
@@ -59,7 +60,10 @@ class Mention(NamedTuple):
     @property
     def event(self) -> Event:
         """The words as written."""
-        subject, obj = self.subject.word or ADDRESSEE, self.object.word or NULL
+        subject, obj = (
+            self.subject.word or self.subject.lemma or ADDRESSEE,
+            self.object.word or NULL,
+        )
         return Event(self.verb, subject, obj, self.preposition)
 
     @property

@@ -2,13 +2,15 @@
 
 from eventlm.extraction.allegations import is_hearsay
 from eventlm.extraction.arguments import MAX_INHERITANCE
-from eventlm.extraction.mentions import Status
+from eventlm.extraction.mentions import ADDRESSEE, Status
 from eventlm.extraction.negation import (
     AFFIRMS_WHEN_DENIED,
+    answer_to,
     is_content_clause,
     is_denied,
     is_negated,
 )
+from eventlm.extraction.placeholders import UNANSWERED
 from eventlm.extraction.tree import Word
 from eventlm.lexicon.verbs import MODALS
 
@@ -84,7 +86,8 @@ def _is_marked(word: Word) -> bool:
         match child.dep:
             case "aux" if child.text in MODALS or child.tag == "MD":
                 return not (child.text == "'d" and word.tag == "VBN" and not word.find("aux")[1:])
-            case "nsubj" if not child.written and word.quoted:  # an order, which may be ignored
+            case "nsubj" if word.quoted and not child.written and child.text == ADDRESSEE:
+                # An order, which may be ignored.
                 return True
             case "advmod" if child.text in _HEDGES and child.index < word.index and word.is_verb:
                 return True
@@ -92,6 +95,8 @@ def _is_marked(word: Word) -> bool:
                 return True
             case "punct" if child.text == "?" and _is_asked(word):
                 return True
+    if answer_to(word) == UNANSWERED:
+        return True
     is_last_question = word.head is None and word.sentence[-1].text == "?"
     return _is_condition(word) or is_last_question or (word.dep == "ccomp" and _is_inverted(word))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from eventlm.extraction.tree import Word
 from eventlm.lexicon.first_names import FEMALE_NAMES, MALE_NAMES
-from eventlm.lexicon.nouns import Animacy, Gender, animacy_of, gender_of, is_title
+from eventlm.lexicon.nouns import HONORIFICS, Animacy, Gender, animacy_of, gender_of, is_title
 
 _COMPANY_SUFFIXES = frozenset(
     "inc incorporated corp co ltd limited llc llp lp plc gmbh ag sa s.a nv n.v pty".split()
@@ -56,7 +56,7 @@ def name_of(word: Word) -> Name:
     gender = _gender_of_first_name(words[0])
     if titles and last not in _PLACE_WORDS:
         title = named[titles[-1]].lemma
-        is_honorific = title.endswith(".") or title in ("mr", "mrs", "ms", "miss", "dr", "sir")
+        is_honorific = title.endswith(".") or title in HONORIFICS
         return Name(words, None if is_honorific else title, "person", gender_of(title) or gender)
     if is_title(last) and not gender:
         return Name(words, last, "person", gender_of(last))

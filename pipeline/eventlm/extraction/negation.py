@@ -2,7 +2,9 @@
 
 from eventlm.extraction.arguments import MAX_INHERITANCE
 from eventlm.extraction.participants import is_animate
+from eventlm.extraction.placeholders import DENIED
 from eventlm.extraction.tree import Word
+from eventlm.lexicon.verbs import AUXILIARIES
 
 NEGATIONS = frozenset("not n't never neither nor cannot".split())
 _NEGATIVE_ARGUMENTS = frozenset("nobody none nothing neither".split())
@@ -19,7 +21,11 @@ RULES_OUT = frozenset(
 )
 _DENIALS = frozenset("deny denial refute disprove dispute false untrue myth lie".split())
 _DISMISSALS = frozenset("deny reject dismiss refute disprove dispute debunk".split())
-_GROUNDS = frozenset("evidence proof sign indication suggestion record truth true case".split())
+_RECORDS = frozenset(
+    """evidence proof sign indication suggestion record report history documentation trace mention
+    recollection memory knowledge confirmation instance""".split()
+)
+_GROUNDS = _RECORDS - {"report"} | {"truth", "true", "case"}
 _FALSELY = frozenset(
     """falsely wrongly incorrectly mistakenly erroneously inaccurately untruthfully false
     erroneous untrue mistaken""".split()
@@ -27,6 +33,8 @@ _FALSELY = frozenset(
 
 
 def is_negated(predicate: Word, depth: int = 0) -> bool:
+    if answer_to(predicate) == DENIED:
+        return True
     for child in predicate.children:
         if child.text in NEGATIONS and child.dep in ("neg", "preconj", "advmod", "aux"):
             # In "visited Paris, not Rome" it is only Rome that is denied.
@@ -57,6 +65,8 @@ def is_negated(predicate: Word, depth: int = 0) -> bool:
             return head.lemma in IMPLIES_NOT or is_negative(head) or is_negated(head, depth + 1)
         case "ccomp" | "acl" | "relcl" if is_content_clause(predicate):
             return any(_rejects(word, depth + 1) for word in (head, *head.find("acomp", "attr")))
+        case "acl" | "relcl":
+            return _is_unattested(head, predicate, depth + 1)
         case "acomp" | "attr" | "dobj":
             return is_negated(head, depth + 1)
         case "conj":
@@ -68,6 +78,15 @@ def is_negated(predicate: Word, depth: int = 0) -> bool:
             is_shared = not stands_alone and "but" not in joiners and predicate.tag == head.tag
             return is_shared and is_negated(head, depth + 1)
     return False
+
+
+def answer_to(predicate: Word) -> str:
+    """A form's answer, if this is the main verb of its label: "Patient transferred: No"."""
+    last = predicate.sentence[-1]
+    if not last.label or last.tag != "." or predicate.dep == "relcl":
+        return ""
+    is_subordinate = any(w.is_verb and w.text not in AUXILIARIES for w in predicate.ancestors())
+    return "" if is_subordinate else last.label
 
 
 def is_denied(word: Word, depth: int = 0) -> bool:
@@ -101,6 +120,33 @@ def _rejects(holder: Word, depth: int) -> bool:
     return _is_false(holder) or (holder.lemma in _DENIALS and not is_denied(holder, depth))
 
 
+def _is_unattested(noun: Word, verb: Word, depth: int) -> bool:
+    """ "There was no payment made", and "no record of a payment made".
+
+    "No sign of the man who fled" takes it for granted that he fled.
+    """
+    is_definite = (
+        noun.is_name or any(w.text == "the" for w in noun.find("det")) or noun.first("poss")
+    )
+    if is_definite and (verb.dep == "relcl" or not (verb.tag == "VBG" or verb.first("auxpass"))):
+        return False
+    while noun.dep == "conj" and noun.head:
+        noun = noun.head
+    if noun.dep in ("attr", "dobj") and noun.head and noun.head.lemma in ("be", "have", "find"):
+        return is_negative(noun) or (
+            verb.dep == "acl" and _is_missing(noun, depth) and noun.head.first("expl") is not None
+        )
+    record = noun.head.head if noun.head and noun.head.text == "of" else None
+    return bool(record and record.lemma in _RECORDS and _is_missing(record, depth))
+
+
+def _is_missing(record: Word, depth: int) -> bool:
+    """No record, did not find a record, without a record, a lack of records."""
+    head = record.head
+    is_lacked = head and head.text == "of" and head.head and head.head.lemma in ("lack", "absence")
+    return is_denied(record, depth) or bool(is_lacked or (head and head.text == "without"))
+
+
 def _is_false(claim: Word) -> bool:
     return any(word.text in _FALSELY for word in claim.find("advmod", "amod"))
 
@@ -128,8 +174,8 @@ def _preposition_denies(preposition: Word, depth: int) -> bool:
     governor = preposition.head
     if governor is None or preposition.text not in ("of", "from", "in"):
         return False
-    if governor.lemma in _GROUNDS:
-        return is_denied(governor, depth + 1)
+    if governor.lemma in _GROUNDS | _RECORDS:
+        return _is_missing(governor, depth + 1)
     if governor.dep == "dobj" and governor.head and is_animate(governor):
         governor = governor.head
     is_ruled_out = preposition.text != "in" and (governor.lemma in RULES_OUT or _is_false(governor))

@@ -58,12 +58,6 @@ class Pipeline:
                 yield from self._parsed(batch)
                 batch, size = [], 0
 
-    def parse_tokens(self, tokens: list[str]) -> Parse:
-        from spacy.tokens import Doc
-
-        starts: list[bool | int | None] = [index == 0 for index in range(len(tokens))]
-        return self._parsed([Doc(self.nlp.vocab, tokens, sent_starts=starts)])[0]
-
     def _parsed(self, docs: list[Doc]) -> list[Parse]:
         with self._threads.limit(limits=1):  # cores are shared out as workers, not as threads
             parses = [_columns(doc) for doc in self.nlp.pipe(docs, batch_size=len(docs))]

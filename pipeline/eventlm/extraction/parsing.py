@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eventlm.corpus.records import MAX_SENTENCE_CHARACTERS
-from eventlm.extraction.headlines import is_headline, parse_headline
-from eventlm.extraction.imperatives import as_imperative
+from eventlm.extraction.edits import Edit, edited, in_order, restored
+from eventlm.extraction.fragments import completed
 from eventlm.extraction.parse_store import key_of, packed, unpacked
 from eventlm.extraction.parser import Parse, Pipeline
+from eventlm.extraction.placeholders import field_ends, placeholder_edits
 from eventlm.extraction.result_store import Entries
-from eventlm.extraction.tree import ParsedSentence, Reparse, Word, sentence_of, words_of
+from eventlm.extraction.tree import ParsedSentence, Word, sentence_of
+from eventlm.extraction.truecasing import truecased
 from eventlm.lexicon.wordnet import Lexicon
 
 _SENTENCE_END = re.compile(r"""(?<=[a-z0-9]{3}[.!?])["')]? (?=["'(]?[A-Z])""")
-_AS_WRITTEN = ""  # the key of a text's own parse; a reparse is keyed by its rewritten tokens
 
 
 class Parser(NamedTuple):
@@ -30,7 +31,13 @@ def load_parser(folder: Path) -> Parser:
 
 
 def pieces(text: str) -> Iterator[str]:
-    """Cut a long text for the parser, at a sentence's end where there is one."""
+    """Cut a text for the parser: after each field of a form, and wherever it is too long."""
+    for start, end in pairwise([0, *field_ends(text), len(text)]):
+        if piece := text[start:end].strip():
+            yield from _short_pieces(piece)
+
+
+def _short_pieces(text: str) -> Iterator[str]:
     start = 0
     while len(text) - start > MAX_SENTENCE_CHARACTERS:
         limit = start + MAX_SENTENCE_CHARACTERS
@@ -41,42 +48,56 @@ def pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
+class _Text(NamedTuple):
+    written: str
+    cased: str  # of the same length, in ordinary letter case
+    edits: list[Edit]
+    shown: str  # to the parser
+    parses: dict[str, Parse]  # its own under `name`, and its reworded sentences' under their text
+
+    @property
+    def name(self) -> str:
+        """Most texts are shown as they were written, and then need not be stored twice."""
+        return "" if self.shown == self.written else f"={self.shown}"
+
+
 def parse(
     parser: Parser, texts: Sequence[tuple[str, bool]], entries: Entries
 ) -> Iterator[list[ParsedSentence]]:
     """The sentences of each (text, is one sentence) pair. New parses are added to `entries`."""
     keys = [key_of(*text) for text in texts]
-    stored = [unpacked(entries.get(key)) for key in keys]
-    fresh = parser.pipeline.parse([t for t, own in zip(texts, stored, strict=True) if not own])
-    for (text, _), key, known in zip(texts, keys, stored, strict=True):
-        parses = dict(known) or {_AS_WRITTEN: next(fresh)}
-        again = partial(_reparse, parser.pipeline, parses)
-        sentences = _sentences(text, parses[_AS_WRITTEN], again, parser.lexicon)
-        if len(parses) > len(known):
-            entries[key] = packed(parses)
+    read, unparsed = [], []
+    for (written, is_one_sentence), key in zip(texts, keys, strict=True):
+        cased = truecased(written, parser.lexicon)
+        edits = placeholder_edits(cased)
+        stored = unpacked(entries.get(key))
+        read.append(text := _Text(written, cased, edits, edited(cased, edits), stored))
+        if text.name not in stored:
+            unparsed.append((text.shown, is_one_sentence))
+    fresh = parser.pipeline.parse(unparsed)
+    for text, key in zip(read, keys, strict=True):
+        known = len(text.parses)
+        if text.name not in text.parses:
+            text.parses[text.name] = next(fresh)
+        sentences = list(_sentences(parser, text))
+        if len(text.parses) > known:
+            entries[key] = packed(text.parses)
+        text.parses.clear()  # so that a shard's parses are not all in memory at once
         yield sentences
 
 
-def _sentences(text: str, parsed: Parse, again: Reparse, lexicon: Lexicon) -> list[ParsedSentence]:
-    if not (words := words_of(parsed)):
-        return []
-    if is_headline(words) and (headline := parse_headline(words, again, lexicon)):
-        return [sentence_of(text, headline, lexicon)]
-    return [
-        sentence_of(text, as_imperative(words[start:end], again, lexicon), lexicon)
-        for start, end in pairwise([*parsed.sentences, len(words)])
-    ]
+def _sentences(parser: Parser, text: _Text) -> Iterator[ParsedSentence]:
+    parsed = text.parses[text.name]
+    words = restored(parsed, text.cased, text.edits)
+    for first, last in pairwise([*parsed.sentences, len(words)]):
+        if own := [word for word in words[first:last] if word.written]:
+            again = partial(_reparse, parser.pipeline, text, own[0].start, own[-1].end)
+            yield sentence_of(text.written, completed(own, again, parser.lexicon), parser.lexicon)
 
 
-def _reparse(
-    pipeline: Pipeline, parses: dict[str, Parse], words: list[Word], shown: list[str], first: int
-) -> list[Word]:
-    if (name := " ".join(shown)) not in parses:
-        parses[name] = pipeline.parse_tokens(shown)
-    parsed = words_of(parses[name])[first:][: len(words)]
-    kept = set(parsed)
-    for new, old in zip(parsed, words, strict=True):
-        new.start, new.written, new.text = old.start, old.written, old.text
-        new.children = [child for child in new.children if child in kept]
-        new.head = new.head if new.head in kept else None
-    return parsed
+def _reparse(pipeline: Pipeline, text: _Text, start: int, end: int, more: list[Edit]) -> list[Word]:
+    """One sentence, with the edits that it was first parsed with, and more."""
+    edits = in_order([*(edit for edit in text.edits if start <= edit.start < end), *more])
+    if (shown := edited(text.cased, edits, start, end)) not in text.parses:
+        [text.parses[shown]] = pipeline.parse([(shown, True)])
+    return [word for word in restored(text.parses[shown], text.cased, edits, start) if word.written]

@@ -4,6 +4,7 @@ import re
 
 from eventlm.extraction.mentions import Kind, Participant
 from eventlm.extraction.names import name_head
+from eventlm.extraction.placeholders import REDACTED
 from eventlm.extraction.tree import Word
 from eventlm.lexicon.nouns import animacy_of
 
@@ -15,12 +16,13 @@ _MONTHS = frozenset(
 _TIMES = _WEEKDAYS | frozenset(
     """minute hour day week weekend fortnight month year decade century morning afternoon evening
     night noon midnight dawn dusk today tonight yesterday tomorrow summer winter autumn time moment
-    while a.m. p.m. a.m p.m pm o'clock gmt""".split()
+    sometime while a.m. p.m. a.m p.m pm o'clock gmt""".split()
 )
 _TIMES_IF_COUNTED = frozenset("second quarter spring fall season".split())
 _UNITS = frozenset(
     """dollar pound euro yen yuan cent penny pence point mile kilometre kilometer km metre meter
-    foot inch yard acre ton tonne kilogram kg gallon litre liter degree m bn""".split()
+    foot inch yard acre ton tonne kilogram kg gallon litre liter degree m bn ft ft. lb lbs lb. lbs. oz ounce gram mg
+    ml cm mm mph knot kt volt kv psi rpm storey""".split()
 )
 _AMOUNTS = frozenset("% percent $ £ € million billion trillion".split())
 _YEAR = re.compile(r"(1\d|20)\d\ds?|'?\d0s|\d\d?:\d\d(am|pm)?")
@@ -33,7 +35,7 @@ MAX_PHRASE_DEPTH = 5
 
 def participant(word: Word, text: str, edges: tuple[int, int] | None = None) -> Participant:
     """`edges` are those of the phrase, where another tool has chosen them."""
-    if not word.written:  # an imperative's subject
+    if not word.written:  # the subject of an order or a log entry
         return Participant(lemma=word.lemma, kind="pronoun", entity=word.entity)
     head = name_head(word)
     start, end = edges or (_phrase_start(word), _phrase_end(word))
@@ -46,10 +48,10 @@ def participant(word: Word, text: str, edges: tuple[int, int] | None = None) -> 
 
 
 def kind_of(word: Word) -> Kind:
-    if word.tag in ("PRP", "PRP$"):
-        return "pronoun"
     if _is_time(word):
         return "time"
+    if word.tag in ("PRP", "PRP$") or (word.label == REDACTED and word.is_noun):
+        return "pronoun"
     if _is_amount(word):
         return "amount"
     if word.is_noun:
@@ -83,7 +85,8 @@ def _is_amount(word: Word) -> bool:
         return word.text != "one"
     if word.lemma in _AMOUNTS:
         return True
-    return word.lemma in _UNITS and (bool(word.first("nummod")) or word.beside(-1) == "per")
+    is_counted = word.first("nummod") or word.beside(-1) == "per" or word.beside(-1)[-1:].isdigit()
+    return (word.lemma in _UNITS or word.text in _UNITS) and bool(is_counted)
 
 
 def _phrase_start(word: Word) -> int:

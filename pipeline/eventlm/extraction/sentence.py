@@ -89,7 +89,15 @@ def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
     links = links_of(predicate)
     if not (links or predicate.is_verb) or not any(map(str.isalnum, predicate.text)):
         return
+    if predicate.is_verb and predicate.beside(-1) in ("a", "an") and predicate.tag == "VBN":
+        return  # in "a forced landing", the noun is the event
     bare = mention_of(predicate)
+    direct = [
+        link.object for link in links if link.preposition is None and link.object.dep != "npadvmod"
+    ]
+    # "Found no fuel in the tank", "had no effect on prices".
+    if (direct and all(map(is_negative, direct))) or (predicate.is_noun and is_negative(predicate)):
+        bare = bare._replace(status="negated")
     own = _participants(subjects(predicate), predicate, text)
     # Times and amounts come last, since the papers keep only a predicate's first event.
     settings: list[Mention] = []
@@ -111,7 +119,7 @@ def _linked(bare: Mention, link: Link, actors: list[_Argument], text: str) -> It
     objects = _participants([link.object], link.predicate, text) if actors else []
     pairs = [(actor, obj) for actor in actors for obj in objects if actor.word is not obj.word]
     for index, (actor, obj) in enumerate(pairs):
-        if _can_act(actor.word):
+        if _can_act(actor.word, link.predicate):
             yield bare._replace(
                 subject=actor.participant,
                 object=obj.participant,
@@ -127,7 +135,7 @@ def _objectless(bare: Mention, verb: Word, actors: list[_Argument]) -> Iterator[
     is_denied = any(map(is_negative, verb.find("dobj")))
     direction = next((w.text for w in verb.find("advmod", "prep") if w.text in PARTICLES), None)
     for index, actor in enumerate(actors):
-        if _can_act(actor.word) and not actor.word.is_verb:
+        if _can_act(actor.word, verb) and not actor.word.is_verb:
             yield bare._replace(
                 subject=actor.participant,
                 object=_A_CLAUSE if _takes_clause(verb) else _NOBODY,
@@ -137,8 +145,10 @@ def _objectless(bare: Mention, verb: Word, actors: list[_Argument]) -> Iterator[
             )
 
 
-def _can_act(subject: Word) -> bool:
+def _can_act(subject: Word, verb: Word) -> bool:
     """A bare adjective is a sign of a bad parse; "the general" and "the poor" are people."""
+    if subject.compound and subject.compound is verb.compound:  # "ground-looped" is one word
+        return False
     return subject.tag != "JJ" or subject.beside(-1) == "the"
 
 

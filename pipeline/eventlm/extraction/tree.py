@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,7 +25,7 @@ class Compound(NamedTuple):
 class Word:
     index: int
     start: int  # in characters
-    written: str
+    written: str  # in ordinary letter case; empty for a word that the text left out
     text: str  # lower case
     tag: str  # Penn Treebank
     dep: str
@@ -36,6 +36,7 @@ class Word:
     compound: Compound | None = None  # the hyphenated word that this is a part of
     entity: int | None = None
     quoted: bool = False
+    label: str = ""  # the "2" of "Employee #2", a form's answer, or a redaction's mark
 
     def find(self, *deps: str) -> list[Word]:
         found = []
@@ -115,13 +116,16 @@ class Word:
         return self.tag.startswith("JJ")
 
 
+def left_out(pronoun: str, verb: Word) -> Word:
+    """A subject with no place in the text, such as the "you" of an order."""
+    return Word(
+        verb.index, verb.start, "", pronoun, "PRP", "nsubj", pronoun, verb, [], verb.sentence
+    )
+
+
 class ParsedSentence(NamedTuple):
     text: str
     words: list[Word]
-
-
-# (words, rewritten tokens, the first word's index among those) -> the words, parsed as rewritten.
-Reparse = Callable[[list[Word], list[str], int], list[Word]]
 
 
 def words_of(parse: Parse) -> list[Word]:
@@ -150,6 +154,12 @@ def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentenc
     start, end = words[0].start, words[-1].end
     for index, word in enumerate(words):
         word.index, word.start, word.sentence = index, word.start - start, words
+        for child in word.children:
+            if not child.written:
+                child.index, child.start, child.sentence = index, child.start - start, words
+                child.lemma = child.text
+        if word.tag in ("VB", "VBP") and lexicon.is_only_noun(word.text):
+            word.tag = "NN"
     if "-" in text[start:end]:
         _join_hyphenated(words)
     for word in words:

@@ -1,9 +1,10 @@
 """Who "I", "we" and "you" are: the narrator, a quotation's speaker, or a transcript's."""
 
 from eventlm.extraction.coreference import Entities
-from eventlm.extraction.imperatives import addressee, is_imperative
+from eventlm.extraction.imperatives import is_imperative
+from eventlm.extraction.mentions import ADDRESSEE, UNNAMED
 from eventlm.extraction.quotations import Quotation, quotations_in, speaker_of
-from eventlm.extraction.tree import Word
+from eventlm.extraction.tree import Word, left_out
 
 PERSONS = {
     form: forms.split()[0]
@@ -29,15 +30,19 @@ class Voices:
         for sentence in paragraph:
             for word in sentence:
                 if word.tag in ("VB", "VBP") and is_imperative(word):
-                    word.children.insert(0, addressee(word))
+                    word.children.insert(0, left_out(ADDRESSEE, word))
                     unplaced.append((word.children[0], word))
                 elif word.text in PERSONS and (word.tag in ("PRP", "PRP$") or word.text == "i"):
                     unplaced.append((word, word))
+                elif word.children and not (first := word.children[0]).written:
+                    unplaced += [(first, word)] if first.text == UNNAMED else []
             self.entities.read(sentence, named)
         speakers = self._speakers(quotations, narrator)
         inside = {word: speaker for each, speaker in speakers.items() for word in each.words}
         for pronoun, place in unplaced:
-            pronoun.entity = self._entity(inside.get(place, narrator), PERSONS[pronoun.text])
+            pronoun.entity = self._entity(
+                inside.get(place, narrator), PERSONS.get(pronoun.text, UNNAMED)
+            )
 
     def _speakers(
         self, quotations: dict[Quotation, Word | None], narrator: Speaker

@@ -6,6 +6,7 @@ from typing import Literal
 Gender = Literal["male", "female"]
 Animacy = Literal["person", "group", "thing"]
 
+HONORIFICS = frozenset("mr mrs ms miss dr sir".split())
 _MALE = frozenset(
     """mr mr. sir lord king prince emperor duke pope man boy gentleman guy lad fellow father dad
     papa son brother husband uncle nephew grandfather grandson boyfriend widower groom monk priest

@@ -19,17 +19,25 @@ SUFFERED = frozenset(
     indict impeach execute dismiss remove expel deport detain elect appoint nominate confirm
     inaugurate suspend fire abduct kidnap imprison promote bury destroy""".split()
 )
-# Verbs that nearly always have an object. So "check oil" is an order, where "oil leak" is none,
-# and "filter replaced" is passive, where "engine failed" is not.
+# Verbs of instructions. Many are nouns too, but "check oil" is an order, where "oil leak" is none.
+COMMANDS = frozenset(
+    """add adjust align apply attach bake beat blend boil brush calibrate cancel check chop clean
+    clear click close coat combine complete connect cook cover cut dice discard disconnect drain
+    enter fill find fix flush fold fry garnish give grate grease grill heat hold insert inspect
+    install lift lubricate make mash melt mix open peel place pour press pull push put refill
+    reinstall remove repair replace reset restart restore rinse roast rub scrub season secure select
+    send serve set slice soak spread sprinkle stir strain take tighten toss trim use wash wear whisk
+    wipe wrap""".split()
+)
+# With no object these are passive: "patient transferred" and "filter replaced", but not "engine
+# failed". The second list is passive only of things: in "customer called", the customer calls.
 TRANSITIVE = SUFFERED | frozenset(
-    """add adjust administer admit align apply approve assign attach bake beat blend boil brush
-    calibrate cancel charge check chop clean clear click coat combine complete connect contact cook
-    cover cut damage deliver deny dice discard discharge disconnect drain enter escalate examine
-    fill find fix flush fold fry garnish give grate grease grill heat hold hospitalize identify
-    inform injure insert inspect install issue jail lift lubricate make mash measure melt mix
-    notify obtain order peel perform place pour prescribe press provide pull push put receive refer
-    refill refund reinstall reject repair replace report request require reset resolve restore
-    return review rinse roast rub scrub season secure select send sentence serve service set slice
-    soak spread sprinkle stir strain submit take test tighten toss transfer transport treat trim
-    update use verify wash wear whisk wipe wound wrap""".split()
+    """adjust admit advise assign charge contact discharge examine hospitalize identify inform
+    injure inspect install jail notify refer repair replace reset sentence test tighten transfer
+    transport treat wound""".split()
+)
+DONE_TO_THINGS = (TRANSITIVE | COMMANDS) | frozenset(
+    """administer approve call damage deliver deny escalate issue note observe obtain order pay
+    perform prescribe provide receive refund reject report request require resolve return review
+    service submit update verify""".split()
 )

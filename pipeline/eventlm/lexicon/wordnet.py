@@ -3,9 +3,12 @@
 spaCy's own lemmatiser needs the attribute ruler, and searches these tables as lists.
 """
 
+import json
 import warnings
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+
+from eventlm.lexicon.inflections import is_listed, is_word
 
 _CLASS_OF_INFLECTED_TAG = {
     **dict.fromkeys(("VBD", "VBG", "VBN", "VBZ"), "verb"),
@@ -16,6 +19,7 @@ _PRESENT_OF_BE = frozenset({"am", "are", "'re", "'m", "'ve"})
 _SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they", "me": "i", "us": "we"}
 # WordNet derives these from a rarer word: "data" from "datum", "species" from "specie".
 _OWN_LEMMAS = frozenset("data media species news politics series means headquarters".split())
+_ENDINGS = ("ed", "ing", "ion", "ment", "ly", "ive", "able", "tor")  # of jargon, seldom of names
 CACHED_WORDS = 50_000
 
 
@@ -35,7 +39,7 @@ class Lexicon:
             lookups.get_table(f"lemma_{name}", {}) for name in ("index", "exc", "rules")
         )
         self._words = {kind: frozenset(index.get(kind, ())) for kind in ("verb", "noun", "adj")}
-        self.stop_words = STOP_WORDS
+        self.stop_words, self._pipeline = STOP_WORDS, pipeline
         self.lemma = lru_cache(CACHED_WORDS)(self._lemma)
 
     def knows(self, word: str, kind: str) -> bool:
@@ -44,6 +48,42 @@ class Lexicon:
 
     def is_base(self, word: str, kind: str) -> bool:
         return word in self._words[kind]
+
+    def has(self, word: str) -> bool:
+        """Whether WordNet or the parser's vocabulary has it, if only as a name."""
+        return word in self._strings or any(word in words for words in self._words.values())
+
+    def is_only_noun(self, word: str) -> bool:
+        return self.is_base(word, "noun") and not (self.knows(word, "verb") or is_listed(word))
+
+    def is_common(self, word: str) -> bool:
+        """Whether it is written in lower case in any of its senses."""
+        if word in self.stop_words or is_word(word):
+            return True
+        # WordNet has names and acronyms too, in lower case.
+        if is_word(word.capitalize()) or self._is_acronym(word):
+            return False
+        if any(self.knows(word, kind) for kind in self._words):
+            return True
+        return word not in self._capitalised and (word in self._strings or word.endswith(_ENDINGS))
+
+    def as_name(self, word: str) -> str:
+        """With the capitals that the parser's vocabulary gives it: Lee, FBI, McCain."""
+        is_acronym = self._is_acronym(word) and not is_word(word.capitalize())
+        return word.upper() if is_acronym else self._capitalised.get(word, word.capitalize())
+
+    def _is_acronym(self, word: str) -> bool:
+        return len(word) <= 4 and word.upper() in self._strings
+
+    @cached_property
+    def _strings(self) -> frozenset[str]:
+        file = self._pipeline / "vocab" / "strings.json"
+        return frozenset(json.loads(file.read_text(encoding="utf-8")))
+
+    @cached_property
+    def _capitalised(self) -> dict[str, str]:
+        # Sorted, so that "Obama" replaces "OBAMA".
+        return {word.lower(): word for word in sorted(self._strings) if word != word.lower()}
 
     def _lemma(self, word: str, tag: str) -> str:
         if tag == "PRP":
@@ -67,4 +107,6 @@ class Lexicon:
             return str(known[-1] if word.endswith(("inging", "nning")) else known[0])
         if word in self._words[kind] or not forms:
             return word
+        if kind == "verb" and word.startswith("re") and self.knows(word[2:], kind):
+            return "re" + self._base(word[2:], kind)
         return str(forms[0] if kind == "noun" or word.endswith("s") else forms[-1])

@@ -86,7 +86,7 @@ def judge(mentions: pa.Table, form: EventForm) -> pa.Table:
     words = {role: mentions[role] for role in ROLES}
     if form.referents:
         words = {role: pc.coalesce(mentions[f"{role}_referent"], words[role]) for role in ROLES}
-    words["subject"] = words["subject"].fill_null(ADDRESSEE)
+    words["subject"] = pc.coalesce(words["subject"], mentions["subject_lemma"], ADDRESSEE)
     tests = _tests(_with(mentions, **words), form)
     is_judged = ~_is_in(mentions["source"], ["sequence"])  # ready-made events pass as given
     failed = np.select(list(tests.values()), range(len(tests)), -1)

@@ -50,7 +50,7 @@ KINDS = {
     "no auxiliary": [
         ("Filter replaced, tank drained.", "filter replaced (passive), tank drained (passive)"),
         ("Meter not returned.", "meter returned (passive) (negated)"),
-        ("Patient transferred to ward.", "patient transferred to ward (passive)"),
+        ("Patient transferred to hospital.", "patient transferred to hospital (passive)"),
         ("Engine failed. Customer called.", "engine failed, customer called"),
         ("Mr Lane admitted in court that it fell.", "lane admitted in court, it fell"),
     ],
@@ -180,3 +180,11 @@ def test_add_is_speech_only_with_something_said(mentions):
 
 def test_half_of_a_hyphenated_verb_is_not_its_subject(mentions):
     assert all(m.subject.word != m.verb for m in mentions("Farage-said a win would be big."))
+
+
+def test_what_an_inspection_confirms_is_a_fact(mentions):
+    assert mentions("The meter was confirmed to show an error.")[-1].status == "asserted"
+
+
+def test_a_unit_with_a_slash_is_one_word(mentions):
+    assert mentions("The meter switched to mg/dl.")[0].object.word == "mg/dl"

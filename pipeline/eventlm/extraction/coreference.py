@@ -118,7 +118,7 @@ class Entities:
         return entity
 
     def _of_labelled(self, word: Word) -> Entity:
-        """ "Employee #2" is always the same one. Two redactions are not, unless they are numbered."""
+        """ "Employee #2" is always the same one. Redactions are not, unless they are numbered."""
         if word.label == REDACTED:
             key = (
                 word.written.lower() if _NUMBERED_MASK.search(word.written) else f"{len(self._all)}"

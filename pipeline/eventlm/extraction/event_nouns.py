@@ -12,6 +12,7 @@ from eventlm.extraction.tense import is_passive
 from eventlm.extraction.tree import Word, left_out
 from eventlm.lexicon.derivations import ONLY_AFTER_A_LIGHT_VERB, verb_of
 from eventlm.lexicon.inflections import is_listed
+from eventlm.lexicon.nouns import is_title
 from eventlm.lexicon.verbs import DOING, SUFFERED, UNDERGOING
 from eventlm.lexicon.wordnet import CACHED_WORDS
 
@@ -90,7 +91,7 @@ def event_of(noun: Word) -> NounEvent | None:
 
 @lru_cache(CACHED_WORDS)
 def _verb(noun: str) -> str | None:
-    return verb_of(noun, is_listed)
+    return None if is_title(noun) else verb_of(noun, is_listed)  # an admiral admires no one
 
 
 def _is_particular(noun: Word) -> bool:

@@ -16,9 +16,9 @@ from eventlm.lexicon.verbs import (
     AUXILIARIES,
     COMMANDS,
     DOING,
-    TRANSITIVE,
     DONE_TO_THINGS,
     SAYING,
+    TRANSITIVE,
 )
 from eventlm.lexicon.wordnet import Lexicon
 
@@ -192,21 +192,19 @@ def _passive_edits(words: list[Word], lexicon: Lexicon) -> tuple[Word, list[Edit
     rest = list(dropwhile(lambda word: word.text in ("not", "never"), words[len(nouns) :]))
     if not (nouns and rest and _is_past_participle(verb := rest[0], lexicon)):
         return None
-    is_person = animacy_of(lexicon.lemma(nouns[-1].text, "NNS")) != "thing"
-    if lexicon.lemma(verb.text, "VBN") not in (TRANSITIVE if is_person else DONE_TO_THINGS):
+    if any(noun.written.istitle() for noun in nouns[1:]):
+        return None
+    may_be_name = nouns[-1].is_name and any(word.tag == "IN" for word in rest[1:2])
+    is_thing = animacy_of(lexicon.lemma(nouns[-1].text, "NNS")) == "thing" and not may_be_name
+    if lexicon.lemma(verb.text, "VBN") not in (DONE_TO_THINGS if is_thing else TRANSITIVE):
         return None
     if rest[1:] and (
-        rest[1].tag not in ("IN", "CC", "RB", ".", ",", ":") or rest[1].text == "that"
+        rest[1].tag not in ("IN", "TO", "CC", "RB", ".", ",", ":") or rest[1].text == "that"
     ):
         return None
-    is_active = any(each.first("dobj", "xcomp") for each in verb.conjuncts()[1:])
-    is_named = nouns[-1].is_name and words[-1].text == "." and len(words) > len(nouns) + 2
+    is_active = any(each.first("dobj") for each in verb.conjuncts()[1:])
     # In "water stored in tanks froze", the sentence has another verb.
-    if (
-        is_active
-        or is_named
-        or (verb.dep == "acl" and verb.head and verb.head.dep.startswith("nsubj"))
-    ):
+    if is_active or (verb.dep == "acl" and verb.head and verb.head.dep.startswith("nsubj")):
         return None
     return verb, [*_article(words, lexicon, "The "), insertion(words[len(nouns)].start, "was ")]
 
@@ -260,6 +258,8 @@ def _likeliest_verb(words: list[Word], lexicon: Lexicon) -> int | None:
     """The first word that agrees with the noun before it. One that is never a noun comes first."""
     found = []
     for place, (before, word) in enumerate(pairwise(words), 1):
+        if place == 1 and before.tag == "DT":
+            continue
         if before.text in lexicon.stop_words or not before.text[0].isalpha():
             break
         is_plural = (

@@ -134,7 +134,7 @@ def _is_implied(infinitive: Word, head: Word) -> bool:
             return True
         if head.lemma == "go":
             return head.beside(1) == "on"
-        if head.text == "had":
+        if head.text in ("had", "confirmed", "discovered", "observed", "shown", "noted"):
             return True
         # "Came to believe" says what happened; "came home to rest" says what for.
         if head.lemma in ("come", "use", "turn", "make", "find", "see"):

@@ -21,8 +21,8 @@ _TIMES = _WEEKDAYS | frozenset(
 _TIMES_IF_COUNTED = frozenset("second quarter spring fall season".split())
 _UNITS = frozenset(
     """dollar pound euro yen yuan cent penny pence point mile kilometre kilometer km metre meter
-    foot inch yard acre ton tonne kilogram kg gallon litre liter degree m bn ft ft. lb lbs lb. lbs. oz ounce gram mg
-    ml cm mm mph knot kt volt kv psi rpm storey""".split()
+    foot ft ft. inch yard acre ton tonne kilogram kg gram mg lb lb. lbs lbs. ounce oz gallon litre
+    liter ml cm mm m bn degree mph knot kt volt kv psi rpm""".split()
 )
 _AMOUNTS = frozenset("% percent $ £ € million billion trillion".split())
 _YEAR = re.compile(r"(1\d|20)\d\ds?|'?\d0s|\d\d?:\d\d(am|pm)?")

@@ -1,4 +1,4 @@
-"""What records hold that prose does not: redactions, numbered participants, and a form's answers."""
+"""What records have and prose lacks: redactions, numbered participants and a form's answers."""
 
 import re
 
@@ -10,17 +10,21 @@ from eventlm.lexicon.verbs import SAYING
 REDACTED = "redacted"  # the label of a redaction
 DENIED, UNANSWERED = "no", "unknown"  # the labels of a form's answers
 
-_HIDDEN = """redacted removed withheld deleted masked anonymi[sz]ed name person patient customer user
-    employee company org organi[sz]ation location address e-?mail phone date"""
-_MASK = (
-    r"\bx{3,}+\b|[\u2588\u25a0]++|(?<![\w*])\*{3,}+(?![\w*])|\bredacted\b(?-i:(?<=REDACTED))|\(b\) ?\(\d\)"
-    rf"|[\[<{{]++\**+(?:[a-z]++[ _])?(?:{'|'.join(_HIDDEN.split())})(?:[ _-]?\w++){{0,2}}\**+[\]>}}]++"
+_HIDDEN = """redacted removed withheld deleted masked anonymi[sz]ed name person patient customer
+    user employee company org organi[sz]ation location address e-?mail phone date""".split()
+_MASK = "|".join(
+    [
+        r"\bx{3,}+\b|[\u2588\u25a0]++|(?<![\w*])\*{3,}+(?![\w*])",
+        r"\b(?-i:REDACTED|Redacted)\b",
+        r"\(b\) ?\(\d\)",  # the clause of the US Freedom of Information Act that withholds it
+        rf"[\[<{{]{{1,2}}(?:[a-z]++[ _])?(?:{'|'.join(_HIDDEN)})(?:[ _-]\w++){{0,2}}\d*+[\]>}}]++",
+    ]
 )
 _DATE = r"\b(?=[\d/-]{0,6}x)[x\d]{1,4}[/-][x\d]{1,4}[/-][x\d]{2,4}\b|\bxx[/-][x\d]{2,4}\b"
 _REDACTION = re.compile(
     rf"(?P<date>{_DATE}|(?:{_MASK}) (?:19|20)\d\d\b)|(?:{_MASK})(?:[ /-]?(?:{_MASK}))*+", re.I
 )
-_MAY_BE_REDACTED = re.compile(r"[\[<{*\u2588\u25a0]|xx|XX|REDACTED|\([bB]\)")
+_MAY_BE_REDACTED = re.compile(r"[\[<{*\u2588\u25a0]|xx|XX|Xx|R(?i:edacted)|\([bB]\)")
 _BEFORE_A_THING = re.compile(r"\b(?:an?|the|my|our|your|his|their|its|this) $", re.I)
 _BEFORE_A_SETTING = re.compile(r"\b(?:in|on|at|since|until|around|between|dated) $", re.I)
 _COUNTED = re.compile(r" ?(?:%|(?:dollar|time|minute|hour|day|week|month|year)s\b)", re.I)

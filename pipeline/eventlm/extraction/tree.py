@@ -160,7 +160,7 @@ def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentenc
                 child.lemma = child.text
         if word.tag in ("VB", "VBP") and lexicon.is_only_noun(word.text):
             word.tag = "NN"
-    if "-" in text[start:end]:
+    if "-" in text[start:end] or "/" in text[start:end]:
         _join_hyphenated(words)
     for word in words:
         word.lemma = lexicon.lemma(word.surface, word.tag)
@@ -186,7 +186,8 @@ def _join_hyphenated(words: list[Word]) -> None:
     """spaCy cuts "co-founded" in three, and any of the three may be the head."""
     runs: list[list[Word]] = []
     for before, hyphen, after in zip(words, words[1:], words[2:], strict=False):
-        if hyphen.text == "-" and before.end == hyphen.start and hyphen.end == after.start:
+        is_joiner = hyphen.text == "-" or (hyphen.text == "/" and len(after.text) <= 2)  # mg/dl
+        if is_joiner and before.end == hyphen.start and hyphen.end == after.start:
             if not (before.text[-1].isalnum() and after.text[0].isalnum()):
                 continue
             if not runs or runs[-1][-1] is not before:

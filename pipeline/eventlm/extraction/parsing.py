@@ -18,7 +18,7 @@ from eventlm.extraction.tree import ParsedSentence, Word, sentence_of
 from eventlm.extraction.truecasing import truecased
 from eventlm.lexicon.wordnet import Lexicon
 
-_SENTENCE_END = re.compile(r"""(?<=[a-z0-9]{3}[.!?])["')]? (?=["'(]?[A-Z])""")
+_SENTENCE_END = re.compile(r"""(?<=[a-z0-9]{4}[.!?])["')]? (?=["'(]?[a-z])""", re.IGNORECASE)
 
 
 class Parser(NamedTuple):

@@ -153,11 +153,7 @@ def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentenc
     """Make these words a sentence: rebase their indices and offsets, and set their lemmas."""
     start, end = words[0].start, words[-1].end
     for index, word in enumerate(words):
-        word.index, word.start, word.sentence = index, word.start - start, words
-        for child in word.children:
-            if not child.written:
-                child.index, child.start, child.sentence = index, child.start - start, words
-                child.lemma = child.text
+        _place(word, words, index, -start)
         if word.tag in ("VB", "VBP") and lexicon.is_only_noun(word.text):
             word.tag = "NN"
     if "-" in text[start:end] or "/" in text[start:end]:
@@ -175,11 +171,20 @@ def joined(parts: list[ParsedSentence]) -> ParsedSentence:
     offset = 0
     for part in parts:
         for word in part.words:
-            word.index, word.start, word.sentence = len(words), word.start + offset, words
+            _place(word, words, len(words), offset)
             words.append(word)
         offset += len(part.text) + 1
     _join_hyphenated(words)  # again, since their offsets have moved
     return ParsedSentence(" ".join(part.text for part in parts), words)
+
+
+def _place(word: Word, sentence: list[Word], index: int, shift: int) -> None:
+    """A word that the text left out moves with its head."""
+    word.index, word.start, word.sentence = index, word.start + shift, sentence
+    for child in word.children:
+        if not child.written:
+            child.lemma = child.text
+            _place(child, sentence, index, shift)
 
 
 def _join_hyphenated(words: list[Word]) -> None:

@@ -167,7 +167,7 @@ stages:
     foreach: ${models}
     do:
       cmd: python pipeline evaluate ${item}
-      params: [evaluate.max_sequences, evaluate.beam, evaluate.seeds]
+      params: [evaluate.max_sequences, evaluate.beam]
       deps:
         - data/code/evaluate-${item}.json
         - models/${item}
@@ -176,7 +176,6 @@ stages:
       outs:
         - data/predictions/${item}.parquet
         - data/predictions/${item}.csv
-        - data/predictions/${item}.json
       metrics:
         - metrics/${item}.json: {cache: false}
         - metrics/schemas/${item}.json: {cache: false}

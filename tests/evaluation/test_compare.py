@@ -16,12 +16,19 @@ def credits(values, keys=None, model="rnnlm", rule="inc"):
 
 @pytest.fixture
 def compare(cli, monkeypatch):
-    def call(a, b, steps=(9, 9)):
+    def call(*tables, steps=(9, 9, 9), unknown=(5, 5, 5)):
+        names = ["old", "new", "third"][: len(tables)]
+
+        def figures_of(run):
+            n = names.index(run)
+            metrics = {"test": {"perplexity": 70.0 + 2 * n, "oov_rate": unknown[n]}}
+            return dict.fromkeys(tables[n]["model"], runs.Figures(steps[n], metrics))
+
         monkeypatch.setattr(paths, "enter_project", lambda: None)
         monkeypatch.setattr(lock, "recorded_run", nullcontext)
-        monkeypatch.setattr(runs, "credits_of", {"old": a, "new": b}.get)
-        monkeypatch.setattr(runs, "steps_of", lambda run: {"rnnlm": steps[run == "new"]})
-        return json.loads(cli("compare", "old", "new", "--json")), cli("compare", "old", "new")
+        monkeypatch.setattr(runs, "credits_of", dict(zip(names, tables, strict=True)).get)
+        monkeypatch.setattr(runs, "figures_of", figures_of)
+        return json.loads(cli("compare", *names, "--json")), cli("compare", *names)
 
     return call
 
@@ -66,3 +73,14 @@ def test_runs_of_different_models_are_compared_with_each_other(compare):
 def test_runs_of_different_lengths_are_said_to_be(compare):
     _, text = compare(credits([1, 0]), credits([1, 1]), steps=(777, 2200))
     assert "rnnlm took 777 training steps in old and 2,200 in new" in text
+
+
+def test_several_runs_are_compared_with_the_first_under_one_correction(compare):
+    tables = [credits([1.0] * right + [0.0] * (40 - right)) for right in (10, 30, 12)]
+    result, text = compare(*tables, unknown=(5, 5, 9))
+    new, third = result["gaps"]
+    assert [(g["run"], g["difference"]) for g in (new, third)] == [("new", 50), ("third", 5)]
+    assert new["p_holm"] == pytest.approx(2 * new["p"], abs=2e-6) and not third["beyond_noise"]
+    found = [(p["run"], p["difference"], p["comparable"]) for p in result["perplexities"]]
+    assert found == [("new", 2, True), ("third", 4, False)]
+    assert "perplexity 70.0 74.0 +4.0 other vocabulary or text" in " ".join(text.split())

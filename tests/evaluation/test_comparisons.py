@@ -10,7 +10,7 @@ from eventlm.report.tables import Table
 def run(model, kind, seed, credit, **varied):
     predictions = pd.DataFrame({"set": "test", "rule": "inc", "credit": [credit, 0.0]})
     varied |= {"perturb.kind": kind, "train.seed": seed}
-    return Run(model, varied, 1, {"test": {"perplexity": 9}}, predictions, None, {}, "")
+    return Run(model, varied, 1, {"test": {"perplexity": 9}}, predictions, None, "")
 
 
 def test_runs_pair_by_seed_within_a_model_when_a_cell_has_failed():
@@ -27,7 +27,7 @@ def test_dropouts_control_serves_masking_and_not_permutation():
     runs.append(run("haqae", "dropout", 0, 0, **{"train.originals_only": True}))
     table = comparison_table(systems_of(runs))
     assert set(table["system"] + " / " + table["against"]) == {
-        "haqae, mask / haqae, control, dropout"
+        "haqae, mask / haqae, dropout control"
     }
 
 
@@ -40,3 +40,22 @@ def test_a_label_stays_text_in_every_export():
     assert csv(Table("name", "Title", "Note", cells.rename(columns={"system": "@x"}))) == (
         "'@x\n'=a|b_c <i> \\x 5%\n"
     )
+
+
+def test_a_new_perturbation_is_tested_against_none_and_the_papers_three():
+    kinds = "none", "permute", "dropout", "mask"
+    runs = [run("rnnlm", kind, 0, 1) for kind in kinds]
+    runs.append(run("rnnlm", "mine", 0, 1, **{"perturbation.mine.length": 2}))
+    table = comparison_table(systems_of(runs))
+    against = table.groupby("system")["against"].agg(set)
+    assert against["rnnlm, mine, length 2"] == {"rnnlm", *(f"rnnlm, {k}" for k in kinds[1:])}
+    assert against["rnnlm, mask"] == {"rnnlm"}
+
+
+def test_denoising_is_tested_against_plain_reconstruction():
+    key = "perturb.autoencoder.denoise"
+    runs = [run("haqae", "mask", 0, 1, **{key: denoises}) for denoises in (True, False)]
+    table = comparison_table(systems_of([run("haqae", "none", 0, 0), *runs]))
+    against = table.groupby("system")["against"].agg(set)
+    assert against["haqae, mask"] == {"haqae", "haqae, mask, not denoising"}
+    assert against["haqae, mask, not denoising"] == {"haqae"}

@@ -1,19 +1,19 @@
 """Which seeds the report's schemas start from."""
 
-import json
-import shutil
-from pathlib import Path
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
-from support import RELEASED, set_params, write_sequences
+from report.made_up import run
+from support import RELEASED, write_sequences
 
 import eventlm
-from eventlm.evaluation.schemas import example_schemas
+from eventlm.commands import examples
 from eventlm.events import Event
 from eventlm.generation import typical
-from eventlm.project.params import load_params
-from eventlm.stages import evaluate, tasks
+from eventlm.project.params import Params
+from eventlm.settings import validated
 from eventlm.typed.short_forms import parse_events
 
 
@@ -51,36 +51,44 @@ def test_a_large_table_is_sampled_from_all_over(tmp_path, monkeypatch):
     assert [seed.verb for seed in typical.typical_seeds(path)] == ["v0", "v1", "v20", "v21"]
 
 
-def test_a_seed_that_uses_up_the_verbs_is_left_out():
-    searcher = eventlm.load(RELEASED / "models/rnnlm")._searcher
-    long = [Event(verb, "police", "man") for verb in searcher.grammar.training_verbs]
-    assert list(example_schemas(searcher, {"long": long, "short": long[:1]}, 2)) == ["short"]
-
-
-@pytest.fixture
-def stage(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "old"))
-
-    def run(name, seeds):
-        set_params(Path(), {"evaluate.beam": 2, "evaluate.seeds": seeds})
-        tasks.run(params := load_params(Path("params.yaml")))
-        evaluate.run(params, name)
-        files = f"data/predictions/{name}.json", f"metrics/schemas/{name}.json"
-        return [json.loads(Path(file).read_text()) for file in files]
-
-    return run
-
-
-@pytest.mark.slow
-def test_the_stage_shows_readable_schemas_and_its_measures_ignore_the_seeds(stage):
-    seed = "police arrested man, judges released man"
-    (own, measures), (typed, same_measures) = stage("rnnlm", []), stage("rnnlm", [seed])
-    expected = eventlm.load("models/rnnlm").generate(seed, beam=2)
-    assert typed == {seed: ", ".join(map(str, expected))}
-    assert measures == same_measures and len(measures) == 4
-    assert len(own) >= 3 and list(own) == list(stage("pointer", [])[0])
-
-
-def test_an_unreadable_seed_is_refused_by_name(stage):
+def test_an_unreadable_seed_is_refused_by_name():
     with pytest.raises(eventlm.UserError, match=r'evaluate\.seeds: "fire" should be short forms'):
-        stage("rnnlm", ["storm hit coast", "fire"])
+        validated({"evaluate": {"seeds": ["storm hit coast", "fire"]}}, Params, "params.yaml")
+
+
+def shown(seeds, monkeypatch, scripts, same_corpus=True):
+    """The report's run of a stored model, in a project that has these scripts."""
+
+    def recorded(corpus):
+        return SimpleNamespace(
+            stages={"ingest": {"outs": corpus}}, on_disk=lambda path: nullcontext(RELEASED / path)
+        )
+
+    monkeypatch.setattr(examples, "recorded_run", lambda: nullcontext(recorded(same_corpus)))
+    monkeypatch.setattr(examples, "open_scripts", lambda: scripts)
+    made = examples.Examples(recorded(True), Params(evaluate={"seeds": seeds}))
+    return made.added_to(run("rnnlm"), recorded(True), "rnnlm", 2)
+
+
+def test_a_report_shows_what_generate_gives_by_default(monkeypatch):
+    seed, step = "police arrested man, judges released man", Event("denied", "man", "charges")
+    scripts = SimpleNamespace(schema=lambda events, *_: [step] * (len(events) == 2))
+    result = shown([seed, "crews reached fire"], monkeypatch, scripts)
+    assert result.schemas == {seed: str(step), "crews reached fire": "nothing fits"}
+    assert result.decoding == "attested"
+
+    result = shown([seed], monkeypatch, scripts, same_corpus=False)
+    expected = eventlm.load(RELEASED / "models/rnnlm").generate(seed, beam=2)
+    assert (result.schemas, result.decoding) == ({seed: ", ".join(map(str, expected))}, "readable")
+
+
+def test_with_no_seeds_typical_ones_are_shown(monkeypatch):
+    assert len(shown([], monkeypatch, None).schemas) >= 3
+
+
+def test_a_seed_that_uses_up_the_verbs_is_left_out(monkeypatch):
+    verbs = eventlm.load(RELEASED / "models/rnnlm")._searcher.grammar.training_verbs
+    long = ", ".join(f"police {verb} man" for verb in verbs)
+    assert list(shown([long, "police arrested man"], monkeypatch, None).schemas) == [
+        "police arrested man"
+    ]

@@ -42,8 +42,9 @@ def test_the_pipeline_is_short_and_every_section_is_some_stages_param():
     listed = {key for each in stages for key in each.get("params", ())}
     params = read_yaml(ROOT / "params.yaml")
     assert len(stages) <= 20
+    unread = {"evaluate.seeds"}  # by any stage: the report reads it
     for section in params.keys() - {"models", "model", "runtime", "parser", "vectors"} - listed:
-        assert {f"{section}.{key}" for key in params[section]} <= listed
+        assert {f"{section}.{key}" for key in params[section]} - unread <= listed
 
 
 def test_a_second_run_and_a_runtime_setting_rerun_nothing(project):

@@ -8,9 +8,10 @@ import pytest
 from in_process import dvc
 from support import ROOT, run, set_params, stages_here, wait_until
 
+from eventlm.extend import perturbation
 from eventlm.report.runs import label
 from eventlm.settings import read_yaml
-from eventlm.study.experiments import exit_pipe, start_dvc
+from eventlm.study.experiments import exit_pipe, finished_cells, start_dvc
 from eventlm.study.grid import cells_of, load_study
 from eventlm.study.plan import plan
 
@@ -108,9 +109,7 @@ def test_an_ablations_cells_are_named_by_what_they_change():
     large = read_yaml(ROOT / "presets" / "large.yaml")
     cells = cells_of(load_study(ROOT / "studies" / "ablation.yaml"), large, {})
     labels = {label(cell.model, cell.varied) for cell in cells}
-    assert (
-        len(labels) == 11 and {"vector_codes", "pointer", "vector_codes, shortcut False"} <= labels
-    )
+    assert len(labels) == 11 and {"vector_codes", "pointer", "vector_codes, no shortcut"} <= labels
 
 
 @pytest.mark.parametrize(("name", "patience"), [("perturbations", None), ("weber", 2)])
@@ -162,7 +161,7 @@ def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkey
     assert "<i>" not in page.read_text() and not re.search(
         '(src|href)="(?!data:|#|scripts.html)', page.read_text()
     )
-    assert r"inc\_pmi" in page.with_name("tables.tex").read_text()
+    assert r"\label{tab:task-inc_pmi}" in page.with_name("tables.tex").read_text()
     assert "From 150 documents" in page.with_name("scripts.html").read_text()
     assert "| overlap |" in page.with_name("tables.md").read_text()
 
@@ -170,11 +169,78 @@ def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkey
 def test_the_report_prints_its_verdicts_and_describes_the_run(cli, project, monkeypatch):
     monkeypatch.chdir(project)
     printed, folder = " ".join(cli("report").split()), project / "reports" / "current"
-    assert re.search(r"Inverse Narrative Cloze: .*best baseline.* (beyond|within) noise", printed)
+    assert re.search(
+        r"Narrative Cloze: By likelihood, .* (beyond|within) noise.* Under PMI", printed
+    )
     assert "One seed cannot show the luck of training." in printed
     page, params = (folder / "report.html").read_text(), read_yaml(project / "params.yaml")
-    for fact in ("news.jsonl: 150 documents", "the hierarchical quantised", "20 openings"):
+    for fact in (
+        "news.jsonl: 150 documents",
+        "the hierarchical quantised",
+        "20 openings",
+        "attested decoding",
+    ):
         assert fact in page
     size = params["model"]["haqae"]["codes"]
     assert f">codebook size: {size}<" in (folder / "code_usage.svg").read_text()
     assert (folder / "tables.md").read_text().startswith((folder / "overview.md").read_text())
+
+
+def labels_of(name, overrides):
+    study, params = load_study(ROOT / "studies" / f"{name}.yaml"), read_yaml(ROOT / "params.yaml")
+    cells = cells_of(study, params, {"model": "rnnlm", "train.seed": 0} | overrides)
+    return [label(cell.model, cell.varied).replace(", seed 0", "") for cell in cells]
+
+
+@pytest.fixture
+def mine():
+    @perturbation("mine")
+    def opening(events, rng, *, length: int = 2, slots: list[int] = [0]):  # noqa: B006
+        return [events[:length]]
+
+
+def test_a_new_perturbation_keeps_the_baseline_and_gets_a_control(mine):
+    expected = ["rnnlm", "rnnlm, mine", "rnnlm, mine control"]
+    assert labels_of("perturbations", {"perturb.kind": "mine"}) == expected
+
+
+def test_a_list_of_perturbations_is_tried_and_masking_shares_dropouts_control(mine):
+    kinds = ["permute", "dropout", "mask", "mine"]
+    controls = ["permute control", "dropout control", "mine control"]
+    expected = ["rnnlm", *(f"rnnlm, {each}" for each in kinds + controls)]
+    for listed in (kinds, ["none", *kinds]):
+        assert labels_of("perturbations", {"perturb.kind": listed}) == expected
+
+
+def test_a_perturbations_setting_labels_only_its_own_cells(mine):
+    overrides = {"perturb.kind": ["mask", "mine"], "perturbation.mine.length": [1, 3]}
+    assert labels_of("perturbations", overrides)[:4] == [
+        *("rnnlm", "rnnlm, mask", "rnnlm, mine, length 1", "rnnlm, mine, length 3")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "labels"),
+    [
+        ({"evaluate.published": ["blogs", "novels"]}, ["rnnlm"]),
+        ({"evaluate.published": []}, ["rnnlm"]),
+        ({"perturb.kind": "mine", "perturbation.mine.slots": [1, 2]}, ["rnnlm, mine"]),
+        ({"model": ["rnnlm", "vae"]}, ["rnnlm", "vae"]),
+        ({"model.*.hidden_size": [8, 16]}, ["rnnlm, hidden size 8", "rnnlm, hidden size 16"]),
+        ({"train.patience": [None, 3]}, ["rnnlm, no patience", "rnnlm, patience 3"]),
+        (
+            {"evaluate.extra_tasks": [[], ["order", "hard"]]},
+            ["rnnlm, no evaluate extra tasks", "rnnlm, evaluate extra tasks order+hard"],
+        ),
+    ],
+)
+def test_a_list_is_several_values_unless_the_setting_is_a_list(mine, overrides, labels):
+    assert labels_of("weber", overrides) == labels
+
+
+def test_a_cell_that_another_study_ran_is_done(tmp_path):
+    run(tmp_path, "git", "init")
+    run(tmp_path, "git", "commit", "--allow-empty", "--message", "Start")
+    run(tmp_path, "git", "update-ref", "refs/exps/ab/cd/first-haqae-0123abcd", "HEAD")
+    names = ["second-haqae-0123abcd", "first-haqae-ffffffff"]
+    assert list(finished_cells(tmp_path, names)) == names[:1]

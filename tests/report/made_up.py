@@ -35,6 +35,7 @@ PAIRS = [Choice(prefix, candidates[:2]) for prefix, candidates in INC[:30]]
 STEPS = [steps_choice(number) for number in range(20)]
 QUESTIONS = {
     "dev": {"inc": INVERSE},
+    "blogs": {"inc": INVERSE},
     "test": {"inc": INVERSE, "order": Questions("True order", "", False, PAIRS)},
     "steps": {FILE_TASK: Questions("Steps", "Put two steps in order.", False, STEPS)},
     "mine": {FILE_TASK: Questions(HOSTILE, HOSTILE, True, INC[:10])},
@@ -98,6 +99,7 @@ def run(model, seed=0, data="same", **varied):
         predictions=predictions(model, choose),
         curve=pd.DataFrame(curve),
         schemas={f"storm hit town{n}": "people fled homes, crews cleared roads" for n in range(3)},
+        decoding="attested",
         data=data,
         about=f"What {model} is.",
         seed=seed,

@@ -44,16 +44,17 @@ def test_it_opens_with_the_facts_and_verdicts_and_fits_the_window(visit, reports
     for fact in ("news.jsonl: 1,500 documents, 250,000 words", "1,200 train", seeds[kind]):
         expect(page.locator("#facts")).to_contain_text(fact)
     expect(page.locator("#facts")).to_be_in_viewport()
-    expect(page.locator(".headline")).to_have_count(4)
-    headline = "rnnlm beats the best baseline, but only under PMI."
-    expect(page.locator(".headline").first).to_have_text(headline)
+    expect(page.locator("#headline")).to_contain_text("Under PMI, a model beats the best baseline")
+    expect(page.locator(".cards article")).to_have_count(4)
+    answers = [re.compile("^By likelihood, the papers' rule: no"), re.compile("^Under PMI: rnnlm")]
+    expect(page.locator(".cards article").first.locator(".answer")).to_have_text(answers)
     expect(page.locator("#verdicts h3").last).to_have_text(HOSTILE)
     expect(page.locator("#table-schema_measures")).to_contain_text("20 openings")
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
     # A plot's text is 9 pt, so it is legible as long as the plot is hardly shrunk.
     scales = page.locator("img").evaluate_all("all => all.map(i => i.width / i.naturalWidth)")
-    assert len(scales) >= 6 and min(scales) > 0.95
+    assert len(scales) == 3 and min(scales) > 0.95
     sizes = "all => all.map(each => parseFloat(getComputedStyle(each).fontSize))"
     assert min(page.locator("td, th, table small").evaluate_all(sizes)) >= 12
 
@@ -63,9 +64,9 @@ def test_a_wide_table_scrolls_by_keyboard_and_keeps_its_rows_names(visit, report
     table = visit(reports[kind], PHONE).locator("#table-overview")
     expect(table.get_by_text("Scroll sideways")).to_be_visible()
     table.get_by_role("region").focus()
-    last = table.get_by_role("columnheader", name="items")
+    last = table.get_by_role("columnheader", name=f"{HOSTILE}, PMI")
     expect(last).not_to_be_in_viewport()
-    for _ in range(20):
+    for _ in range(30):
         table.page.keyboard.press("ArrowRight")
     expect(last).to_be_in_viewport(ratio=0.9)
     expect(table.get_by_role("rowheader").first).to_be_in_viewport(ratio=0.9)
@@ -80,19 +81,31 @@ def test_captions_speak_only_of_what_is_there(visit, reports, kind):
 
 
 @on_both_reports
-def test_each_table_defines_its_systems_and_marks_baselines_and_the_best(visit, reports, kind):
+def test_the_page_defines_its_names_and_marks_baselines_and_the_best(visit, reports, kind):
     page = visit(reports[kind])
-    systems = set(page.locator("#systems dl").first.locator("dt").all_text_contents())
-    assert {"rnnlm", "haqae", "overlap", "adjacent"} <= systems
-    for table in page.locator("section.table").all():
-        names = table.locator("th, td").evaluate_all("all => all.map(c => c.textContent)")
-        named = systems & {name.removesuffix(" baseline") for name in names}
-        assert named and named <= set(table.locator(".glossary dt").all_text_contents())
+    defined = set(page.locator("#systems dt").all_text_contents())
+    named = set(page.locator("tbody:is(.model, .baseline) [scope=row]").all_text_contents())
+    assert {"rnnlm", "haqae", "overlap", "adjacent"} <= named <= defined
+    expect(page.locator("#systems")).to_contain_text("What rnnlm is.")
     table = page.locator("#table-task-inc_pmi")
-    table.get_by_text("What the names mean").press("Enter")
-    expect(table.get_by_text("What rnnlm is.")).to_be_visible()
     expect(table.locator(".baseline th")).to_have_text(["Baselines", "overlap", "adjacent"])
-    expect(table.locator("strong")).to_have_text(["90.0"] * 3)
+    expect(table.locator("strong")).to_have_text(["90.0"] * 4)
+
+
+@on_both_reports
+def test_no_key_of_the_params_or_metrics_reaches_the_reader(visit, reports, kind):
+    text = visit(reports[kind]).locator("body").text_content().partition('"use strict"')[0]
+    text += reports[kind].with_name("tables.md").read_text()
+    assert not re.findall(r"[a-z]+_[a-z]+|\b(?:train|perturb|evaluate)\.[a-z]+", text)
+
+
+def test_a_printed_table_has_all_its_columns(visit, reports):
+    page = visit(reports["many seeds"], 700)  # narrower than a sheet of A4
+    page.emulate_media(media="print")
+    edges = page.locator("th, td, img").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().right)"
+    )
+    assert 600 < max(edges) <= 700
 
 
 @at_both_widths
@@ -203,10 +216,10 @@ def test_a_table_is_saved_as_csv_and_as_latex(visit, reports, kind, width):
         return download.value
 
     saved = save("CSV")
-    table = pd.read_csv(saved.path(), index_col="task")
+    table = pd.read_csv(saved.path(), index_col="system")
     assert saved.suggested_filename == "overview.csv"
-    assert table.loc["Inverse Narrative Cloze, PMI", ["rnnlm", "items"]].tolist() == [90, 80]
-    assert table.index[-1] == f"'{HOSTILE}, PMI"
+    assert table.loc[["rnnlm", "items"], "Inverse Narrative Cloze, PMI"].tolist() == [90, 80]
+    assert f"'{HOSTILE}, PMI" in table.columns
     saved = save("LaTeX")
     assert saved.suggested_filename == "overview.tex"
     for part in (r"\usepackage{booktabs", r"\label{tab:overview}", r"\textbf{90.0}$\uparrow$"):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def report() -> None:
     """Print the current run's verdicts, and write its HTML report and the script explorer."""
+    from eventlm.commands.examples import Examples
     from eventlm.project.lock import recorded_run
     from eventlm.project.params import load_params
     from eventlm.project.runs import params_behind, read_reference, read_run
@@ -35,7 +36,11 @@ def report() -> None:
             raise UserError("`models` in params.yaml is empty, so there is nothing to report.")
         params = params_behind(run, wanted.models, "baselines")
         varied = {KIND: params.perturb.kind, CONTROL: params.train.originals_only}
-        runs = [read_run(run, params, model, varied) for model in wanted.models]
+        examples, beam = Examples(run, wanted), params.evaluate.beam
+        runs = [
+            examples.added_to(read_run(run, params, model, varied), run, model, beam)
+            for model in wanted.models
+        ]
         reference = read_reference(run, params)
     summary = write_report(folder, "The current run", "", runs, reference, {}, has_scripts)
     print(f"\n{summary.verdicts}\n\nWrote {folder / 'report.html'}.")

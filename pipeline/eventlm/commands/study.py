@@ -24,13 +24,13 @@ def study(
     name: Annotated[str, typer.Argument(help="A study in studies/, without its .yaml.")],
     overrides: Annotated[
         list[str] | None,
-        typer.Option("--set-param", "-S", metavar="KEY=VALUE", help="For every cell; may repeat."),
+        typer.Option("--set-param", "-S", metavar="KEY=VALUE", help="A value, or a list to try."),
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, help="Cells side by side, one to a GPU.")] = 1,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the cells and stop.")] = False,
 ) -> None:
     """Run a grid of DVC experiments, or what is left of it, and write its report."""
-    from eventlm.study.experiments import finished_experiments
+    from eventlm.study.experiments import finished_cells
     from eventlm.study.grid import load_study
     from eventlm.study.plan import plan
 
@@ -38,7 +38,7 @@ def study(
     name = Path(name).name.removesuffix(".yaml")
     definition, folder = load_study(paths.STUDIES / f"{name}.yaml"), paths.REPORTS / name
     cells = plan(name, definition, dict(map(_override, overrides or [])))
-    done = finished_experiments(Path.cwd())
+    done = finished_cells(Path.cwd(), cells)
     pending = {key: cell for key, cell in cells.items() if key not in done}
     for key in cells:
         if dry_run or key in done:
@@ -97,20 +97,28 @@ def _gpus() -> list[str]:
 
 
 def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> None:
+    from eventlm.commands.examples import Examples
     from eventlm.project.lock import recorded_run
     from eventlm.project.runs import params_behind, read_reference, read_run
     from eventlm.report.folder import write_report
-    from eventlm.study.experiments import finished_experiments
+    from eventlm.report.runs import Run, systems_of
+    from eventlm.study.experiments import finished_cells
 
-    done, runs, reference, failed = finished_experiments(Path.cwd()), [], None, {}
-    for key, (cell, _) in cells.items():
+    done, failed = finished_cells(Path.cwd(), cells), {}
+    runs, reference, examples = list[Run](), None, None
+    for key, (cell, planned) in cells.items():
         if key not in done:
             log = (folder / "logs" / f"{key}.log").read_text("utf-8", "replace")
             failed[f"{key}: failed"] = log[-LOG_TAIL:]
             continue
         with recorded_run(done[key]) as run:
             params = params_behind(run, [cell.model], "baselines")
-            runs.append(read_run(run, params, cell.model, cell.varied))
+            result = read_run(run, params, cell.model, cell.varied)
+            is_first_seed = len(systems_of([*runs, result])) > len(systems_of(runs))
+            if is_first_seed and (beam := params.evaluate.beam):
+                examples = examples or Examples(run, planned)
+                result = examples.added_to(result, run, cell.model, beam)
+            runs.append(result)
             reference = reference or read_reference(run, params)
     if reference:
         summary = write_report(folder, name, about, runs, reference, failed)

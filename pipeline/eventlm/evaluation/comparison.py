@@ -30,7 +30,10 @@ def paired_gaps(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
             row |= {"low": gap - margin, "high": gap + margin, "p": p}
         rows.append(row)
     figures = ["items", "only_a", "only_b", "a", "b", "difference", "low", "high", "p"]
-    table = pd.DataFrame(rows, columns=[*GROUP, *figures])
-    tested = table["p"].dropna().astype(float)
-    table["p_holm"] = pd.Series(holm(tested.to_numpy()), tested.index)
-    return table.assign(beyond_noise=table["p_holm"] < SIGNIFICANCE)
+    return pd.DataFrame(rows, columns=[*GROUP, *figures])
+
+
+def corrected(tests: pd.DataFrame) -> pd.DataFrame:
+    """With Holm's correction of the column `p` over all the rows, and what is beyond noise."""
+    p_holm = holm(tests["p"].astype(float).fillna(1))
+    return tests.assign(p_holm=p_holm, beyond_noise=p_holm < SIGNIFICANCE)

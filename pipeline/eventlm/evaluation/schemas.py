@@ -1,7 +1,6 @@
 """How generated schemas depend on their seeds (Koupaee et al. 2021, Tables 3 and 4)."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -11,8 +10,7 @@ import numpy as np
 from eventlm.errors import UserError
 from eventlm.evaluation.cloze import continuation_scores
 from eventlm.events import Event, token_count
-from eventlm.generation.readable import ReadableSearcher
-from eventlm.generation.search import Searcher, TooFewWords
+from eventlm.generation.search import Searcher
 from eventlm.typed.short_forms import read_seed_file
 
 SCHEMA_EVENTS = 3
@@ -61,17 +59,6 @@ def analyse_schemas(searcher: Searcher, pairs: list[SeedPair], beam: int) -> dic
         "first_event_overlap": round(fmean(by_first_event), 1),
         "branch_overlap": round(fmean(by_branch), 1),
     }
-
-
-def example_schemas(
-    searcher: Searcher, seeds: Mapping[str, Sequence[Event]], beam: int
-) -> dict[str, str]:
-    """Each named seed's readable schema, unless the model has too few verbs to give one."""
-    readable, examples = ReadableSearcher(searcher), {}
-    for name, seed in seeds.items():
-        with suppress(TooFewWords):
-            examples[name] = ", ".join(map(str, readable.best(seed, SCHEMA_EVENTS, beam)))
-    return examples
 
 
 def schema_text(events: Sequence[Event]) -> str:

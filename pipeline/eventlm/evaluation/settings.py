@@ -12,6 +12,7 @@ from eventlm.typed.short_forms import parse_events
 
 ClozeSet = Literal["nyt_val", "nyt_test", "blogs", "novels", "news"]
 Benchmark = Literal["cmcnc", "cmcnc_dev", "mcnc", "proscript", "proscript_dev"]
+TUNING_SETS = "dev", "nyt_val", "cmcnc_dev", "proscript_dev"  # they choose weights and settings
 
 
 class EvaluateSettings(Settings):

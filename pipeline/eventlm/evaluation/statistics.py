@@ -16,29 +16,33 @@ def interval(credits: np.ndarray) -> tuple[float, float]:
     return 100 * float(low) if right else 0.0, 100 * float(high) if wrong else 100.0
 
 
-def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, float, float]:
-    """The gap in points, its 95% margin and its p-value, from two (seeds, items) arrays.
+def t_test(values: np.ndarray) -> tuple[float, float]:
+    """For the mean of (seeds, items): its 95% margin, and the p-value of its being zero.
 
     Items and seeds are both samples, so their variances add (Welch and Satterthwaite). The part
     that is neither's alone is counted twice, which errs towards "within noise".
     """
-    gaps = credits - reference
-    means = [each for each in (gaps.mean(axis=0), gaps.mean(axis=1)) if len(each) > 1]
-    variances = np.array([each.var(ddof=1) / len(each) for each in means])
-    gap, variance = float(gaps.mean()), float(variances.sum())
+    means = [each for each in (values.mean(axis=0), values.mean(axis=1)) if len(each) > 1]
     if not means:
-        return 100 * gap, np.nan, np.nan
-    margin, p = 0.0, 0.0 if gap else 1.0
-    if variance:
-        freedom = variance**2 / (variances**2 / [len(each) - 1 for each in means]).sum()
-        spread = stats.t(freedom, scale=variance**0.5)
-        margin, p = float(spread.ppf(0.975)), 2 * float(spread.sf(abs(gap)))
+        return np.nan, np.nan
+    variances = np.array([each.var(ddof=1) / len(each) for each in means])
+    if not (variance := float(variances.sum())):
+        return 0.0, 0.0 if values.mean() else 1.0
+    freedom = variance**2 / (variances**2 / [len(each) - 1 for each in means]).sum()
+    spread = stats.t(freedom, scale=variance**0.5)
+    return float(spread.ppf(0.975)), 2 * float(spread.sf(abs(values.mean())))
+
+
+def paired_test(credits: np.ndarray, reference: np.ndarray) -> tuple[float, float, float]:
+    """The gap in points, its 95% margin and its p-value, from two (seeds, items) arrays."""
+    gaps = credits - reference
+    margin, p = t_test(gaps)
     if len(items := gaps.mean(axis=0)) > 1 and np.count_nonzero(items) < FEW_ITEMS:
         # With so few differences the variance is unreliable, so add a pseudo-win and a pseudo-loss.
         steadied = np.append(items, [1, -1])
         margin = max(margin, 1.96 * float(steadied.std()) / len(steadied) ** 0.5)
         p = max(p, sign_flip_p(items))
-    return 100 * gap, 100 * margin, p
+    return 100 * float(gaps.mean()), 100 * margin, p
 
 
 def sign_flip_p(gaps: np.ndarray) -> float:

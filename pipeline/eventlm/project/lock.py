@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from dvc.exceptions import DvcException
@@ -112,6 +113,17 @@ class RecordedRun:
         elif hashlib.md5(content, usedforsecurity=False).hexdigest() != self._outputs[path][1]:
             raise self._not_as_recorded(path, "is from another run than dvc.lock records")
         return content
+
+    @contextmanager
+    def on_disk(self, path: Path) -> Iterator[Path]:
+        """A result's folder, for code that opens files. A revision's is a temporary copy."""
+        self.verify_folder(path)
+        if not self._files:
+            yield Path(self._repository.root_dir, path)
+            return
+        with TemporaryDirectory() as scratch:
+            self._files.get(f"/{path.as_posix()}", copy := f"{scratch}/copy", recursive=True)
+            yield Path(copy)
 
     def verify_folder(self, folder: Path) -> None:
         """A revision's folders come from DVC's cache by their hashes, and need no check."""

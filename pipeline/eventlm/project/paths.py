@@ -85,10 +85,6 @@ def predictions(name: str) -> Path:
     return DATA / "predictions" / f"{name}.parquet"
 
 
-def schemas(name: str) -> Path:
-    return DATA / "predictions" / f"{name}.json"
-
-
 def details(name: str) -> Path:
     return DATA / "predictions" / f"{name}.csv"
 

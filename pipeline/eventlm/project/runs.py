@@ -7,7 +7,7 @@ import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -22,6 +22,11 @@ from eventlm.project.params import Params
 from eventlm.project.plugins import load_plugins
 from eventlm.registry import Definition
 from eventlm.report.runs import Corpus, Reference, Run
+
+
+class Figures(NamedTuple):
+    steps: int  # of training
+    metrics: dict[str, dict[str, float]]  # by set
 
 
 def params_behind(run: RecordedRun, models: Sequence[str], *stages: str) -> Params:
@@ -40,7 +45,6 @@ def read_run(run: RecordedRun, params: Params, model: str, varied: dict[str, Any
         metrics=_figures(run, paths.METRICS / f"{model}.json"),
         predictions=predictions,
         curve=_curve(run, model),
-        schemas=_figures(run, paths.schemas(model)),
         data=hashlib.sha256(run.read(paths.details("baselines"))).hexdigest(),
         about=_about_model(params.model_for(model)),
         seed=params.train.seed,
@@ -82,9 +86,14 @@ def credits_of(run: RecordedRun) -> pd.DataFrame:
     return table[["model", "set", "rule", "key", "credit"]].reset_index(drop=True)
 
 
-def steps_of(run: RecordedRun) -> dict[str, int]:
-    """How many steps each model was trained for."""
-    return {name: int(_curve(run, name)["step"].max()) for name in run.written_params["models"]}
+def figures_of(run: RecordedRun) -> dict[str, Figures]:
+    """By model."""
+    return {
+        name: Figures(
+            int(_curve(run, name)["step"].max()), _figures(run, paths.METRICS / f"{name}.json")
+        )
+        for name in run.written_params["models"]
+    }
 
 
 def _curve(run: RecordedRun, model: str) -> pd.DataFrame:

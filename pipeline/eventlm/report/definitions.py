@@ -1,6 +1,6 @@
 """What each name in a report means."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.comparison import SIGNIFICANCE
@@ -9,16 +9,11 @@ from eventlm.report import published
 from eventlm.report.results import Results
 from eventlm.report.runs import CONTROL, DENOISE, KIND, SIZE, System
 from eventlm.report.tasks import POOLED, Task, is_pmi, rule_title
-from eventlm.report.wording import listed, sentences
+from eventlm.report.wording import sentences
 
-ACCURACY = "the percentage of items whose true candidate wins, where a tie of k earns 1/k"
 BEYOND_NOISE = (
-    f"A gap is beyond noise when a paired test on the same items gives p < {SIGNIFICANCE}, after "
-    "Holm's correction over every test of a model against a baseline."
-)
-PERPLEXITY = (
-    "How surprised a model is by held-out sequences: e to the power of its nats a token. It "
-    "includes the cost of an autoencoder's latents, so it compares across models."
+    f"A gap is beyond noise when a paired test gives p < {SIGNIFICANCE} after Holm's correction "
+    "over all these tests."
 )
 ONE_SEED = "One seed cannot show the luck of training."
 UNREADABLE = "An item in which a candidate gave no event is a tie, and earns chance"
@@ -27,11 +22,52 @@ _PMI = (
     "A model picks the candidate that the context makes most likely relative to a neutral context "
     "(pointwise mutual information), so that merely common words do not win."
 )
+_ACCURACY = "The percentage of items whose true candidate wins, where a tie of k earns 1/k."
 _SETS = {
-    "dev": "Held-out documents of the corpus, which chose each model's best weights.",
+    "dev": "Documents of the corpus that chose each model's best weights.",
     "test": "Held-out documents of the corpus, unseen in training.",
-    POOLED: "The items of every set, together.",
+    POOLED: "The items of the sets that chose no weights or settings, together.",
     **published.ABOUT_SETS,
+}
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+
+
+# By their keys in metrics.
+MEASURES = {
+    "perplexity": Term(
+        "perplexity",
+        "How surprised a model is by held-out sequences: e to the power of its nats a token. It "
+        "includes the cost of an autoencoder's latents, so it compares across models.",
+    ),
+    "reconstruction_perplexity": Term(
+        "reconstruction",
+        "An autoencoder's perplexity without the cost of its latents, as Weber et al. report it. "
+        "It flatters a model whose latents hold more.",
+    ),
+    "oov_rate": Term("% unknown", "The percentage of tokens that are outside the vocabulary."),
+    "order_perplexity_gap": Term(
+        "perplexity change when reversed",
+        "How far a schema's perplexity moves when its two opening events are reversed.",
+    ),
+    "order_overlap": Term(
+        "% shared when reversed",
+        'Of the events of the schemas after "topic, branch" and "branch, topic". High means that '
+        "their order is ignored.",
+    ),
+    "first_event_overlap": Term(
+        "% shared after another first event",
+        'Of the events of the schemas after "branch, topic" for the two branches. High means that '
+        "the first event is ignored.",
+    ),
+    "branch_overlap": Term(
+        "% shared after another second event",
+        'Of the events of the schemas after "topic, branch" for the two branches. High means that '
+        "the branch is ignored.",
+    ),
 }
 
 
@@ -43,31 +79,27 @@ def about_task(task: Task) -> str:
     return task.about or "A task of this project's own, whose definition gives no description."
 
 
-def rule_terms(tasks: Iterable[Task]) -> dict[str, str]:
-    return {rule_title(rule): about_rule(rule) for task in tasks for rule in task.rules}
+def terms_of(results: Results) -> dict[str, str]:
+    """The systems, then the measures, then the sets."""
+    terms = system_terms(results) | {"accuracy": _ACCURACY}
+    terms |= {rule_title(rule): about_rule(rule) for task in results.tasks for rule in task.rules}
+    used = {*results.perplexity["measure"], *(k for r in results.runs for k in r.schema_measures)}
+    terms |= dict(term for key, term in MEASURES.items() if key in used)
+    sets = [*results.perplexity["set"], *results.accuracy["set"]]
+    files = {task.scope for task in results.tasks} - {POOLED}
+    return terms | {s: _SETS.get(s, "A set of this project's own.") for s in sets if s not in files}
 
 
-def task_terms(tasks: Iterable[Task]) -> dict[str, str]:
-    return {task.title: about_task(task) for task in tasks}
-
-
-def set_terms(names: Iterable[str]) -> dict[str, str]:
-    return {name: _SETS.get(name, "A set of this project's own.") for name in names}
-
-
-def system_terms(results: Results, names: Iterable[str] | None = None) -> dict[str, str]:
-    """Models, then baselines: all of them, or those among `names`."""
+def system_terms(results: Results) -> dict[str, str]:
     terms = {system.name: _about_system(system) for system in results.systems}
     for name in results.baselines:
         terms[name] = sentences("Baseline.", name in BASELINES and BASELINES[name].about)
-    wanted = set(terms if names is None else names)
-    return {name: meaning for name, meaning in terms.items() if name in wanted}
+    return terms
 
 
 def _about_system(system: System) -> str:
-    settings = dict(system.settings)
-    kind, size = settings.pop(KIND, "none"), settings.pop(SIZE, None)
-    is_control, denoises = settings.pop(CONTROL, False), settings.pop(DENOISE, True)
+    settings = system.settings
+    kind, is_control = settings.get(KIND, "none"), settings.get(CONTROL)
     training = ""
     if is_control:
         training = f"A control: as many steps as {kind} takes, on the original sequences alone."
@@ -76,11 +108,11 @@ def _about_system(system: System) -> str:
         training = sentences(
             f"Trained with the perturbation {kind}" + (":" if about else "."),
             about,
-            not denoises and "It reconstructs each copy, and not the copy's original.",
+            settings.get(DENOISE) is False
+            and "It reconstructs each copy, and not the copy's original.",
         )
     return sentences(
         system.runs[0].about or "A model of this project's own, whose class has no docstring.",
         training,
-        size and f"Trained on {system.runs[0].sequences:,} sequences.",
-        settings and f"With {listed(f'{key} = {value}' for key, value in settings.items())}.",
+        settings.get(SIZE) and f"Trained on {system.runs[0].sequences:,} sequences.",
     )

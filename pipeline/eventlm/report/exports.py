@@ -17,7 +17,7 @@ def markdown(table: Table) -> str:
         return f"| {' | '.join(cells)} |\n"
 
     columns = list(table.cells.columns)
-    body = line(f"*{_plain(c)}*" if c in table.baselines else _plain(c) for c in columns)
+    body = line(map(_plain, columns))
     body += line(["---"] * len(columns))
     for kind, rows in table.groups():
         if kind in GROUP_TITLES:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from eventlm.errors import UserError
 from eventlm.files import write_text
-from eventlm.report import accuracy_tables, gap_tables, model_tables
+from eventlm.report import accuracy_tables, model_tables
+from eventlm.report.definitions import terms_of
 from eventlm.report.exports import markdown, markdown_terms
 from eventlm.report.latex import PREAMBLE, latex
 from eventlm.report.page import page_of
 from eventlm.report.plots import PLOT_NAMES, plots_of
 from eventlm.report.results import Results
 from eventlm.report.runs import Reference, Run
-from eventlm.report.verdicts import noise_note, verdicts_of, verdicts_text
+from eventlm.report.verdicts import headline_of, noise_note, verdicts_of, verdicts_text
 from eventlm.spreadsheets import guarded_csv
 
 
@@ -42,39 +43,43 @@ def write_report(
     results = Results(runs, reference)
     verdicts, note = verdicts_of(results), noise_note(results)
     overview = accuracy_tables.overview(results)
-    changes = list(gap_tables.perturbation_changes(results))
+    changes = list(model_tables.perturbation_changes(results))
     sections = {
-        "overview": [overview, *changes, *gap_tables.against_baselines(results)],
+        "overview": [overview, *changes],
         "tasks": list(accuracy_tables.task_tables(results)),
         "training": [model_tables.perplexities(results)],
         "schemas": list(model_tables.schema_measures(results)),
     }
     tables = [table for section in sections.values() for table in section]
-    terms = {name: meaning for table in tables for name, meaning in table.terms.items()}
+    terms = terms_of(results)
     plots = {plot.name: plot for plot in plots_of(results)}
     files = {
         "accuracy.csv": guarded_csv(results.accuracy),
         "perplexity.csv": guarded_csv(results.perplexity),
         "comparisons.csv": guarded_csv(results.comparisons),
-        "against_baselines.csv": guarded_csv(results.against_baselines),
-        **{f"{name}.svg": plot.svg() for name, plot in plots.items()},
+        "against_baselines.csv": guarded_csv(results.tests),
+        **{f"{name}.svg": plot.svg for name, plot in plots.items()},
         "overview.md": markdown(overview),
+        **{f"{table.name}.tex": PREAMBLE + latex(table) for table in sections["overview"]},
         "tables.md": "\n".join([*map(markdown, tables), markdown_terms(terms)]),
         "tables.tex": PREAMBLE + "\n".join(map(latex, tables)),
         "report.html": page_of(
             results,
+            terms,
             title=title,
             about=about,
             has_scripts=has_scripts,
             unfinished=unfinished,
+            headline=headline_of(verdicts),
             verdicts=verdicts,
             noise_note=note,
             tables=sections,
             plots=plots,
         ),
     }
-    for name in PLOT_NAMES:  # an earlier report's; any other file here is the user's
-        (folder / f"{name}.svg").unlink(missing_ok=True)
+    # An earlier report's, which this one may not have. Any other file here is the user's.
+    for name in ("comparisons.tex", *(f"{plot}.svg" for plot in PLOT_NAMES)):
+        (folder / name).unlink(missing_ok=True)
     for name, text in files.items():
         write_text(folder / name, text)
     return Summary(verdicts_text(verdicts, note), markdown(changes[0] if changes else overview))

@@ -9,7 +9,6 @@ import pandas as pd
 
 from eventlm.evaluation.accuracy import TIE_TOLERANCE, padded, task_of
 from eventlm.evaluation.questions import Events
-from eventlm.report.colours import colours_of
 from eventlm.report.definitions import about_rule, about_task, system_terms
 from eventlm.report.results import Results
 from eventlm.report.wording import sentences
@@ -55,7 +54,7 @@ def _winners(rows: pd.Series) -> list[Pick]:
 
 def _data(results: Results, picks: Picks, limit: int) -> dict[str, Any]:
     phrases: dict[str, int] = {}  # tasks share most of their events, so each is written once
-    about, colours = system_terms(results), colours_of(results)
+    about, colours = system_terms(results), results.colours
     names = [system.name for system in results.comparable] + list(results.baselines)
 
     def numbered(events: Events) -> list[int]:

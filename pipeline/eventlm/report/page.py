@@ -7,8 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from eventlm.report.colours import colours_of
-from eventlm.report.definitions import ACCURACY, about_task, rule_terms, system_terms
+from eventlm.report.definitions import about_task
 from eventlm.report.exports import csv
 from eventlm.report.items import browser_data
 from eventlm.report.latex import PREAMBLE, latex
@@ -18,7 +17,7 @@ from eventlm.report.tables import GROUP_TITLES
 from eventlm.report.wording import counted, listed, sentences
 
 
-def page_of(results: Results, **parts: Any) -> str:
+def page_of(results: Results, terms: Mapping[str, str], **parts: Any) -> str:
     """`parts` are the rest of what report.html names."""
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -34,12 +33,11 @@ def page_of(results: Results, **parts: Any) -> str:
         "latex": lambda table: PREAMBLE + latex(table),
         "data_url": _data_url,
     }
-    templates.globals |= {"colours": colours_of(results), "group_titles": GROUP_TITLES}
+    templates.globals |= {"colours": results.colours, "group_titles": GROUP_TITLES, "terms": terms}
     return templates.get_template("report.html").render(
         facts=_facts(results),
-        systems=system_terms(results),
-        measures={"accuracy": f"{ACCURACY.capitalize()}."} | rule_terms(results.tasks),
         schemas=_schemas(results.systems),
+        decodings=listed(sorted({run.decoding for run in results.runs} - {""}) or [""]),
         has_many_seeds=results.has_many_seeds,
         browser=browser_data(results),
         **parts,

@@ -1,20 +1,17 @@
-"""A plot as panels that each fit a phone. The page lays them out, and so does the plot's file."""
+"""Several small plots as one SVG picture."""
 
 import io
-import re
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-WIDTH = 3.7  # inches, which is 355 CSS pixels
-POINTS = 72  # in an inch
-COLUMNS = 3  # in a file
-STYLE = {
+WIDTH, COLUMNS = 3.7, 3  # a panel's inches, and how many stand in a row
+STYLE: Any = {
     "font.size": 9,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "axes.spines.top": False,
@@ -22,9 +19,6 @@ STYLE = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "grid.color": "0.93",
-    "figure.constrained_layout.use": True,
-    "figure.titlesize": 9.5,
-    "figure.titleweight": "bold",
     "legend.frameon": False,
     "svg.fonttype": "none",  # text stays text, which keeps the page small
     "svg.hashsalt": "eventlm",  # the same figures give the same file
@@ -34,53 +28,24 @@ STYLE = {
 
 class Panel(NamedTuple):
     title: str
-    height: float  # inches
-    svg: str
+    draw: Callable[[Axes], None]
 
 
-class Plot(NamedTuple):
-    name: str
-    title: str
-    note: str
-    panels: Sequence[Panel]
-    terms: Mapping[str, str]  # what its names mean
-
-    def svg(self) -> str:
-        """All the panels in one picture."""
-        parts, top = [], 0.0
-        for start in range(0, len(self.panels), COLUMNS):
-            row = self.panels[start : start + COLUMNS]
-            for column, panel in enumerate(row):
-                # Its own size is in points, which would be scaled twice inside another picture.
-                place = (
-                    f'<svg x="{column * WIDTH * POINTS:g}" y="{top:g}" '
-                    f'width="{WIDTH * POINTS:g}" height="{panel.height * POINTS:g}" '
-                    f'viewBox="0 0 {WIDTH * POINTS:g} {panel.height * POINTS:g}">'
-                )
-                parts.append(place + re.split(r"<svg[^>]*>", panel.svg, maxsplit=1)[1])
-            top += POINTS * max(panel.height for panel in row)
-        width = min(len(self.panels), COLUMNS) * WIDTH * POINTS
-        return (
-            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            f'width="{width:g}pt" height="{top:g}pt" viewBox="0 0 {width:g} {top:g}">\n'
-            f'<rect width="100%" height="100%" fill="white"/>\n{"".join(parts)}</svg>\n'
-        )
-
-
-def panel(title: str, height: float, draw: Callable[[Axes], None]) -> Panel:
-    """`height` leaves out the title. Whatever `draw` labels goes in a legend underneath."""
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+def svg_of(panels: Sequence[Panel], height: float = 2.6) -> str:
+    """`height` is a panel's, in inches. Whatever the panels label goes in one legend underneath."""
+    columns, rows = min(len(panels), COLUMNS), -(-len(panels) // COLUMNS)
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         # The viewer's fonts draw the text, so Matplotlib's own need not have every letter.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure, heading = Figure(), textwrap.wrap(title, 40)
-        draw(axes := figure.add_subplot())
-        figure.suptitle("\n".join(heading), x=0.02, ha="left")
-        handles, labels = axes.get_legend_handles_labels()
-        labels = [textwrap.fill(label, 44) for label in labels]
-        if labels:
-            figure.legend(handles, labels, loc="outside lower left")
-        height += 0.2 * (len(heading) + sum(label.count("\n") + 1 for label in labels))
-        figure.set_size_inches(WIDTH, height)
+        figure, legend = Figure(layout="constrained"), {}
+        for place, (title, draw) in enumerate(panels, 1):
+            draw(axes := figure.add_subplot(rows, columns, place))
+            axes.set_title(textwrap.fill(title, 28), loc="left", size=9.5, weight="bold")
+            for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+                legend[textwrap.fill(label, 44)] = handle
+        if legend:
+            figure.legend(legend.values(), legend, loc="outside lower left", ncols=columns)
+        figure.set_size_inches(WIDTH * columns, rows * height + 0.22 * -(-len(legend) // columns))
         stream = io.StringIO()
         figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
-    return Panel(title, height, stream.getvalue())
+    return stream.getvalue()

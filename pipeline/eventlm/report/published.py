@@ -32,21 +32,18 @@ FIGURES: dict[tuple[str, str], tuple[tuple[float, ...], tuple[float, ...]]] = {
     ("gpt2", "dropout"): ((83.46, 82.56), (26.70, 27.70)),
     ("gpt2", "mask"): ((87.96, 87.26), (26.30, 27.10)),
 }
+KINDS = list(dict.fromkeys(kind for _, kind in FIGURES))
 RECONSTRUCTION = {("nohier", "none"): (43.38, 43.82), ("haqae", "none"): (41.68, 42.10)}
-
-
-def key_of(system: System) -> tuple[str, str]:
-    return system.model, system.settings.get(KIND, "none")
 
 
 def cited(systems: Sequence[System]) -> dict[str, tuple[str, str]]:
     """The keys of FIGURES that stand beside these systems, by the names of their rows."""
-    kinds = set(map(key_of, systems))
+    kinds = {(system.model, system.settings.get(KIND, "none")) for system in systems}
     return {f"{label(key[0], {KIND: key[1]})} {CITED}": key for key in FIGURES if key in kinds}
 
 
 def inc_by_set(key: tuple[str, str]) -> dict[str, float]:
-    return dict(zip(SETS, FIGURES[key][1], strict=False)) if key in FIGURES else {}
+    return dict(zip(SETS, FIGURES[key][1], strict=False))
 
 
 def value(figure: float) -> Value:

@@ -1,17 +1,25 @@
 """Every number of a report, worked out once for its verdicts, tables and plots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import cycle, pairwise
 
 import numpy as np
 import pandas as pd
 
 from eventlm.evaluation.accuracy import task_of
-from eventlm.evaluation.comparison import SIGNIFICANCE
-from eventlm.evaluation.statistics import holm, paired_test
-from eventlm.report.runs import CONTROL, Reference, Run, System, systems_of
-from eventlm.report.summary import accuracy_table, comparison_table, perplexity_table
+from eventlm.evaluation.comparison import corrected
+from eventlm.evaluation.statistics import paired_test
+from eventlm.report.runs import CONTROL, Reference, Run, System, credits_in, systems_of
+from eventlm.report.summary import TEST_COLUMNS, accuracy_table, comparison_table, perplexity_table
 from eventlm.report.tasks import Task, scope_of, scored_tasks
+
+BASELINE_GREY = "#6e7781"
+# The first six stay apart under the common kinds of colour blindness. None is grey.
+PALETTE = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#5e3c99", "#8c510a", "#b2182b", "#7fa800", "#00494d", "#f0369a"),
+)
 
 
 class Results:
@@ -52,29 +60,37 @@ class Results:
         return table[rows].set_index("system", drop=False)
 
     @cached_property
-    def against_baselines(self) -> pd.DataFrame:
-        """Each model against each task's best baseline. Holm's correction is over all of them."""
-        rows = []
-        for task in self.tasks:
-            plain = self.headline(task, task.name)
-            if not (scored := [name for name in self.baselines if name in plain.index]):
-                continue
-            best = plain.loc[scored, "accuracy"].idxmax()
-            table = self.baselines[best]
-            theirs = table["credit"][(table["rule"] == task.name) & table["set"].isin(task.sets)]
-            for rule in task.rules:
-                for system in self.comparable:
-                    if (ours := system.credits(rule, task.sets)).size:
-                        test = paired_test(ours, np.array([theirs]))
-                        rows.append((system.name, best, len(ours), rule, task.scope, *test))
-        table = pd.DataFrame(rows, columns=self.comparisons.columns.drop("p_holm"))
-        corrected = holm(table["p"].astype(float).fillna(1))
-        return table.assign(p_holm=corrected, beyond_noise=corrected < SIGNIFICANCE)
+    def tests(self) -> pd.DataFrame:
+        """Every test behind the verdicts, under one correction."""
+        held_out = [(task, rule) for task in self.tasks if task.is_held_out for rule in task.rules]
+        rows = [row for task, rule in held_out for row in self._tests(task, rule)]
+        return corrected(pd.DataFrame(rows, columns=TEST_COLUMNS))
 
-    def gaps(self, task: Task, rules: Sequence[str]) -> pd.DataFrame:
-        """Those rows of `against_baselines`."""
-        table = self.against_baselines
-        return table[table["measure"].isin(rules) & (table["set"] == task.scope)]
+    def tests_of(self, task: Task, rule: str) -> pd.DataFrame:
+        return self.tests[(self.tests["measure"] == rule) & (self.tests["set"] == task.scope)]
+
+    def _tests(self, task: Task, rule: str) -> Iterator[tuple]:
+        """Each model against the best baseline, the best first; then the best against the next."""
+        ranked = self.headline(task, rule).sort_values("accuracy", ascending=False, kind="stable")
+        systems = {system.name: system for system in self.comparable}
+        models = [name for name in ranked.index if name in systems]
+        if not (best := next((name for name in ranked.index if name in self.baselines), None)):
+            return
+        credits = {model: systems[model].credits(rule, task.pooled) for model in models}
+        credits[best] = np.array([credits_in(self.baselines[best], task.name, task.pooled)])
+        for one, other in [*((model, best) for model in models), *pairwise(models[:2])]:
+            ours, theirs = credits[one], credits[other]
+            if len(ours) != len(theirs):  # seeds that do not pair
+                theirs = theirs.mean(axis=0, keepdims=True)
+            yield one, other, len(ours), rule, task.scope, *paired_test(ours, theirs)
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        """Systems that differ only in their training size share one: a plot joins them."""
+        lines = dict.fromkeys(system.name_at_any_size for system in self.systems)
+        by_line = dict(zip(lines, cycle(PALETTE)))
+        colours = {system.name: by_line[system.name_at_any_size] for system in self.systems}
+        return colours | dict.fromkeys(self.baselines, BASELINE_GREY)
 
     def _under_both_rules(self, baseline: pd.DataFrame) -> pd.DataFrame:
         """A baseline has one score, so it stands beside either rule."""

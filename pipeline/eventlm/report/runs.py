@@ -25,12 +25,13 @@ class Run:
     metrics: dict[str, dict[str, float]]
     predictions: pd.DataFrame
     curve: pd.DataFrame
-    schemas: dict[str, str]
     data: str  # a hash; runs with the same one were scored on the same items
     about: str = ""  # the model's definition
     seed: int = 0
     codebook_size: int | None = None
     schema_measures: dict[str, float] = field(default_factory=dict)
+    schemas: dict[str, str] = field(default_factory=dict)  # by their seeds
+    decoding: str = ""  # of those
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,11 @@ class System:
 
     def credits(self, rule: str, sets: Sequence[str]) -> np.ndarray:
         """(seeds, items)"""
-        tables = (run.predictions for run in self.runs)
-        return np.stack([t["credit"][(t["rule"] == rule) & t["set"].isin(sets)] for t in tables])
+        return np.stack([credits_in(run.predictions, rule, sets) for run in self.runs])
+
+
+def credits_in(predictions: pd.DataFrame, rule: str, sets: Sequence[str]) -> pd.Series:
+    return predictions["credit"][(predictions["rule"] == rule) & predictions["set"].isin(sets)]
 
 
 def systems_of(runs: Sequence[Run]) -> list[System]:
@@ -83,22 +87,31 @@ def systems_of(runs: Sequence[Run]) -> list[System]:
 
 
 def label(model: str, settings: Mapping[str, Any]) -> str:
-    """Such as "haqae, permute, seed 1". The usual value of a switch goes unsaid."""
+    """Such as "haqae, permute, hidden size 512". The usual value of a switch goes unsaid."""
     parts = [model]
+    kind = settings.get(KIND, "none")
+    if kind != "none":
+        parts.append(f"{kind} control" if settings.get(CONTROL) else kind)
     for key, value in settings.items():
-        if key == KIND:
-            parts += [value] if value != "none" else []
-        elif key == CONTROL:
-            parts += ["control"] if value else []
-        elif key == DENOISE:
+        name = _in_words(key)
+        if key == DENOISE:
             parts += [] if value else ["not denoising"]
         elif key == SIZE:
             parts += [f"{value} sequences"] if value else []
+        elif key in (KIND, CONTROL):
+            continue
+        elif value is None or value is False or value == []:
+            parts.append(f"no {name}")
         else:
-            name = (
-                key.rpartition(".")[2]
-                if key == SEEDS[0] or (key.count(".") > 1 and not key.startswith("perturb."))
-                else key
-            )
-            parts.append(f"{name} {value}")
+            values = value if isinstance(value, list) else [value]
+            parts.append(name if value is True else f"{name} {'+'.join(map(str, values))}")
     return ", ".join(parts)
+
+
+def _in_words(key: str) -> str:
+    """Without its section, where that is clear from the model's or perturbation's name."""
+    section, *rest = key.split(".")
+    words = rest[1:] if section in ("model", "perturbation") else rest
+    if section not in ("model", "perturbation", "train"):
+        words = [section, *rest]
+    return " ".join(words).replace("_", " ")

@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from eventlm.errors import UserError
-from eventlm.report.panels import Plot, panel
+from eventlm.report.panels import Panel, svg_of
 from eventlm.scripts.display import Script, printable
 
 MAX_GROUPS = 20  # the largest are drawn
@@ -21,16 +21,15 @@ def share_plot(script: Script) -> str:
         raise UserError("No group is large enough to plot. Without --svg, their sizes are listed.")
     labels = [f"{printable(groups[n]['value'])[:24]} ({groups[n]['documents']:,})" for n in shown]
     panels = [
-        panel(
+        Panel(
             printable(f"{number}. {step['phrase']}"),
-            0.6 + 0.2 * len(shown),
             partial(_draw, labels, [cells[n] for n in shown]),
         )
         for number, (step, cells) in enumerate(
             zip(script["steps"], script["by"]["steps"], strict=True), 1
         )
     ]
-    return Plot("shares", script["title"], "", panels, {}).svg()
+    return svg_of(panels, 0.9 + 0.2 * len(shown))
 
 
 def _draw(labels: list[str], cells: list[dict[str, Any]], axes: Axes) -> None:

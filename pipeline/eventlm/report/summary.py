@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import starmap
+from itertools import permutations, starmap
 from typing import Any
 
 import numpy as np
@@ -11,29 +11,35 @@ import pandas as pd
 from eventlm.evaluation.accuracy import task_of
 from eventlm.evaluation.predictions import KEY, with_subsets
 from eventlm.evaluation.questions import FILE_TASK
-from eventlm.evaluation.statistics import holm, interval, paired_test
+from eventlm.evaluation.statistics import holm, interval, paired_test, t_test
 from eventlm.prepare.perturbations import PERTURBATIONS
+from eventlm.report import published
 from eventlm.report.runs import CONTROL, DENOISE, KIND, PERTURBING, SEEDS, System
-from eventlm.report.tasks import POOLED, scope_of
+from eventlm.report.tasks import POOLED, scope_of, sets_to_pool
 
 PERPLEXITIES = ("perplexity", "reconstruction_perplexity", "oov_rate")
+TEST_COLUMNS = ["system", "against", "seeds", "measure", "set", "gap", "margin", "p"]
 
 
 def accuracy_table(predictions: Mapping[str, Sequence[pd.DataFrame]]) -> pd.DataFrame:
-    """From each system's predictions, one table a seed. The interval is for the choice of items."""
+    """From each system's predictions, one table a seed. `low` and `high` are over items alone."""
     rows = []
     for system, seeds in predictions.items():
         table = with_subsets(pd.concat(each.assign(run=n) for n, each in enumerate(seeds)))
-        pooled = table[table["rule"].str.removesuffix("_pmi") != FILE_TASK]
-        table = pd.concat([table, pooled.assign(set=POOLED)])
+        pooled = [
+            own[own["set"].isin(sets_to_pool(own["set"].unique()))].assign(set=POOLED)
+            for rule, own in table.groupby("rule", sort=False)
+            if task_of(rule) != FILE_TASK
+        ]
+        table = pd.concat([table, *pooled])
         for key, group in table.groupby(KEY[1:], sort=False):
             credits = np.stack([run.to_numpy() for _, run in group.groupby("run")["credit"]])
             means = pd.Series(100 * credits.mean(axis=1))
             figures = means.mean(), means.std(), *interval(credits.mean(axis=0))
-            rows.append((system, *key, *credits.shape, *figures, group["chance"].mean()))
-    return pd.DataFrame(
-        rows, columns=[*KEY, "seeds", "count", "accuracy", "sd", "low", "high", "chance"]
-    )
+            margin = 100 * t_test(credits)[0]
+            rows.append((system, *key, *credits.shape, *figures, margin, group["chance"].mean()))
+    columns = "seeds", "count", "accuracy", "sd", "low", "high", "margin", "chance"
+    return pd.DataFrame(rows, columns=[*KEY, *columns])
 
 
 def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
@@ -46,7 +52,9 @@ def perplexity_table(systems: Sequence[System]) -> pd.DataFrame:
         if measure in PERPLEXITIES
     ]
     groups = pd.DataFrame(rows).groupby(["system", "set", "measure"], sort=False)["value"]
-    return groups.agg(seeds="count", mean="mean", sd="std").reset_index()
+    figures = groups.agg(seeds="count", mean="mean", sd="std")
+    margins = groups.agg(lambda seeds: t_test(seeds.to_numpy()[:, None])[0])
+    return figures.assign(margin=margins).reset_index()
 
 
 def comparison_table(systems: Sequence[System]) -> pd.DataFrame:
@@ -55,19 +63,21 @@ def comparison_table(systems: Sequence[System]) -> pd.DataFrame:
     for system, other in filter(None, starmap(_on_shared_seeds, _pairs(systems))):
         pair = system.name, other.name, len(system.runs)
         for rule, names in system.runs[0].predictions.groupby("rule", sort=False)["set"]:
-            scopes = {} if task_of(rule) == FILE_TASK else {POOLED: list(names.unique())}
+            scopes = {} if task_of(rule) == FILE_TASK else {POOLED: sets_to_pool(names.unique())}
             for name, sets in (scopes | {name: [name] for name in names.unique()}).items():
                 result = paired_test(system.credits(rule, sets), other.credits(rule, sets))
                 rows.append((*pair, rule, name, *result))
-        # Only the seeds are sampled here: a table of metrics keeps no cost for each sequence.
+        # Metrics keep only the totals of these measures, so only their seeds are sampled.
         ours, theirs = (
-            np.array([[run.metrics["test"]["perplexity"] / 100] for run in each.runs])
+            pd.DataFrame([run.metrics["test"] | run.schema_measures for run in each.runs])
             for each in (system, other)
         )
-        rows.append((*pair, "perplexity", "test", *paired_test(ours, theirs)))
-    table = pd.DataFrame(
-        rows, columns=["system", "against", "seeds", "measure", "set", "gap", "margin", "p"]
-    )
+        totals = {"perplexity": "test"} | dict.fromkeys(system.runs[0].schema_measures, "schemas")
+        for measure, name in totals.items():
+            if measure in theirs:
+                gaps = (ours[[measure]] - theirs[[measure]]).to_numpy()
+                rows.append((*pair, measure, name, gaps.mean(), *t_test(gaps)))
+    table = pd.DataFrame(rows, columns=TEST_COLUMNS)
     is_whole = table["set"] == list(map(scope_of, table["measure"], table["set"]))
     families = table.groupby(["measure", table["set"].where(is_whole, "")])["p"]
     return table.assign(p_holm=families.transform(lambda p: holm(p.fillna(1))))
@@ -82,25 +92,26 @@ def _on_shared_seeds(system: System, other: System) -> tuple[System, System] | N
 
 
 def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
-    """A perturbation against its baseline, its equal-steps control and plain reconstruction."""
-    for system in systems:
-        own = system.settings
-        if own.get(KIND, "none") == "none":
+    """A perturbation against none, its control, plain reconstruction and, if new, the paper's."""
+    for system, other in permutations(systems, 2):
+        own, theirs = system.settings, other.settings
+        if (kind := own.get(KIND, "none")) == "none" or other.model != system.model:
             continue
-        for other in (each for each in systems if each.model == system.model):
-            theirs = other.settings
-            is_baseline = theirs[KIND] == "none" and _unperturbed(theirs) == _unperturbed(own)
-            is_control = (
-                _control(theirs) == _control(own) and theirs.get(CONTROL) and not own.get(CONTROL)
-            )
-            is_variant = is_control or theirs == own | {DENOISE: False}
-            if other is not system and (is_baseline or is_variant):
-                yield system, other
-
-
-def _control(settings: dict[str, Any]) -> dict[str, Any]:
-    """The control of these settings. Perturbations that add as many copies have the same one."""
-    return settings | {CONTROL: True, KIND: PERTURBATIONS[settings[KIND]].control}
+        # Settings of a perturbation that both have, such as how many copies it makes, must agree.
+        shared = (own.keys() & theirs.keys()) - {KIND, CONTROL}
+        is_twin = _unperturbed(theirs) == _unperturbed(own) and (
+            theirs[KIND] == "none" or all(own[key] == theirs[key] for key in shared)
+        )
+        if own.get(CONTROL):
+            rivals = ["none"]
+        elif theirs.get(CONTROL):
+            rivals = [kind, PERTURBATIONS[kind].control]
+        else:
+            rivals = ["none"] if kind in published.KINDS else published.KINDS
+        if (is_twin and theirs[KIND] in rivals) or (
+            own.get(DENOISE) and theirs == own | {DENOISE: False}
+        ):
+            yield system, other
 
 
 def _unperturbed(settings: dict[str, Any]) -> dict[str, Any]:

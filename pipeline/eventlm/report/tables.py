@@ -1,14 +1,16 @@
 """A table for people to read, before it takes the form of HTML, Markdown, LaTeX or CSV."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
 CITED = "†"  # ends the name of a row that a paper published
 AHEAD, BEHIND = "▲", "▼"
 GROUP_TITLES = {"baseline": "Baselines", "published": "Published"}
+SET_FACTS = "chance", "items"  # the last rows of a table of accuracies
 
 
 @dataclass(frozen=True)
@@ -32,18 +34,19 @@ class Table:
     title: str
     note: str
     cells: pd.DataFrame  # of Cells
-    baselines: Collection[str] = ()  # among the names of its rows or columns
-    terms: Mapping[str, str] = field(default_factory=dict)  # what its names mean
+    baselines: Collection[str] = ()  # among the names of its rows
     labels: int = 1  # so many columns at the left say what a row is
 
     def groups(self) -> Iterator[tuple[str, list[list[Cell]]]]:
-        """Neighbouring rows of one kind: "model", "baseline" or "published"."""
+        """Neighbouring rows of one kind: "model", "baseline", "published" or "set"."""
         for kind, rows in groupby(self.cells.to_numpy().tolist(), lambda row: self.kind_of(row[0])):
             yield kind, list(rows)
 
     def kind_of(self, name: str) -> str:
         if name in self.baselines:
             return "baseline"
+        if name in SET_FACTS:
+            return "set"
         return "published" if name.endswith(CITED) else "model"
 
 
@@ -66,5 +69,9 @@ def best_of(figures: Mapping[str, float], lowest: bool = False) -> set[str]:
     return {name for name, figure in printed.items() if figure == best}
 
 
-def spread(sd: float, digits: int = 1) -> str:
-    return "" if pd.isna(sd) else f"± {sd:.{digits}f}"
+def spread(amount: float) -> str:
+    return "" if pd.isna(amount) else f"±{amount:.1f}"
+
+
+def mark_of(test: Any) -> str:
+    return (AHEAD if test.gap > 0 else BEHIND) if test.beyond_noise else ""

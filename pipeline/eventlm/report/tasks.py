@@ -1,15 +1,17 @@
 """The tasks that a report gives verdicts on."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from eventlm.evaluation.accuracy import task_of
 from eventlm.evaluation.questions import FILE_TASK
+from eventlm.evaluation.settings import TUNING_SETS
 from eventlm.report.runs import Reference
 
-POOLED = "all sets"
+POOLED = "pooled"
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,21 @@ class Task:
     about: str
     unreadable: int  # items
 
+    @property
+    def pooled(self) -> list[str]:
+        return sets_to_pool(self.sets)
+
+    @property
+    def is_held_out(self) -> bool:
+        return self.pooled[0] not in TUNING_SETS
+
     def title_of(self, rule: str) -> str:
         return self.title if len(self.rules) == 1 else f"{self.title}, {rule_title(rule)}"
+
+
+def sets_to_pool(names: Sequence[str]) -> list[str]:
+    """The held-out ones, if there are any."""
+    return [name for name in names if name not in TUNING_SETS] or list(names)
 
 
 def is_pmi(rule: str) -> bool:
@@ -50,7 +65,8 @@ def scored_tasks(accuracy: pd.DataFrame, reference: Reference) -> list[Task]:
     for (name, scope), pairs in found.items():
         sets, rules = (list(dict.fromkeys(each)) for each in zip(*pairs, strict=True))
         # A study's later cells may have tasks that its first lacks.
-        known = [reference.items[s][name] for s in sets if name in reference.items.get(s, {})]
+        asked = (reference.items.get(each, {}) for each in sets_to_pool(sets))
+        known = [own[name] for own in asked if name in own]
         title = known[0].title if known else name if scope == POOLED else scope
         about = known[0].about if known else ""
         unreadable = sum(not choice.is_readable for each in known for choice in each.choices)

@@ -1,30 +1,44 @@
-"""For each task, in words: does any model beat the best baseline?"""
+"""In words, for each task and scoring rule: does any model beat the best baseline?"""
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from eventlm.evaluation.comparison import SIGNIFICANCE
-from eventlm.evaluation.statistics import paired_test
 from eventlm.report.definitions import BEYOND_NOISE, ONE_SEED
 from eventlm.report.results import Results
 from eventlm.report.tasks import Task, is_pmi
 from eventlm.report.wording import counted, listed, sentences
 
-Outcome = Literal["ahead", "level", "behind"]
+Outcome = Literal["ahead", "level", "behind", "untested"]
+BY_LIKELIHOOD, UNDER_PMI = "By likelihood, the papers' rule", "Under PMI"
 
 
 class Verdict(NamedTuple):
     task: Task
+    rule: str  # in words
     outcome: Outcome
-    headline: str
-    evidence: str
+    answer: str
+    evidence: str = ""
 
 
 def verdicts_of(results: Results) -> list[Verdict]:
-    return [_verdict(results, task) for task in results.tasks]
+    return [_verdict(results, task, rule) for task in results.tasks for rule in task.rules]
+
+
+def headline_of(verdicts: Sequence[Verdict]) -> str:
+    """The answer over all the tasks."""
+    parts = []
+    for rule in (BY_LIKELIHOOD, UNDER_PMI):
+        tested = [each for each in verdicts if each.rule == rule and each.outcome != "untested"]
+        tasks = counted(len(tested), "task")
+        if won := [each.task.title for each in tested if each.outcome == "ahead"]:
+            where = f"{len(won)} of {tasks}: {listed(won)}"
+            parts.append(f"{rule}, a model beats the best baseline on {where}.")
+        elif tested:
+            parts.append(f"{rule}, no model clearly beats the best baseline, in {tasks}.")
+    return sentences(*parts) or "No model could be tested against the baselines."
 
 
 def noise_note(results: Results) -> str:
@@ -51,90 +65,56 @@ def _unequal_steps(results: Results) -> Iterator[str]:
 
 def verdicts_text(verdicts: Sequence[Verdict], note: str) -> str:
     """For a terminal."""
-    paragraphs = [
-        textwrap.fill(f"{each.task.title}: {each.headline}", 100)
-        + "\n"
-        + textwrap.fill(each.evidence, 100, initial_indent="  ", subsequent_indent="  ")
-        for each in verdicts
-    ]
-    return "\n".join([*paragraphs, "", textwrap.fill(note, 100)])
+    lines, task = [textwrap.fill(headline_of(verdicts), 100)], None
+    for each in verdicts:
+        lines += [] if each.task is task else [f"\n{each.task.title}:"]
+        task, text = each.task, f"{each.rule}: {each.answer} {each.evidence}"
+        lines.append(textwrap.fill(text, 100, initial_indent="  ", subsequent_indent="    "))
+    return "\n".join([*lines, "", textwrap.fill(note, 100)])
 
 
-def gap_text(gap: float, margin: float) -> str:
-    return f"{gap:+.1f}" + ("" if pd.isna(margin) else f" ± {margin:.1f}")
-
-
-def noise_text(beyond_noise: bool) -> str:
-    return "beyond noise" if beyond_noise else "within noise"
-
-
-def _verdict(results: Results, task: Task) -> Verdict:
-    gaps = results.gaps(task, task.rules)
-    if gaps.empty:
-        evidence = "No model was scored on the same items of this task as the baselines were."
-        return Verdict(task, "level", "There is nothing to compare.", evidence)
-    tables = {rule: results.headline(task, rule) for rule in task.rules}
-    scores = [tables[row.measure].loc[row.system] for row in gaps.itertuples()]
-    place = int(gaps["gap"].argmax())
-    best, ours = gaps.iloc[place], scores[place]
-    theirs = tables[task.name].loc[best["against"]]
-    rule = " under PMI" if is_pmi(best["measure"]) else " by likelihood" * (len(task.rules) > 1)
-    who = f"The best model, {best['system']}{rule},"
-    if gaps["system"].nunique() == 1:
-        who = f"{best['system']}{rule}"
-    after_correction = ""
-    if not best["beyond_noise"] and abs(best["gap"]) > best["margin"]:
-        after_correction = f" after correcting for {len(results.against_baselines):,} tests"
+def _verdict(results: Results, task: Task, rule: str) -> Verdict:
+    named, tests = UNDER_PMI if is_pmi(rule) else BY_LIKELIHOOD, results.tests_of(task, rule)
+    if not task.is_held_out:
+        return Verdict(task, named, "untested", "no verdict, as these items choose settings.")
+    if tests.empty:
+        return Verdict(task, named, "untested", "no model met the same items as the baselines.")
+    is_lead = ~tests["against"].isin(results.baselines)
+    gaps, scores = tests[~is_lead], results.headline(task, rule)
+    best, ours = next(gaps.itertuples()), scores.loc[gaps["system"]]
     evidence = sentences(
-        f"{who} scores {ours['accuracy']:.1f}% against {theirs['accuracy']:.1f}% for "
-        f"the best baseline, {best['against']}.",
-        f"The gap, {gap_text(best['gap'], best['margin'])} points, is "
-        f"{noise_text(best['beyond_noise'])}{after_correction}.",
-        _against_the_next(results, task, gaps),
-        f"Chance is {ours['chance']:.1f}%, on {counted(ours['count'], 'item')}"
+        f"The best model, {best.system}," if len(gaps) > 1 else best.system,
+        f"scores {ours['accuracy'].iloc[0]:.1f}% against {scores['accuracy'][best.against]:.1f}% "
+        f"for the best baseline, {best.against}: {_gap_text(best)}.",
+        *(
+            f"Its lead over the next model, {lead.against}, is {_gap_text(lead)}."
+            for lead in tests[is_lead].itertuples()
+        ),
+        f"Chance is {ours['chance'].iloc[0]:.1f}%, on {counted(ours['count'].iloc[0], 'item')}"
         + (f", of which {task.unreadable:,} could not be read." if task.unreadable else "."),
-        all(each["low"] <= each["chance"] for each in scores)
-        and "No model is clearly above chance.",
+        (ours["low"] <= ours["chance"]).all() and "No model is clearly above chance.",
     )
-    outcome, headline = _headline(gaps)
-    wins = gaps[gaps["beyond_noise"] & (gaps["gap"] > 0)]
-    by_likelihood = wins["system"][~wins["measure"].map(is_pmi).astype(bool)]
-    if only_pmi := sorted(set(wins["system"]) - set(by_likelihood)):
-        who = "" if by_likelihood.empty else f" for {listed(only_pmi)}"
-        headline = f"{headline.removesuffix('.')}, but{who} only under PMI."
-    return Verdict(task, outcome, headline, evidence)
+    return Verdict(task, named, *_answer(gaps), evidence)
 
 
-def _against_the_next(results: Results, task: Task, gaps: pd.DataFrame) -> str:
-    """Each model under its better rule."""
-    ranked = gaps.sort_values("gap", ascending=False, kind="stable").drop_duplicates("system")
-    if len(ranked) < 2:
-        return ""
-    systems = {system.name: system for system in results.comparable}
-    first, second = (
-        systems[row["system"]].credits(row["measure"], task.sets)
-        for row in ranked[:2].to_dict("records")
-    )
-    if len(first) != len(second):
-        first, second = (each.mean(axis=0, keepdims=True) for each in (first, second))
-    (gap, margin, p), tasks = paired_test(first, second), len(results.tasks)
+def _gap_text(test: Any) -> str:
+    margin = "" if pd.isna(test.margin) else f" ± {test.margin:.1f}"
     return (
-        f"Its lead over the next model, {ranked['system'].iloc[1]}, is {gap_text(gap, margin)} "
-        f"points: {noise_text(p * tasks < SIGNIFICANCE)}"
-        + (f" after correcting for {tasks} tasks." if p < SIGNIFICANCE <= p * tasks else ".")
+        f"{test.gap:+.1f}{margin} points, {'beyond' if test.beyond_noise else 'within'} noise"
+        + " after the correction" * bool(abs(test.gap) > test.margin and not test.beyond_noise)
     )
 
 
-def _headline(gaps: pd.DataFrame) -> tuple[Outcome, str]:
-    clear, models = gaps[gaps["beyond_noise"]], gaps["system"].nunique()
-    leaders = list(clear[clear["gap"] > 0].sort_values("gap", ascending=False)["system"].unique())
+def _answer(gaps: pd.DataFrame) -> tuple[Outcome, str]:
+    clear = gaps[gaps["beyond_noise"]]
+    leaders = list(clear["system"][clear["gap"] > 0])
     if len(leaders) == 1:
         return "ahead", f"{leaders[0]} beats the best baseline."
-    if len(leaders) == models:
-        return "ahead", "Every model beats the best baseline."
+    if len(leaders) == len(gaps):
+        return "ahead", "every model beats the best baseline."
     if leaders:
-        who = listed(leaders) if len(leaders) <= 3 else f"{len(leaders)} of {models} models"
+        who = listed(leaders) if len(leaders) <= 3 else f"{len(leaders)} of {len(gaps)} models"
         return "ahead", f"{who} beat the best baseline."
     if len(clear) == len(gaps):
-        return "behind", "The best baseline beats every model."
-    return "level", "No model clearly beats the best baseline."
+        return "behind", "the best baseline beats every model."
+    return "level", "no model clearly beats the best baseline."

@@ -1,4 +1,4 @@
-"""One model's perplexity and accuracy on every evaluation set, and its schemas."""
+"""One model's perplexity and accuracy on every evaluation set, and its schema measures."""
 
 import sys
 from pathlib import Path
@@ -11,22 +11,18 @@ from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.perplexity import perplexity
 from eventlm.evaluation.predictions import PREDICTIONS, gather_sets, origin_of, set_table
 from eventlm.evaluation.questions import read_questions
-from eventlm.evaluation.schemas import SEED_PAIRS, analyse_schemas, example_schemas, seed_pairs
-from eventlm.events import Event
+from eventlm.evaluation.schemas import SEED_PAIRS, analyse_schemas, seed_pairs
 from eventlm.files import fingerprint, write_json
 from eventlm.generation.search import Searcher
-from eventlm.generation.typical import typical_seeds
 from eventlm.model_folder import load_model
 from eventlm.models.base.event_model import EventModel
 from eventlm.nn.devices import choose_device, keep_freed_memory, memory_advice
-from eventlm.prepare.conventions import Conventions
 from eventlm.prepare.sequences import read_events
 from eventlm.project import paths
 from eventlm.project.params import Params
 from eventlm.project.stamps import stamp_of
 from eventlm.scoring import BATCH_SIZE
 from eventlm.tables import SPLITS, open_table, write_table
-from eventlm.typed.short_forms import parse_events
 
 
 def each(params: Params) -> list[str]:
@@ -53,7 +49,9 @@ def run(params: Params, name: str) -> None:
     tables = {set_name: open_table(path, PREDICTIONS).read() for set_name, path in sets.items()}
     metrics = gather_sets(tables, paths.predictions(name), paths.details(name))
     write_json(paths.METRICS / f"{name}.json", metrics[name])
-    _write_schemas(params, model, name)
+    beam = params.evaluate.beam
+    measures = analyse_schemas(Searcher(model), seed_pairs(), beam) if beam else {}
+    write_json(paths.METRICS / "schemas" / f"{name}.json", measures)
 
 
 def _sequences(set_name: str) -> Path:
@@ -75,21 +73,3 @@ def _score(params: Params, model: EventModel, name: str, set_name: str, origin: 
     print(f"{name} {set_name}:", ", ".join(f"{key} {value}" for key, value in figures.items()))
     scored = set_table(set_name, tasks, {name: scores}, {name: figures}, origin)
     write_table(paths.scores(name, set_name), scored)
-
-
-def _write_schemas(params: Params, model: EventModel, name: str) -> None:
-    metrics: dict[str, float] = {}
-    examples: dict[str, str] = {}
-    if beam := params.evaluate.beam:
-        searcher = Searcher(model)
-        metrics = analyse_schemas(searcher, seed_pairs(), beam)
-        examples = example_schemas(searcher, _seeds(params.evaluate.seeds, model.conventions), beam)
-    write_json(paths.schemas(name), examples)
-    write_json(paths.METRICS / "schemas" / f"{name}.json", metrics)
-
-
-def _seeds(typed: list[str], conventions: Conventions) -> dict[str, list[Event]]:
-    """By the text that the report shows."""
-    if typed:
-        return {text: list(map(conventions.of_written, parse_events(text))) for text in typed}
-    return {str(event): [event] for event in typical_seeds(paths.split("train"))}

@@ -8,7 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,10 +24,14 @@ from eventlm.jobs import available_cores, checkpoint_folder
 from eventlm.project.git import git, work_tree
 
 
-def finished_experiments(root: Path) -> dict[str, str]:
-    """Each experiment's commit by its name, whichever commit it started from."""
+def finished_cells(root: Path, names: Iterable[str]) -> dict[str, str]:
+    """The commit of each one that has run, in any study and from any commit.
+
+    A cell's name ends in a hash of all that decides its results, and that is what is compared.
+    """
     lines = git(root, "for-each-ref", "--format=%(refname) %(objectname)", "refs/exps")
-    return {ref.rpartition("/")[2]: commit for ref, commit in map(str.split, lines.splitlines())}
+    commits = {ref.rpartition("-")[2]: commit for ref, commit in map(str.split, lines.splitlines())}
+    return {name: commits[key] for name in names if (key := name.rpartition("-")[2]) in commits}
 
 
 @contextmanager
@@ -97,12 +101,16 @@ class Clone:
         target.symlink_to(source)
 
     def run(self, name: str, params: dict[str, Any], inputs: Sequence[Path], log: Path) -> bool:
+        """The stages that a report reads, which leaves out embedding the corpus for its scripts."""
+        stages = "statistics", "baselines", *(f"evaluate@{model}" for model in params["models"])
         for path in inputs:
             self.link(path)
         YAML().dump(params, self.folder / "params.yaml")
         with log.open("wb") as output:
             options = {"cwd": self.folder, "env": self.environment, "stdout": output}
-            has_failed = start_dvc(self.pipe, "exp", "run", "--name", name, **options).wait()
+            has_failed = start_dvc(
+                self.pipe, "exp", "run", "--name", name, *stages, **options
+            ).wait()
         if not has_failed:
             for ref in git(self.folder, "for-each-ref", "--format=%(refname)", "refs/exps").split():
                 if ref.endswith(f"/{name}"):

@@ -9,8 +9,9 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from eventlm.errors import UserError
-from eventlm.project.params import Params
-from eventlm.report.runs import CONTROL, PERTURBING, SEEDS, SIZE
+from eventlm.prepare.perturbations import PERTURBATIONS
+from eventlm.project.params import REGISTRIES, Params
+from eventlm.report.runs import CONTROL, KIND, PERTURBING, SEEDS, SIZE
 from eventlm.settings import Settings, load_yaml, validated
 
 MAX_CELLS = 1000
@@ -37,28 +38,28 @@ def load_study(path: Path) -> Study:
 
 
 def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any]) -> list[Cell]:
-    """Every combination within each grid, once. An override narrows a grid that has its key."""
+    """Every combination within each grid, once."""
     usual = Params.model_validate(params)
-    keys = list(dict.fromkeys(key for grid in study.grids for key in grid if key != "model"))
+    grids = [_overridden({"model": usual.models, **grid}, overrides, usual) for grid in study.grids]
+    named = {key for grid in study.grids for key in grid} | {KIND}
+    keys = [
+        key
+        for key in dict.fromkeys(key for grid in grids for key in grid if key != "model")
+        if key in named or len(grids[0][key]) > 1
+    ]
     # A perturbed run that stopped early would take fewer steps than its control.
-    has_controls = any(True in grid.get(CONTROL, ()) for grid in study.grids)
+    has_controls = any(True in grid.get(CONTROL, ()) for grid in grids)
     common = ({"train.patience": None} if has_controls else {}) | study.set
     cells: dict[str, Cell] = {}
-    for grid in study.grids:
-        axes = {"model": usual.models, **grid}
-        axes |= {key: [value] for key, value in overrides.items() if key in axes}
-        for values in product(*axes.values()):
-            changes = {**common, **overrides, **dict(zip(axes, values, strict=True))}
-            model = str(changes.pop("model"))
+    for grid in grids:
+        for values in product(*grid.values()):
+            changes = common | dict(zip(grid, values, strict=True))
+            model, kind = str(changes.pop("model")), changes.get(KIND, usual.perturb.kind)
             if "models" in changes:
                 raise UserError("A cell trains one model. Name it with `model`, not `models`.")
-            if changes.get("perturb.kind", usual.perturb.kind) == "none":
-                # Its other settings then change nothing, and would count one run as several.
-                changes = {
-                    k: v
-                    for k, v in changes.items()
-                    if k == "perturb.kind" or not k.startswith(PERTURBING)
-                }
+            if kind == "none":  # these then change nothing, and would count one run as several
+                idle = (*PERTURBING, CONTROL)
+                changes = {k: v for k, v in changes.items() if k == KIND or not k.startswith(idle)}
             own = deepcopy(params) | {"models": [model]}
             for key, value in changes.items():
                 section, last = _locate(own, key, model)
@@ -66,13 +67,39 @@ def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any])
             typed = validated(own, Params, "the study")
             whole = typed.model_dump() | typed.in_use()
             found = {
-                key: _value(deepcopy(whole), key, model) for key in keys if _concerns(key, model)
+                k: _value(deepcopy(whole), k, model) for k in keys if _concerns(k, model, kind)
             }
-            varied = {k: v for k, v in found.items() if k in overrides or _is_told(study, k, v)}
+            varied = {key: value for key, value in found.items() if _is_told(grids, key, value)}
             cells.setdefault(repr(whole), Cell(model, varied, own))
             if len(cells) > MAX_CELLS:
                 raise UserError(f"This study has over {MAX_CELLS:,} cells. Split it.")
     return list(cells.values())
+
+
+def _overridden(grid: Grid, overrides: Mapping[str, Any], usual: Params) -> Grid:
+    """An override's value, or each of its list of values, replaces the grid's. `none` stays."""
+    new = dict(grid)
+    for key, value in overrides.items():
+        is_several = isinstance(value, list) and bool(value)
+        if is_several and not isinstance(value[0], list):
+            is_several = not any(_takes_a_list(usual, key, str(model)) for model in grid["model"])
+        new[key] = value if is_several else [value]
+    if KIND in overrides:
+        kinds = list(map(str, new[KIND]))
+        if new.get(CONTROL) == [True]:
+            kinds = [PERTURBATIONS[k].control if k in PERTURBATIONS else k for k in kinds]
+        new[KIND] = ["none"] * ("none" in grid.get(KIND, ())) + kinds
+    return new
+
+
+def _takes_a_list(params: Params, key: str, model: str) -> bool:
+    if key == "model":
+        return False
+    whole, (kind, name, *_) = params.model_dump(), f"{key}.".replace("*", model).split(".")
+    for registry in REGISTRIES:
+        if registry.kind == kind and name in registry:
+            whole[kind][name] = params.configured(registry, name).settings.model_dump()
+    return isinstance(_value(whole, key, model), list)
 
 
 def _locate(params: dict[str, Any], key: str, model: str) -> tuple[dict[str, Any], str]:
@@ -89,13 +116,17 @@ def _locate(params: dict[str, Any], key: str, model: str) -> tuple[dict[str, Any
     return section, last
 
 
-def _concerns(key: str, model: str) -> bool:
-    return not key.startswith("model.") or key.split(".")[1] in ("*", model)
+def _concerns(key: str, model: str, kind: str) -> bool:
+    """Another model's or perturbation's settings say nothing of a cell."""
+    section, name, *_ = f"{key}.".split(".")
+    if section in ("model", "perturbation"):
+        return name in ("*", model if section == "model" else kind)
+    return key == KIND or section != "perturb" or kind != "none"
 
 
-def _is_told(study: Study, key: str, value: Any) -> bool:
+def _is_told(grids: list[Grid], key: str, value: Any) -> bool:
     """Whether a cell's label has this key: a grid lists its value, or the statistics need it."""
-    is_listed = any(value in grid.get(key, ()) for grid in study.grids)
+    is_listed = any(value in grid.get(key, ()) for grid in grids)
     return is_listed or key.startswith(PERTURBING) or key in (CONTROL, SIZE, *SEEDS)
 
 

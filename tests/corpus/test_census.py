@@ -110,6 +110,7 @@ def test_a_documents_parts_share_a_split(tmp_path):
         (["1.50", "2.25", "3", "NA"], [1.5, 2.25, 3.0, None]),
         (["1,234.5", "12"], [1234.5, 12.0]),
         (["1.234,5", "0,25"], [1234.5, 0.25]),
+        (["\u22123", "(4)", "5-", "$1,200.50", "\uff17"], [-3.0, -4.0, -5.0, 1200.5, 7.0]),
         (["TRUE", "false"], [True, False]),
         *(
             (texts, texts)
@@ -120,6 +121,8 @@ def test_a_documents_parts_share_a_split(tmp_path):
                 ["14/3/2016", "3/14/2016"],
                 ["May", "March 5", "10:30"],
                 ["NA", "US"],
+                ["$5", "\xa35"],
+                ["20160304-0012"],
             )
         ),
         (
@@ -141,7 +144,7 @@ def stored_column(folder, values):
     return pq.read_table(folder / "d.parquet")["x"].to_pylist()
 
 
-@pytest.mark.parametrize("given", [["3/4/2016", "5/6/2016"], ["1,234", "12"]])
+@pytest.mark.parametrize("given", [["3/4/2016", "5/6/2016"], ["1,234", "12"], ["1.500", "12"]])
 def test_a_column_with_two_readings_is_text_and_says_so(tmp_path, given):
     with pytest.warns(match='"x" is kept as text'):
         assert stored_column(tmp_path, given) == given

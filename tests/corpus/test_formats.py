@@ -176,7 +176,7 @@ def test_records_under_keys_may_be_empty(tmp_path):
     assert [text for _, text in found] == [["The baker sold a loaf."], []]
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("delimiter", [*",;\t", ", "])
 def test_a_table_in_a_text_file_gives_its_rows(tmp_path, delimiter):
     table = "id,body\na,Rain fell.\nb,It froze.\n".replace(",", delimiter)
     rows = [("a", ["Rain fell."]), ("b", ["It froze."])]

@@ -47,6 +47,7 @@ def period_of(text: str, is_day_first: bool = False) -> Period | None:
 
 
 def moment_of(text: str, is_day_first: bool = False) -> datetime | None:
-    """None unless `text` names a day, or a time of one."""
-    period = period_of(text, is_day_first)
+    """None unless `text` names a day, or a time of one. 20160304-0012 is more likely an id."""
+    is_day_first &= bool(_ALL_NUMBERS.match(text))  # else both orders share one parse
+    period = None if text[:5].isdigit() else period_of(text, is_day_first)
     return period[0] if period and period[0].date() == period[1].date() else None

@@ -82,9 +82,11 @@ def _opens_as_a_table(source: Source, settings: ReaderSettings) -> bool:
     """Whether one of its first lines is a header that names the text column, as in Excel's .txt."""
     column = settings.text_columns[0]
     for line in source.opening().splitlines()[:3]:
-        cells = [column_key(cell).strip('"') for cell in re.split(r"[\t;|]|,(?! )", line)]
+        cells = [column_key(cell).strip('"') for cell in re.split(r"[\t;|,]", line)]
         if column_key(column) in cells and (cells[1:] or column != "text"):
-            return all(len(cell.split()) <= MAX_HEADER_WORDS for cell in cells)
+            may_be_prose = column == "text" and ", " in line  # "by phone, text, or mail"
+            most = 1 if may_be_prose else MAX_HEADER_WORDS
+            return all(len(cell.split()) <= most for cell in cells)
     if source.name == settings.path and (column != "text" or settings.id_column):
         warnings.warn(
             f'{source.name} is read as one text, since no header names the column "{column}". '

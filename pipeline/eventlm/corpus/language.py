@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Round figures. In doubt a text counts as English, since a foreign one is dropped.
 MIN_CHARACTERS = 15
-MAX_ENGLISH_PROBABILITY = 0.01
+MAX_ENGLISH_PROBABILITY = 0.001
 # Function words that are common in English and rare elsewhere: "at" and "have" are also Danish.
 _ENGLISH = frozenset("the and that with from she they it his were".split())
 _ENGLISH_SHARE = 0.05
@@ -27,7 +27,7 @@ def foreign_language(text: str) -> str | None:
     if len(text) < MIN_CHARACTERS or own > _ENGLISH_SHARE * len(words):
         return None
     # The identifier misjudges short texts that are full of names, so try a dictionary first.
-    plain = re.findall(r"[^\W\d_]{3,}", text)
+    plain = [word for word in re.findall(r"[^\W\d_]{3,}", text) if word.strip("Xx")]  # redacted
     common = [word.lower() for word in plain if word.islower()] or [word.lower() for word in plain]
     if 3 * sum(word in _ENGLISH or is_word(word) for word in common) >= 2 * len(common):
         return None

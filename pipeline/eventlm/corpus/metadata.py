@@ -16,6 +16,7 @@ import pyarrow as pa
 from eventlm.corpus.census import Kept
 from eventlm.corpus.dates import moment_of
 from eventlm.corpus.delimited import column_key
+from eventlm.corpus.normalise import clean
 from eventlm.tables import table_schema, table_writer
 
 MAX_COLUMNS, BATCH_ROWS = 200, 5000
@@ -25,11 +26,14 @@ OWN_COLUMNS = {
     **dict.fromkeys(("document_number", "first_part", "copy_of", "first_in_cluster"), pa.int64()),
 }
 _NOT_GIVEN = ("na", "n/a", "nan", "null", "none", "unknown", "-", "?")  # among numbers or dates
-_DECIMALS = re.compile(r"-?\d+\.(?!0+$)(\d+)")
+_DECIMALS = re.compile(r"-?\d+\.(?!0$)(\d+)")
+_CURRENCY = re.compile(r" ?[$\xa3\u20ac] ?")
+_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$")  # as accountants write it
 
 
 def _number(text: str, point: str, groups: str = "") -> int | float | None:
     """With no leading zero, since a postcode or an id is not a number."""
+    text = _NEGATIVE.sub(r"-\1\2", _CURRENCY.sub("", clean(text).replace("\u2212", "-")))
     grouped = rf"|[1-9]\d{{0,2}}(?:[{groups}]\d{{3}}){{1,5}}" if groups else ""
     found = re.fullmatch(
         rf"(-?(?:0|[1-9]\d{{0,17}}{grouped}))(?:[{point}](\d+))?([eE][-+]\d\d?)?", text
@@ -45,10 +49,10 @@ def _number(text: str, point: str, groups: str = "") -> int | float | None:
 _READINGS: dict[str, Callable[[str], Any]] = {
     "plain": partial(_number, point="."),
     "truth": lambda text: {"true": True, "false": False}.get(text.lower()),
-    "grouped": partial(_number, point=".", groups=", \xa0\u202f"),
-    "decimal comma": partial(_number, point=",", groups=". \xa0\u202f"),
-    "month first": lambda text: None if text.isdigit() else moment_of(text),
-    "day first": lambda text: None if text.isdigit() else moment_of(text, is_day_first=True),
+    "grouped": partial(_number, point=".", groups=", "),
+    "decimal comma": partial(_number, point=",", groups=". "),
+    "month first": moment_of,
+    "day first": partial(moment_of, is_day_first=True),
 }
 
 
@@ -60,15 +64,17 @@ class _Column:
         self._types = {reading: set[pa.DataType]() for reading in _READINGS}  # of those that fit
         self._ambiguous = ""  # a cell on which they differ
         self._decimals, self._has_padding = set[int](), False
+        self._currencies: set[str] = set()
         self._read: Callable[[str], Any] = str
 
     def see(self, text: str) -> None:
-        if text.lower() in _NOT_GIVEN:
+        if not self._types or text.lower() in _NOT_GIVEN:
             return
         values = {name: v for name in self._types if (v := _READINGS[name](text)) is not None}
         self._types = {name: self._types[name] | {_type_of(values[name])} for name in values}
         if len(set(values.values())) > 1:
             self._ambiguous = text
+        self._currencies.update(sign.strip() for sign in _CURRENCY.findall(text))
         if decimals := _DECIMALS.fullmatch(text):
             self._decimals.add(len(decimals[1]))
             self._has_padding |= text.endswith("0")
@@ -77,9 +83,14 @@ class _Column:
         """Choose the reading, once every cell has been seen."""
         name, types = next(iter(self._types.items()), ("", set()))
         # 1.50 beside 2.25 is a price. 91.10 beside 91.1 or 91.3 is a code.
-        if not types or (self._has_padding and len(self._decimals) > 1):
+        if (
+            not types
+            or len(self._currencies) > 1
+            or (self._has_padding and len(self._decimals) > 1)
+        ):
             return pa.string()
-        if name != "plain" and len(self._types) > 1 and self._ambiguous:
+        # A lone point is a decimal point, unless it may mark thousands, as in 1.500.
+        if len(self._types) > 1 and self._ambiguous and (name != "plain" or self._has_padding):
             warnings.warn(
                 f'The column "{self.name}" is kept as text, since "{self._ambiguous}" '
                 "can be read in two ways. Write dates as 2016-03-24, and numbers as 1234.5.",

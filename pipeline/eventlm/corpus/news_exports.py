@@ -4,6 +4,7 @@ The layouts are those that the R packages LexisNexisTools and tm.plugin.lexisnex
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from eventlm.corpus.dates import moment_of
@@ -92,7 +93,7 @@ def _article(text: str, is_headline_first: bool) -> tuple[str, dict[str, str]]:
 
 def _without_fields(text: str, names: str, fields: dict[str, str]) -> list[str]:
     """Adds to `fields`, and returns the other lines. A field runs to the end of its paragraph."""
-    others, name = [], None
+    others, name, words = [], None, defaultdict[str, list[str]](list)
     for line in text.split("\n"):
         if field := re.match(rf"\s*+({names}):(?!\S)", line):
             name, line = field[1].lower(), line[field.end() :]
@@ -101,9 +102,10 @@ def _without_fields(text: str, names: str, fields: dict[str, str]) -> list[str]:
         elif not line.strip() or name == "copyright":
             name = None
         if name:
-            fields[name] = " ".join([fields.get(name, ""), *line.split()]).strip()
+            words[name] += line.split()
         elif line.strip():
             others.append(line)
+    fields.update({name: " ".join(own) for name, own in words.items()})
     return others
 
 
@@ -111,7 +113,7 @@ def _masthead(lines: list[str], dated: int, is_headline_first: bool) -> dict[str
     """The paper comes just before the date, its edition after, and the headline first or last."""
     before, line, after = lines[:dated], lines[dated].strip(), lines[dated + 1 :]
     written = _DATE.match(line)[0]  # type: ignore[index]
-    day, edition = moment_of(written), []
+    day, edition = moment_of(written), list[str]()
     while after and (
         is_headline_first
         or after[0].startswith(" " * 8)  # centred, like the date

@@ -24,6 +24,7 @@ _STRAY_FILE = re.compile(
     r"~\$.*|.*~|thumbs\.db|desktop\.ini|_success|.*\.dvc|(readme|licen[cs]e)(\.md|\.txt)?",
     re.IGNORECASE,
 )
+_DOWNLOAD_RECORD = ".downloaded.json"  # which `fetch` writes, so it is not counted as given
 OnStray = Callable[[str], None]
 
 
@@ -36,6 +37,8 @@ def sources(
     for file in _files(path):
         label = file.relative_to(path).as_posix() if path.is_dir() else file.name
         label = os.fsencode(label).decode(errors="backslashreplace")  # a name may not be UTF-8
+        if label == _DOWNLOAD_RECORD:
+            continue
         if file != path and _is_stray(label):
             on_stray(label)
             continue

@@ -37,12 +37,23 @@ KINDS = {
         ("Could not duplicate fault.", "someone duplicate fault (negated)"),
         ("Never received the letter.", "someone received letter (negated)"),
         ("Denies chest pain.", "someone denies pain"),
+        ("On 3/4/19, re-torqued bolts.", "someone re-torqued bolts"),
+        ("Removed/replaced filter.", "someone removed filter, someone replaced filter"),
+        (
+            "Checked tire pressure\nReplaced blades",
+            "someone checked pressure, someone replaced blades",
+        ),
+        (
+            "Unit would not start, replaced starter.",
+            "unit start (negated), someone replaced starter",
+        ),
         ("Armed men stormed the bank.", "men stormed bank"),
         ("Retired teacher Ann Lee, 64, won the prize.", "lee won prize"),
     ],
     "no article": [
         ("Preheat oven to 350 degrees.", "you preheat oven"),
         ("Heat oil in large pan. Add the flour.", "you heat oil, you add flour"),
+        ("In a bowl, whisk eggs.", "you whisk eggs"),
         ("Technician replaced pump.", "technician replaced pump"),
         ("Oil leak at gasket.", ""),
         ("Fuel pump failure.", ""),

@@ -17,6 +17,7 @@ from eventlm.lexicon.verbs import (
     COMMANDS,
     DOING,
     DONE_TO_THINGS,
+    MOVING,
     SAYING,
     TRANSITIVE,
 )
@@ -24,7 +25,7 @@ from eventlm.lexicon.wordnet import Lexicon
 
 MAX_FRAGMENT_WORDS = 20
 _LEAD_INS = frozenset("then next now first finally please just always never also later".split())
-_JOINERS = frozenset(", ; and & then but".split())
+_JOINERS = frozenset(", ; / and & then but".split())
 _OPENS_AN_OBJECT = frozenset(
     "the a an my our your his her their its it them him me all each both".split()
 )
@@ -49,20 +50,20 @@ def completed(words: list[Word], reparse: Reparse, lexicon: Lexicon) -> list[Wor
 
 
 def _is_main_verb(verb: Word) -> bool:
-    """The root, or a clause before it: "replaced the seal, it works now"."""
-    is_clause = verb.dep == "ccomp" and verb.first("nsubj", "nsubjpass") is not None
+    """The root, or a clause beside it: "replaced the seal, it works now"."""
+    is_clause = verb.dep in ("ccomp", "conj") and verb.first("nsubj", "nsubjpass") is not None
     return (verb.is_verb and (verb.head is None or is_clause)) or verb.dep in ("aux", "auxpass")
 
 
 def _completions(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[Word, list[Edit]]]:
     """Each likely main verb, with the edits that make a full sentence around it."""
-    place = next((i for i, word in enumerate(words) if not _leads_in(word)), None)
-    if place is None or words[-1].text == "?":
-        return
-    first, rest = words[place], words[place:]
     root = next(word for word in words if word.head is None)
     subject = root.first("nsubj", "nsubjpass", "csubj", "expl")
     has_clause = bool(subject and root.is_verb and root.is_finite and _is_verb(root, lexicon))
+    place = _opening(words, has_clause)
+    if place is None or words[-1].text == "?":
+        return
+    first, rest = words[place], words[place:]
     if subject and _is_past(first, lexicon):
         # The parser may take a verb, or a list of what was done, for the subject.
         openers = [w for c, w in pairwise(rest) if c.text == "," and c.start < root.start]
@@ -77,6 +78,14 @@ def _completions(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[Word, li
         edits = _clause_edits(rest, _is_command, lexicon)
         if edits or first is not root or first.tag != "VB":
             yield first, [insertion(first.start, "Please "), _lowered(first), *edits]
+    elif action := _action_after_a_fault(rest, lexicon):
+        verb = action[0]
+        opening = [insertion(verb.start, "and "), insertion(verb.start, "we ", UNNAMED)]
+        fault = _passive_edits(rest, lexicon)
+        yield (
+            verb,
+            [*(fault[1] if fault else []), *opening, *_clause_edits(action, _is_past, lexicon)],
+        )
     elif passive := _passive_edits(rest, lexicon):
         yield passive[0], [*passive[1], *_clause_edits(rest, _is_past, lexicon, passive[0])]
     elif (
@@ -97,10 +106,21 @@ def _completions(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[Word, li
         )
 
 
+def _opening(words: list[Word], has_clause: bool) -> int | None:
+    """The place of the first word that counts: the verb in "1. In a bowl, gently whisk eggs"."""
+    places = [place for place, word in enumerate(words) if not _leads_in(word)]
+    if places and not has_clause:
+        mark = "," if words[places[0]].tag == "IN" else ":"
+        end = next((place for place, word in enumerate(words) if word.text == mark), -1)
+        if end > 0 and not any(word.is_verb and word.dep != "amod" for word in words[:end]):
+            places = [place for place in places if place > end]
+    return places[0] if places else None
+
+
 def _leads_in(word: Word) -> bool:
     """A bullet, a number, a date or an adverb."""
     is_adverb = word.text in _LEAD_INS or (word.tag == "RB" and word.text.endswith("ly"))
-    return is_adverb or not word.text[0].isalpha()
+    return is_adverb or word.text[0].isdigit() or not any(map(str.isalpha, word.text))
 
 
 def _lacks_subject(words: list[Word], has_clause: bool, lexicon: Lexicon) -> bool:
@@ -110,7 +130,8 @@ def _lacks_subject(words: list[Word], has_clause: bool, lexicon: Lexicon) -> boo
     verb, after = words[:2]
     if verb.text in AUXILIARIES:
         is_finite = verb.text not in ("be", "do", "being", "having", "doing", "been", "dare")
-        return is_finite and not has_clause and (after.is_verb or after.tag == "RB")
+        is_modal = verb.text in ("will", "could", "should") and after.written.islower()
+        return is_finite and not has_clause and (after.is_verb or after.tag == "RB" or is_modal)
     if verb.text in past_of(verb.text):  # "reset password and emailed user"
         later = (word for joiner, word in pairwise(words) if joiner.text in _JOINERS)
         return not has_clause and any(_is_past(word, lexicon) for word in later)
@@ -151,6 +172,18 @@ def _is_order(words: list[Word], has_clause: bool, lexicon: Lexicon) -> bool:
     return _is_command(verb, lexicon) and not _passive_edits(words, lexicon)
 
 
+def _action_after_a_fault(words: list[Word], lexicon: Lexicon) -> list[Word]:
+    """The end of "unit would not start, replaced starter", which the unit did not do."""
+    nouns = list(takewhile(lambda word: word.is_noun, words))
+    if not nouns or not _is_bare_noun(nouns[-1], lexicon) or animacy_of(nouns[-1].text) != "thing":
+        return []
+    for place, (comma, verb) in enumerate(pairwise(words), 1):
+        if comma.text in ",;" and _is_past(verb, lexicon):
+            is_done = lexicon.lemma(verb.text, "VBD") in COMMANDS
+            return words[place:] if is_done and _article(words[place + 1 :], lexicon) else []
+    return []
+
+
 def _clause_edits(
     words: list[Word],
     is_verb: Callable[[Word, Lexicon], bool],
@@ -158,7 +191,7 @@ def _clause_edits(
     first_verb: Word | None = None,
 ) -> list[Edit]:
     """An article after the first verb and each like it that opens a clause, and "and" between."""
-    edits = [] if first_verb else _article(words[1:], lexicon)
+    edits = [] if first_verb or words[0].text in AUXILIARIES else _article(words[1:], lexicon)
     for place, (joiner, word) in enumerate(pairwise(words), 1):
         if (
             joiner.text not in _JOINERS
@@ -177,8 +210,8 @@ def _clause_edits(
 
 
 def _and(joiner: Word, before: Word) -> list[Edit]:
-    if joiner.text == "&":
-        return [Edit(joiner.start, joiner.end, "and", "and")]
+    if joiner.text in "&/":
+        return [Edit(joiner.start, joiner.end, "and" if joiner.text == "&" else " and ", "and")]
     if joiner.text == "then":
         return [] if before.text == "and" else [insertion(joiner.start, "and ")]
     if joiner.text in ",;":
@@ -188,9 +221,11 @@ def _and(joiner: Word, before: Word) -> list[Edit]:
 
 def _passive_edits(words: list[Word], lexicon: Lexicon) -> tuple[Word, list[Edit]] | None:
     """ "Fuel filter replaced" becomes "the fuel filter was replaced"."""
-    nouns = list(takewhile(lambda w: _is_bare_noun(w, lexicon) and not _is_past(w, lexicon), words))
+    nouns = list(
+        takewhile(lambda w: _is_bare_noun(w, lexicon) and not _is_participle(w, lexicon), words)
+    )
     rest = list(dropwhile(lambda word: word.text in ("not", "never"), words[len(nouns) :]))
-    if not (nouns and rest and _is_past_participle(verb := rest[0], lexicon)):
+    if not (nouns and rest and _is_participle(verb := rest[0], lexicon)):
         return None
     if any(noun.written.istitle() for noun in nouns[1:]):
         return None
@@ -206,11 +241,14 @@ def _passive_edits(words: list[Word], lexicon: Lexicon) -> tuple[Word, list[Edit
     # In "water stored in tanks froze", the sentence has another verb.
     if is_active or (verb.dep == "acl" and verb.head and verb.head.dep.startswith("nsubj")):
         return None
-    return verb, [*_article(words, lexicon, "The "), insertion(words[len(nouns)].start, "was ")]
+    opening = [*_article(words, lexicon, "The "), insertion(words[len(nouns)].start, "was ")]
+    return verb, [*opening, Edit(verb.start, verb.end, "taken")]  # which is never an adjective
 
 
-def _is_past_participle(word: Word, lexicon: Lexicon) -> bool:
-    return word.text in past_of(lexicon.lemma(word.text, "VBN"), participle=True)
+def _is_participle(word: Word, lexicon: Lexicon) -> bool:
+    lemma = lexicon.lemma(word.text, "VBN")
+    is_inflected = lemma != word.text or (lemma in COMMANDS and word.written.islower())
+    return is_inflected and word.text in past_of(lemma, participle=True)
 
 
 def _article(words: list[Word], lexicon: Lexicon, article: str = "the ") -> list[Edit]:
@@ -219,7 +257,7 @@ def _article(words: list[Word], lexicon: Lexicon, article: str = "the ") -> list
         return []
     if article.istitle():
         return [insertion(first.start, article), _lowered(first)]
-    is_participle = first.text.endswith("ing") and first.tag == "VBG"
+    is_participle = first.text.endswith("ing") and first.tag == "VBG" and first.dep == "xcomp"
     return [] if is_participle or not first.written.islower() else [insertion(first.start, article)]
 
 
@@ -235,7 +273,7 @@ def _is_bare_noun(word: Word, lexicon: Lexicon) -> bool:
 
 
 def _is_verb(word: Word, lexicon: Lexicon) -> bool:
-    return word.text in AUXILIARIES or lexicon.knows(word.text, "verb")
+    return word.text in AUXILIARIES or lexicon.knows(word.text, "verb") or word.text.endswith("ed")
 
 
 def _is_past(word: Word, lexicon: Lexicon) -> bool:
@@ -251,7 +289,7 @@ def _is_command(word: Word, lexicon: Lexicon) -> bool:
     if not lexicon.is_base(word.text, "verb") or word.text in AUXILIARIES:
         return False
     is_ambiguous = lexicon.is_base(word.text, "noun") or lexicon.is_base(word.text, "adj")
-    return word.text in COMMANDS or not is_ambiguous
+    return word.text in COMMANDS or word.text in MOVING or not is_ambiguous
 
 
 def _likeliest_verb(words: list[Word], lexicon: Lexicon) -> int | None:

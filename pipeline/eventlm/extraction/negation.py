@@ -125,10 +125,8 @@ def _is_unattested(noun: Word, verb: Word, depth: int) -> bool:
 
     "No sign of the man who fled" takes it for granted that he fled.
     """
-    is_definite = (
-        noun.is_name or any(w.text == "the" for w in noun.find("det")) or noun.first("poss")
-    )
-    if is_definite and (verb.dep == "relcl" or not (verb.tag == "VBG" or verb.first("auxpass"))):
+    is_definite = noun.is_name or any(w.text == "the" or w.dep == "poss" for w in noun.children)
+    if is_definite and (verb.dep == "relcl" or (is_animate(noun) and verb.tag != "VBG")):
         return False
     while noun.dep == "conj" and noun.head:
         noun = noun.head

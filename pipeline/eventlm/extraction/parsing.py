@@ -12,7 +12,7 @@ from eventlm.extraction.edits import Edit, edited, in_order, restored
 from eventlm.extraction.fragments import completed
 from eventlm.extraction.parse_store import key_of, packed, unpacked
 from eventlm.extraction.parser import Parse, Pipeline
-from eventlm.extraction.placeholders import field_ends, placeholder_edits
+from eventlm.extraction.placeholders import entry_ends, placeholder_edits
 from eventlm.extraction.result_store import Entries
 from eventlm.extraction.tree import ParsedSentence, Word, sentence_of
 from eventlm.extraction.truecasing import truecased
@@ -31,8 +31,8 @@ def load_parser(folder: Path) -> Parser:
 
 
 def pieces(text: str) -> Iterator[str]:
-    """Cut a text for the parser: after each field of a form, and wherever it is too long."""
-    for start, end in pairwise([0, *field_ends(text), len(text)]):
+    """Cut a text for the parser: after each entry of a form or a log, and where it is too long."""
+    for start, end in pairwise([0, *entry_ends(text), len(text)]):
         if piece := text[start:end].strip():
             yield from _short_pieces(piece)
 

@@ -5,7 +5,7 @@ import re
 from eventlm.extraction.edits import Edit, in_order
 from eventlm.lexicon.inflections import is_listed, lemmas
 from eventlm.lexicon.nouns import animacy_of
-from eventlm.lexicon.verbs import SAYING
+from eventlm.lexicon.verbs import COMMANDS, SAYING
 
 REDACTED = "redacted"  # the label of a redaction
 DENIED, UNANSWERED = "no", "unknown"  # the labels of a form's answers
@@ -14,7 +14,7 @@ _HIDDEN = """redacted removed withheld deleted masked anonymi[sz]ed name person 
     user employee company org organi[sz]ation location address e-?mail phone date""".split()
 _MASK = "|".join(
     [
-        r"\bx{3,}+\b|[\u2588\u25a0]++|(?<![\w*])\*{3,}+(?![\w*])",
+        r"\bx{3,}+\b|[\u2588\u25a0]++|(?<![\w*])\*{3,}+(?![\w*]|$| (?-i:[A-Z]))",
         r"\b(?-i:REDACTED|Redacted)\b",
         r"\(b\) ?\(\d\)",  # the clause of the US Freedom of Information Act that withholds it
         rf"[\[<{{]{{1,2}}(?:[a-z]++[ _])?(?:{'|'.join(_HIDDEN)})(?:[ _-]\w++){{0,2}}\d*+[\]>}}]++",
@@ -33,6 +33,10 @@ _NUMBER = r"(?:# ?|[Nn]o\. ?)\d{1,3}\b"
 _NUMBERED = re.compile(rf" ?{_NUMBER}(?:(?:,|,? and| &) {_NUMBER})*+| \d\d?\b(?![-.,:/]?\d|%)")
 _LAST_WORD = re.compile(r"(?<![\w'-])[A-Za-z]+$")
 
+_PREFIXED = re.compile(r"\b(?:[Rr]e|[Dd]e)-([a-z]{3,}+)(?![\w-])")
+# Entries on lines of their own, with no full stops, arrive here as one paragraph.
+_NEXT_ENTRY = re.compile(r" ([A-Z][a-z]++)(?<=[a-z]{3}) (?=[a-z#\d])")
+
 _ANSWERS = {
     **dict.fromkeys("yes y true".split(), "yes"),
     **dict.fromkeys("no n false none never".split(), DENIED),
@@ -43,13 +47,20 @@ _NEXT_LABEL = rf"[A-Z][a-z][\w '/]{{0,60}}:|[\w '/]{{1,60}}{_ANSWER}"
 _FIELD_END = re.compile(rf"{_ANSWER}(?:[.;]?$|[.;](?= \D)|,?(?= (?:{_NEXT_LABEL})))")
 
 
-def field_ends(text: str) -> list[int]:
-    """Where each "Label: Yes" or "Question? No" ends. The parser would not cut there."""
-    return [answer.end() for answer in _FIELD_END.finditer(text) if _answers_a_label(answer)]
+def entry_ends(text: str) -> list[int]:
+    """Where "Label: Yes" or "Checked oil Replaced belt" must be cut, as the parser would not."""
+    ends = [answer.end() for answer in _FIELD_END.finditer(text) if _answers_a_label(answer)]
+    for verb in _NEXT_ENTRY.finditer(text):
+        if not COMMANDS.isdisjoint(lemmas(verb[1].lower())) and not verb[1].endswith(("s", "ing")):
+            last = _LAST_WORD.search(text, max(verb.start() - 20, 0), verb.start())
+            ends += (
+                [verb.start()] if last and last[0].islower() and is_listed(last[0], "noun") else []
+            )
+    return sorted(ends)
 
 
 def placeholder_edits(text: str) -> list[Edit]:
-    return in_order([*_redactions(text), *_numbered(text), *_answer(text)])
+    return in_order([*_redactions(text), *_numbered(text), *_prefixed(text), *_answer(text)])
 
 
 def _redactions(text: str) -> list[Edit]:
@@ -89,6 +100,14 @@ def _numbered(text: str) -> list[Edit]:
             label = " ".join(re.findall(r"\d+", number[0]))
             edits.append(Edit(noun.start(), number.end(), shown, word, tag, label))
     return edits
+
+
+def _prefixed(text: str) -> list[Edit]:
+    """The parser cuts "re-tested" in three, and is shown "tested"."""
+    verbs = (
+        verb for verb in _PREFIXED.finditer(text) if is_listed(verb[1]) or verb[1][-2:] == "ed"
+    )
+    return [Edit(*verb.span(), verb[1]) for verb in verbs] if "e-" in text else []
 
 
 def _answer(text: str) -> list[Edit]:

@@ -29,6 +29,7 @@ COMMANDS = frozenset(
     send serve set slice soak spread sprinkle stir strain take tighten toss trim use wash wear whisk
     wipe wrap""".split()
 )
+MOVING = frozenset("drop lower move roll slide start stop switch turn twist".split())
 # With no object these are passive: "patient transferred" and "filter replaced", but not "engine
 # failed". The second list is passive only of things: in "customer called", the customer calls.
 TRANSITIVE = SUFFERED | frozenset(

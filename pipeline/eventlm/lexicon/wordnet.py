@@ -54,7 +54,9 @@ class Lexicon:
         return word in self._strings or any(word in words for words in self._words.values())
 
     def is_only_noun(self, word: str) -> bool:
-        return self.is_base(word, "noun") and not (self.knows(word, "verb") or is_listed(word))
+        if not self.is_base(word, "noun") or self.knows(word, "verb") or is_listed(word):
+            return False
+        return not self.has(f"{word}ing")  # the dictionaries lack new verbs, such as "text"
 
     def is_common(self, word: str) -> bool:
         """Whether it is written in lower case in any of its senses."""

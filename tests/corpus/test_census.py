@@ -150,6 +150,13 @@ def test_a_column_with_two_readings_is_text_and_says_so(tmp_path, given):
         assert stored_column(tmp_path, given) == given
 
 
+def test_excels_count_of_days_is_a_date_in_a_column_that_is_called_one(tmp_path):
+    found = documents(tmp_path / "a.csv", "text,Event_Date,zip\nIt fell.,42443,42443\n")
+    write_documents(tmp_path / "d.parquet", census(found)[0])
+    [row] = pq.read_table(tmp_path / "d.parquet").to_pylist()
+    assert (row["Event_Date"], row["zip"]) == (date(2016, 3, 14), 42443)
+
+
 def test_two_columns_of_one_name_are_both_kept(tmp_path):
     table = pa.table([["TX"], ["It fell."], ["open"]], names=["state", "text", "state"])
     pq.write_table(table, tmp_path / "a.parquet")

@@ -5,7 +5,7 @@ import math
 import re
 import warnings
 from collections.abc import Callable, Iterable
-from datetime import time
+from datetime import datetime, time, timedelta
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -25,6 +25,7 @@ OWN_COLUMNS = {
     "document": pa.string(),
     **dict.fromkeys(("document_number", "first_part", "copy_of", "first_in_cluster"), pa.int64()),
 }
+_EXCEL_EPOCH = datetime(1899, 12, 30)
 _NOT_GIVEN = ("na", "n/a", "nan", "null", "none", "unknown", "-", "?")  # among numbers or dates
 _DECIMALS = re.compile(r"-?\d+\.(?!0$)(\d+)")
 _CURRENCY = re.compile(r" ?[$\xa3\u20ac] ?")
@@ -45,8 +46,15 @@ def _number(text: str, point: str, groups: str = "") -> int | float | None:
     return float(f"{whole}.{fraction}{found[3] or ''}") if fraction or found[3] else int(whole)
 
 
+def _serial_day(text: str) -> datetime | None:
+    """A date whose cell lost its format: Excel's count of days, here from 1927 to 2064."""
+    is_serial = re.fullmatch(r"[1-5]\d{4}(?:\.\d+)?", text)
+    return _EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86_400)) if is_serial else None
+
+
 # Each way to read a cell gives None for one that it does not fit.
 _READINGS: dict[str, Callable[[str], Any]] = {
+    "serial": _serial_day,  # only in a column that is called a date
     "plain": partial(_number, point="."),
     "truth": lambda text: {"true": True, "false": False}.get(text.lower()),
     "grouped": partial(_number, point=".", groups=", "),
@@ -62,6 +70,8 @@ class _Column:
     def __init__(self, name: str) -> None:
         self.name = f"{name} (metadata)" if name in OWN_COLUMNS else name
         self._types = {reading: set[pa.DataType]() for reading in _READINGS}  # of those that fit
+        if "date" not in column_key(name).split():
+            del self._types["serial"]
         self._ambiguous = ""  # a cell on which they differ
         self._decimals, self._has_padding = set[int](), False
         self._currencies: set[str] = set()
@@ -90,7 +100,8 @@ class _Column:
         ):
             return pa.string()
         # A lone point is a decimal point, unless it may mark thousands, as in 1.500.
-        if len(self._types) > 1 and self._ambiguous and (name != "plain" or self._has_padding):
+        is_preferred = name == "serial" or (name == "plain" and not self._has_padding)
+        if len(self._types) > 1 and self._ambiguous and not is_preferred:
             warnings.warn(
                 f'The column "{self.name}" is kept as text, since "{self._ambiguous}" '
                 "can be read in two ways. Write dates as 2016-03-24, and numbers as 1234.5.",

@@ -34,15 +34,6 @@ EXAMPLES = [
         "She is responsible for the budget.",
         "she responsible for budget",
     ),
-    (rules.trailing_adjective, "People familiar with the plan.", "people familiar with plan"),
-    (rules.noun_after_have, "The law had an effect on prices.", "law effect on prices"),
-    (rules.apposition, "Lee, director of the museum.", "lee director of museum"),
-    (
-        rules.role_then_name,
-        "The director of the museum, Ann Lee, resigned.",
-        "lee director of museum",
-    ),
-    (rules.role_then_name, "The museum's director, Lee, resigned.", "lee director of museum"),
     (rules.shared_objects, "She wrote and directed the film", "she wrote film"),
 ]
 
@@ -56,7 +47,7 @@ def test_a_rule_finds_its_own_example(loaded, rule, sentence, event):
 
 
 def test_every_rule_has_an_example():
-    assert {*rules.VERB_RULES, *rules.NOMINAL_RULES} <= {rule for rule, *_ in EXAMPLES}
+    assert set(rules.VERB_RULES) <= {rule for rule, *_ in EXAMPLES}
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,6 @@ class Link(NamedTuple):
 
 Rule = Callable[[Word], Iterator[Link]]
 
-_NOMINAL_ROLES = frozenset({"attr", "acomp", "amod", "appos", "conj", "dobj"})
 _DESCRIBES_A_NOUN = frozenset("of by including like".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(
@@ -157,42 +156,6 @@ def predicate_noun_or_adjective(word: Word) -> Iterator[Link]:
                     yield from _objects_of(preposition, word, subject)
 
 
-def trailing_adjective(adjective: Word) -> Iterator[Link]:
-    """People familiar with the plan."""
-    noun = adjective.head
-    if adjective.dep == "amod" and noun and noun.index < adjective.index:
-        for preposition in adjective.find("prep"):
-            yield from _objects_of(preposition, adjective, noun)
-
-
-def noun_after_have(noun: Word) -> Iterator[Link]:
-    """The law had an effect on prices."""
-    if noun.dep == "dobj" and noun.head and noun.head.text in ("have", "has", "had", "having"):
-        for subject in subjects(noun.head):
-            for preposition in noun.find("prep")[:1]:
-                yield from _objects_of(preposition, noun, subject)
-
-
-def apposition(noun: Word) -> Iterator[Link]:
-    """Lee, director of the museum."""
-    first = noun.head if noun.dep == "conj" and noun.head else noun
-    if first.dep == "appos" and first.head and first.head.tag == "NNP" and noun.tag == "NN":
-        for preposition in noun.find("prep")[:1]:
-            yield from _objects_of(preposition, noun, first.head)
-
-
-def role_then_name(noun: Word) -> Iterator[Link]:
-    """The director of the museum, Ann Lee, resigned. The museum's director, Lee, resigned."""
-    if noun.tag in ("NN", "NNS"):
-        for name in noun.find("appos"):
-            if name.tag == "NNP":
-                for preposition in noun.find("prep"):
-                    yield from _objects_of(preposition, noun, name)
-                for owner in noun.find("poss"):
-                    if owner.is_noun:
-                        yield Link(noun, owner, "of", name)
-
-
 VERB_RULES: tuple[Rule, ...] = (
     direct_object,
     complement,
@@ -208,13 +171,6 @@ VERB_RULES: tuple[Rule, ...] = (
     time_or_measure,
     infinitive,
 )
-NOMINAL_RULES: tuple[Rule, ...] = (
-    predicate_noun_or_adjective,
-    trailing_adjective,
-    noun_after_have,
-    apposition,
-    role_then_name,
-)
 
 
 def shared_objects(verb: Word) -> Iterator[Link]:
@@ -229,10 +185,8 @@ def links_of(word: Word) -> list[Link]:
     """The closest object comes first, since the papers keep only a predicate's first event."""
     if word.is_verb:
         links = [link for rule in VERB_RULES for link in rule(word)] or list(shared_objects(word))
-    elif (word.dep in _NOMINAL_ROLES or word.first("appos")) and (
-        word.is_noun or word.is_adjective
-    ):
-        links = [link for rule in NOMINAL_RULES for link in rule(word)]
+    elif word.dep in ("attr", "acomp", "conj") and (word.is_noun or word.is_adjective):
+        links = list(predicate_noun_or_adjective(word))
     else:
         return []
     return sorted(

@@ -95,7 +95,7 @@ def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
     direct = [
         link.object for link in links if link.preposition is None and link.object.dep != "npadvmod"
     ]
-    # "Found no fuel in the tank", "had no effect on prices".
+    # "Found no fuel in the tank", "is no friend of Kim".
     if (direct and all(map(is_negative, direct))) or (predicate.is_noun and is_negative(predicate)):
         bare = bare._replace(status="negated")
     own = _participants(subjects(predicate), predicate, text)

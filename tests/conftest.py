@@ -129,6 +129,7 @@ def reproduced(tmp_path_factory, worker_id):
 
 
 @pytest.fixture
-def project(reproduced, tmp_path):
-    """A copy of that project to change."""
-    return shutil.copytree(reproduced, tmp_path / "project", symlinks=True)
+def project(reproduced, tmp_path, monkeypatch):
+    """A copy of that project to change, as the working directory."""
+    monkeypatch.chdir(copy := shutil.copytree(reproduced, tmp_path / "project", symlinks=True))
+    return copy

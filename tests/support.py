@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -203,6 +204,14 @@ def metrics(project, name):
 def commit(project):
     run(project, "git", "add", "--all")
     run(project, "git", "commit", "--message", "Record the work so far")
+
+
+def released_project(release, parent):
+    """The project that this commit ran, as tests/released/record.py stored it, and committed."""
+    shutil.unpack_archive(RELEASED.with_name(f"{release}.zip"), project := parent / release)
+    run(project, "git", "init")
+    commit(project)
+    return project
 
 
 def documented_plugins():

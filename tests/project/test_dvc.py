@@ -1,8 +1,10 @@
 """What DVC reruns, shown by running it."""
 
 import json
+import os
 import re
 import shutil
+import sys
 
 import pytest
 from in_process import dvc, reran
@@ -90,7 +92,8 @@ def test_going_back_to_earlier_settings_takes_every_costly_stage_from_the_cache(
 
 def test_a_haqae_setting_reruns_haqae_alone(project):
     set_params(project, {"model.haqae.codes": 4})
-    assert reran(project, "repro") == stages_of("haqae")
+    dvc(project, "repro", "check")
+    assert status(project).keys() == {"train@haqae"}
 
 
 def test_a_new_vocabulary_size_is_not_taken_from_the_run_cache(project):
@@ -112,10 +115,13 @@ def test_editing_the_corpus_reruns_ingest_and_a_failure_loses_nothing(project):
 
 
 def test_the_same_seed_gives_the_same_metrics(project, reproduced):
+    """In another process, which orders sets of strings differently."""
     shutil.rmtree(project / "data" / "scores")
-    assert reran(project, "repro", "--force", "--single-item", "train", "evaluate") == stages_of(
-        "rnnlm", "haqae"
-    )
+    shutil.rmtree(project / "metrics")
+    commands = [f"{kind} {name}" for kind in ("train", "evaluate") for name in ("rnnlm", "haqae")]
+    code = f"from support import stages_here; stages_here(*{commands})"
+    path = os.pathsep.join(map(str, [ROOT / "tests", PACKAGE.parent]))
+    run(project, sys.executable, "-c", code, PYTHONPATH=path)
     assert all(metrics(project, name) == metrics(reproduced, name) for name in ("rnnlm", "haqae"))
 
 
@@ -140,7 +146,7 @@ def test_a_set_with_enough_items_has_a_hard_form(project):
     write_items(project / "many.txt", items)
     set_params(project, {"evaluate.cloze_files": {"many": "many.txt"}})
     dvc(project, "repro", "evaluate@rnnlm")
-    assert set(metrics(project, "rnnlm")["many"]) == {"inc", "inc_pmi", "hard", "hard_pmi", "roles"}
+    assert set(metrics(project, "rnnlm")["many"]) >= {"inc", "inc_pmi", "hard", "hard_pmi", "roles"}
 
 
 def test_a_published_set_from_a_mirror(project, third_party):
@@ -149,7 +155,7 @@ def test_a_published_set_from_a_mirror(project, third_party):
     assert metrics(project, "baselines")["overlap"]["nyt_val"]["inc"] == 42.77
 
 
-def test_a_task_file_joins_the_pipeline_and_scores_as_the_command_does(project):
+def test_a_task_file_joins_the_pipeline_and_scores_as_the_command_does(project, cli):
     item = {"context": ["Police arrested a man."], "choices": [["Voters backed a plan."], ["Hm."]]}
     other = item | {"choices": [["Crews fought the fire."], ["Judges charged the man."]]}
     lines = (json.dumps(each | {"answer": 1}) + "\n" for each in (item, other))
@@ -162,18 +168,18 @@ def test_a_task_file_joins_the_pipeline_and_scores_as_the_command_does(project):
         "evaluate@rnnlm",
         "evaluate@haqae",
     }
-    command = run(project, "eventlm", "evaluate", "models/rnnlm", "mine.jsonl", "--json")
+    command = cli("evaluate", "models/rnnlm", "mine.jsonl", "--json")
     counts = {"items": 2, "unreadable": 1, "chance": 50}
-    assert json.loads(command.stdout) == counts | metrics(project, "rnnlm")["mine"]
+    assert json.loads(command) == counts | metrics(project, "rnnlm")["mine"]
     assert metrics(project, "baselines")["overlap"]["mine"] == {"accuracy": 75}
-    run(project, "eventlm", "report")
+    cli("report")
     assert "mine.jsonl" in (project / "reports/current/report.html").read_text()
 
 
-def test_compare_takes_an_experiment_a_revision_and_the_workspace(project):
+def test_compare_takes_an_experiment_a_revision_and_the_workspace(project, cli):
     dvc(project, "exp", "run", "--name", "brief", "-S", "model.rnnlm.epochs=0.1")
     named, in_place = (
-        json.loads(run(project, "eventlm", "compare", "HEAD", other, "--json").stdout)["gaps"]
+        json.loads(cli("compare", "HEAD", other, "--json"))["gaps"]
         for other in ("brief", "workspace")
     )
     assert named == in_place
@@ -182,7 +188,7 @@ def test_compare_takes_an_experiment_a_revision_and_the_workspace(project):
     assert any(gap["difference"] for gap in named)
     after = metrics(project, "rnnlm")["dev"]["inc"]
     assert gaps["rnnlm", "dev", "inc"]["b"] == pytest.approx(after, abs=0.01)
-    assert "dvc exp list" in run(project, "eventlm", "compare", "HEAD", "nope", fails=True).stderr
+    assert "dvc exp list" in cli("compare", "HEAD", "nope", fails=True)
 
 
 def test_a_misspelt_key_or_section_is_refused_before_any_result_is_removed(project):

@@ -79,7 +79,6 @@ def test_a_clone_without_the_corpus_keeps_what_it_pulled_and_no_download_is_push
 
 @pytest.mark.parametrize("url", ["https://me:hunter2@host/a.txt", "https://hunter2@host/a.txt"])
 def test_a_secret_in_an_address_is_refused_and_not_repeated(project, monkeypatch, url):
-    monkeypatch.chdir(project)
     set_params(project, {"corpus": {"url": url, "sha256": "0" * 64}})
     with pytest.raises(SystemExit, match=r"\.netrc") as refusal:
         stages_here("check")
@@ -87,7 +86,6 @@ def test_a_secret_in_an_address_is_refused_and_not_repeated(project, monkeypatch
 
 
 def test_a_corpus_too_small_for_cloze_items_still_trains(project, monkeypatch, capsys, cli):
-    monkeypatch.chdir(project)
     write_news(project / "news.jsonl", 10)
     set_params(project, {"segment.sentences": 2})  # so that not even by luck is there an item
     set_params(project, {"runtime.workers": 1, "evaluate.beam": None, "models": ["rnnlm"]})
@@ -113,7 +111,6 @@ def test_a_baseline_scores_the_same_from_a_subfolder(project, monkeypatch, cli):
 
 
 def test_typed_events_and_task_files_use_the_projects_parser(project, monkeypatch, cli, parser):
-    monkeypatch.chdir(project)
     set_params(project, {"parser.name": "en_core_web_md"})
     asked = set()
     monkeypatch.setattr(reader, "find_pipeline", lambda name: asked.add(name) or parser)
@@ -132,7 +129,6 @@ def test_typed_events_and_task_files_use_the_projects_parser(project, monkeypatc
 
 
 def test_a_figure_overwrites_no_other_kind_of_file_and_a_report_keeps_it(project, monkeypatch, cli):
-    monkeypatch.chdir(project)
     (project / "notes.txt").write_text("Mine.")
     for name in ("notes.txt", "."):
         assert "ends in .svg" in cli("scripts", "police arrested man", "--svg", name, fails=True)
@@ -146,7 +142,6 @@ def test_a_full_disk_in_the_scripts_stage_gets_the_usual_message(project, monkey
     def fill(*_):
         raise duckdb.IOException('Could not write file "counts.duckdb": No space left on device')
 
-    monkeypatch.chdir(project)
     monkeypatch.setattr("eventlm.scripts.building.write_store", fill)
     with pytest.raises(SystemExit, match="The disk filled up while writing data/scripts"):
         stages_here("scripts")

@@ -7,11 +7,6 @@ from support import commit, run, set_params, write_news
 SEED = "police arrested man"
 
 
-@pytest.fixture(autouse=True)
-def in_project(project, monkeypatch):
-    monkeypatch.chdir(project)
-
-
 def test_labels_come_from_the_run_and_not_from_todays_params(project, cli):
     set_params(project, {"perturb.kind": "dropout", "corpus.path": "other.jsonl", "train.seed": 7})
     cli("report")

@@ -14,11 +14,6 @@ from eventlm.project.outputs import guard_output
 SEED = "police arrested man"
 
 
-@pytest.fixture(autouse=True)
-def in_project(project, monkeypatch):
-    monkeypatch.chdir(project)
-
-
 def staged(folder):
     run(folder, "git", "add", "--all")
     return run(folder, "git", "diff", "--cached", "--name-only", "-z").stdout.split("\0")[:-1]

@@ -13,7 +13,6 @@ HEADER = "from eventlm.extend import *\n\n"
 @pytest.fixture
 def prepared(project, monkeypatch):
     """A project's data, with the documented plugins. Stages run in this process."""
-    monkeypatch.chdir(project)
     Path("pipeline/plugins.py").write_text(documented_plugins())
     return Path.cwd()
 

@@ -72,12 +72,12 @@ def record(archive):
     subprocess.run(["dvc", "repro"], check=True)
     answers = {question: eventlm(*question.split("|")) for question in QUESTIONS}
     Path("answers.json").write_text(json.dumps(answers, indent=1))
-    downloads = {sha256(file) for file in Path("data/downloads").rglob("*") if file.is_file()}
-    left_out = ".git", ".venv", ".checkpoints", ".dvc/tmp", ".dvc/cache/runs"
+    parser = {sha256(file) for file in Path("data/downloads").rglob("[!.]*") if file.is_file()}
+    left_out = ".git", ".venv", ".checkpoints", ".dvc/tmp", ".dvc/cache/runs", "data/downloads"
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as stored:
         for file in filter(Path.is_file, sorted(Path().rglob("*"))):
-            is_download = file.stat().st_size and sha256(file) in downloads
-            if not (is_download or file.match("*.pyc") or any(map(file.is_relative_to, left_out))):
+            is_parser = sha256(file) in parser  # as DVC's cache has it too
+            if not (is_parser or file.match("*.pyc") or any(map(file.is_relative_to, left_out))):
                 stored.write(file)
 
 

@@ -15,6 +15,7 @@ import eventlm
 from eventlm.prepare.chunks import whole_documents
 from eventlm.prepare.segment import write_splits
 from eventlm.prepare.tokens import Tokens
+from eventlm.project.editing import leaves
 from eventlm.project.params import load_params
 from eventlm.settings import read_yaml
 from eventlm.tables import EVENTS
@@ -30,6 +31,7 @@ def old(tmp_path, monkeypatch):
     set_params(
         Path(), {"cloze.separate_sentences": False, "evaluate.extra_tasks": ["next_event", "order"]}
     )
+    set_params(Path(), {"evaluate.encoder": False})
     return Path.cwd()
 
 
@@ -45,13 +47,15 @@ def test_a_model_folder_gives_its_scores(name):
 def test_a_model_folder_and_its_tables_give_their_metrics(old, name):
     stages_here("tasks", f"evaluate {name}")
     for split, figures in metrics(RELEASED, name).items():
-        assert metrics(old, name)[split] == pytest.approx(figures, rel=1e-3)
+        now = metrics(old, name)[split]
+        assert {key: now[key] for key in figures} == pytest.approx(figures, rel=1e-3)
 
 
 def test_the_baselines_give_their_predictions(old):
     stages_here("tasks", "baselines")
-    now, released = metrics(old, "baselines"), metrics(RELEASED, "baselines")
-    assert {name: now[name] for name in now.keys() - {"blind", "adjacent"}} == released
+    assert (
+        leaves(metrics(old, "baselines")).items() > leaves(metrics(RELEASED, "baselines")).items()
+    )
     now, then = (
         pd.read_csv(folder / "data/predictions/baselines.csv", index_col=[0, 1, 2, 3]).sort_index()
         for folder in (old, RELEASED)

@@ -4,13 +4,18 @@ import shutil
 import socket
 import subprocess
 import sys
+from functools import cache
 
 import psutil
 import torch
+from in_process import dvc
 from safetensors.torch import load_file
-from support import run, set_params, stage, wait_until
+from support import set_params, stage, stages_here, wait_until
 
+from eventlm import provenance
+from eventlm.project.params import load_params
 from eventlm.provenance import PACKAGE
+from eventlm.stages.train import checkpoints_of
 
 LONG = {"models": ["haqae"], "train.steps": 150, "runtime.checkpoint_seconds": 0}
 
@@ -20,29 +25,30 @@ def weights(project):
 
 
 def kill_mid_training(project):
-    dvc = subprocess.Popen(["dvc", "repro", "train"], cwd=project)
+    started = psutil.Popen(["dvc", "repro", "--single-item", "train"], cwd=project)
     wait_until(lambda: list(project.glob(".checkpoints/*/checkpoint.pt")))
-    for process in [psutil.Process(dvc.pid), *psutil.Process(dvc.pid).children(recursive=True)]:
+    for process in [started, *started.children(recursive=True)]:
         process.kill()
-    dvc.wait()
+    started.wait()
 
 
 def test_a_killed_run_resumes_to_the_same_weights(project):
     set_params(project, LONG)
+    dvc(project, "repro", "check")
     kill_mid_training(project)
-    assert "Resuming from step" in run(project, "dvc", "repro", "train").stderr
+    assert "Resuming from step" in dvc(project, "repro", "train").stderr
     resumed = weights(project)
-    assert "Resuming" not in stage(project, "train", "haqae").stderr
+    assert "Resuming" not in dvc(project, "repro", "--force", "--single-item", "train").stderr
     torch.testing.assert_close(resumed, weights(project), atol=0, rtol=0)
 
 
-def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project):
+def test_changed_params_data_or_code_never_pick_up_an_old_checkpoint(project, monkeypatch):
     def checkpoint_folder():
-        code = "from eventlm.project import params, paths; from eventlm.stages import train; "
-        code += "print(train.checkpoints_of(params.load_params(paths.PARAMS), 'haqae'))"
-        return run(project, sys.executable, "-c", code, PYTHONPATH="pipeline").stdout
+        return checkpoints_of(load_params(project / "params.yaml"), "haqae")
 
-    shutil.copytree(PACKAGE, project / "pipeline" / "eventlm")
+    copy = shutil.copytree(PACKAGE, project / "pipeline" / "eventlm")
+    monkeypatch.setattr(provenance, "PACKAGE", copy)
+    monkeypatch.setattr(provenance, "_of_source", cache(provenance._of_source.__wrapped__))
     folders = [checkpoint_folder()]
     set_params(project, {"model.haqae.dropout": 0.3})
     folders.append(checkpoint_folder())
@@ -62,7 +68,7 @@ def test_every_rank_stops_early_with_the_leader(project):
 
 def test_two_ranks_end_where_one_does_on_one_node_or_two(project):
     set_params(project, {"train.steps": 12})  # dropout is on, and codes restart from the third step
-    stage(project, "train", "haqae")
+    stages_here("train haqae")
     alone = weights(project)
     set_params(project, {"runtime.gpus": 2})
     stage(project, "train", "haqae")

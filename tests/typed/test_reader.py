@@ -133,8 +133,9 @@ def test_a_short_form_needs_no_parser(monkeypatch):
 
     monkeypatch.setattr(english, "named_parser", absent)
     assert eventlm.load(RNNLM).read("police arrested man") == [Event("arrested", "police", "man")]
+    assert read("storm hit coast, town flooded").startswith("hit storm coast _NULL_ <TUP>")
     with pytest.warns(UserWarning, match="no parser to check it"):
-        assert read("storm hit coast, town flooded").startswith("hit storm coast _NULL_ <TUP>")
+        assert read("lee director of museum") == "director lee museum of"
 
 
 @pytest.mark.filterwarnings("ignore:not in the model's vocabulary")

@@ -9,27 +9,28 @@ from eventlm.errors import UserError
 from eventlm.events import NULL, PREPOSITIONS, Event, format_sequence
 from eventlm.extraction.parsing import Parser, load_parser
 from eventlm.fetch.pipelines import find_pipeline
-from eventlm.lexicon.verbs import AUXILIARIES
+from eventlm.lexicon.inflections import is_listed
 from eventlm.prepare.conventions import Conventions
 from eventlm.typed.readings import Reading, read_text
-from eventlm.typed.short_forms import as_typed, is_token_form, parts_of, short_form, unreadable
+from eventlm.typed.short_forms import (
+    as_typed,
+    is_token_form,
+    is_unambiguous,
+    parts_of,
+    short_form,
+    unreadable,
+)
 from eventlm.vocabulary import Vocabulary
 
 MAX_CHARACTERS = 20_000
 CONTEXT_PARTS = 5  # earlier events in which a pronoun may find its referent
-_DENIALS = frozenset("no not never nobody none nothing neither cannot".split())
+_CONNECTIVES = frozenset(["who", "which", "that", "and", "but", "then", *PREPOSITIONS])
 _PRONOUNS = frozenset("he she it they him her them".split())
 # Filters that drop an event from training data, but not one that a user typed on purpose.
-_TOLERATED = {
-    "pronoun",
-    "other_preposition",
-    "common_verb",
-    "said",
-    "subject_is_object",
-    "apostrophe",
-    "negated",
-    "unrealised",
-}
+_TOLERATED = frozenset(
+    """pronoun other_preposition common_verb said subject_is_object apostrophe negated
+    unrealised""".split()
+)
 
 
 class NoParser(UserError):
@@ -80,58 +81,60 @@ class TypedReader:
     def _parts(self, text: str) -> list[str]:
         """Split at commas, unless a piece would not be an event: "Lee, a pilot, flew home"."""
         parts = parts_of(text)
+        if len(parts) == 1 or any(map(is_token_form, parts)):
+            return parts
         is_sentence = text[:1].isupper() and text.rstrip().endswith((".", "!", "?"))
-        is_list = any(map(is_token_form, parts)) or (
-            all(map(short_form, parts)) and not is_sentence
-        )
-        if len(parts) == 1 or is_list:
-            return parts
         has_aside = is_sentence and any(p.startswith(("a ", "an ", "the ")) for p in parts[1:-1])
-        if not has_aside and all(self._is_plain(p) or self._is_clause(p) for p in parts):
-            return parts
-        # With an aside, the pieces are no events even where the parser finds none in the whole.
-        return [clean(text)] if has_aside or self._readings(clean(text)) else parts
+        is_list = all(map(short_form, parts)) and not is_sentence
+        return (
+            parts
+            if is_list or (not has_aside and all(map(self._is_clause, parts)))
+            else [clean(text)]
+        )
 
     def _is_clause(self, part: str) -> bool:
-        short, opening = short_form(part), part.split()[0].lower()
-        if opening in ("who", "which", "that", "and", "but", "then", *PREPOSITIONS):
+        """Whether it has a subject and a verb of its own."""
+        if part.partition(" ")[0].lower() in _CONNECTIVES:
             return False
-        return bool(self._readings(part)) or bool(
-            short and self._knows(short.verb, "verb") and opening not in ("a", "an")
-        )
+        return self._is_plain(part) or any(r.mention.subject.word for r in self._readings(part))
+
+    def _is_plain(self, part: str) -> bool:
+        """Whether it is taken word for word. All else goes to the extractor first."""
+        needs_context = self.conventions.form.referents and not is_token_form(part)
+        has_pronoun = not _PRONOUNS.isdisjoint(part.lower().strip(".!").split())
+        return is_unambiguous(part) and not (needs_context and has_pronoun)
 
     def _of_part(self, part: str, before: list[str]) -> list[Event]:
         short = short_form(part)
-        if short and (self._is_plain(part) or not self._has_parser(part, short)):
-            return [self.conventions.of_written(short)]
-        readings = self._readings(part, before)
-        if short and not (readings and self._is_english(part, short, readings)):
+        try:
+            readings = [] if self._is_plain(part) else self._readings(part, before)
+        except NoParser as error:  # a machine with only the PyTorch stack still reads short forms
+            if not short:
+                raise
+            message = (
+                f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it'
+            )
+            warnings.warn(f"{message} ({error}).", stacklevel=1)
+            readings = []
+        if short and not any(is_listed(each.mention.verb) for each in readings):
             return [self.conventions.of_written(short)]
         if not readings:
             raise unreadable(part)
-        return self._that_happened(part, readings)
-
-    def _is_plain(self, part: str) -> bool:
-        """Whether the vocabulary's slot counts confirm a short form, so no parser is needed."""
-        if not (short := short_form(part)):
-            return False
-        if is_token_form(part) and short.preposition is None:
-            return True
-        words = set(part.lower().strip(".!?\"'").split())
+        verb = readings[0].mention.verb
+        is_plural = short and short.verb.endswith("s")  # "oil prices fell" misleads no one
         if (
-            words & _DENIALS
-            or "?" in part
-            or (self.conventions.form.referents and words & _PRONOUNS)
+            short
+            and verb == short.object
+            and is_listed(short.verb)
+            and is_listed(verb, "noun")
+            and not is_plural
         ):
-            return False
-        verb, _, obj, _ = self.conventions.lemmas.of_event(short)
-        return self._verb_share(verb) > 0.9 and (obj == NULL or self._verb_share(obj, 1) < 0.1)
-
-    def _verb_share(self, word: str, if_unknown: float = 0) -> float:
-        if word not in self.vocabulary.ids:
-            return if_unknown
-        counts = self.vocabulary.counts[self.vocabulary.ids[word]]
-        return counts[0] / max(counts.sum(), 1)
+            warnings.warn(
+                f'"{part}" has two readings. It is read with the verb "{verb}". For the verb '
+                f'"{short.verb}", type "{format_sequence([short])}".',
+                stacklevel=1,
+            )
+        return self._that_happened(part, readings)
 
     def _readings(self, part: str, before: Sequence[str] = ()) -> list[Reading]:
         """The events that the extractor finds: for each predicate, what training would keep."""
@@ -158,51 +161,6 @@ class TypedReader:
             or [r for r in own if r.reason in _TOLERATED][:1]
         ]
 
-    def _is_english(self, part: str, short: Event, readings: list[Reading]) -> bool:
-        """Whether to take the parser's reading of a text that is also a short form."""
-        parsed = readings[0].mention
-        if parsed.subject.word is None:  # "Chop the onions", but not "storm hit"
-            return len(part.split()) > len(str(short).split()) and parsed.verb == short.subject
-        could_be_object = short.object == NULL or self._knows(short.object, "noun")
-        if is_token_form(part):
-            return (
-                parsed.verb == short.object
-                and not could_be_object
-                and self._knows(parsed.verb, "verb")
-            )
-        if parsed.verb == short.verb:
-            is_adverb = (
-                parsed.object.word is None and not could_be_object and short.object.endswith("ly")
-            )
-            has_referent = parsed.subject.referent or parsed.object.referent
-            return bool(
-                is_adverb
-                or parsed.particle == short.object
-                or has_referent
-                or parsed.status != "asserted"
-            )
-        if not self._knows(parsed.verb, "verb"):
-            return False
-        if short.verb in AUXILIARIES | _DENIALS or not (
-            could_be_object and self._knows(short.verb, "verb")
-        ):
-            return True
-        lemma = named_parser(self.parser).lexicon.lemma
-        if parsed.tense == "past" and short.verb.endswith("s") and parsed.verb == short.object:
-            return True  # "oil prices fell": a plural and a past are likelier than "prices a fell"
-        is_english = (
-            parsed.verb.endswith("ed")
-            or part.startswith(("The ", "A ", "An "))
-            or (parsed.tense == "past" and lemma(short.verb, "VBD") == short.verb)
-        )
-        taken, other = (parsed.event, short) if is_english else (short, parsed.event)
-        warnings.warn(
-            f'"{part}" has two readings. It is read with the verb "{taken.verb}". For the verb '
-            f'"{other.verb}", type "{format_sequence([other])}".',
-            stacklevel=1,
-        )
-        return is_english
-
     def _that_happened(self, part: str, readings: list[Reading]) -> list[Event]:
         form, events, left_out = self.conventions.form, [], []
         for _, mention, event, _ in readings:
@@ -226,22 +184,6 @@ class TypedReader:
         for message in left_out:
             warnings.warn(message, stacklevel=1)
         return events
-
-    def _has_parser(self, part: str, short: Event) -> bool:
-        """A machine with only the PyTorch stack can still read short forms."""
-        try:
-            named_parser(self.parser)
-        except NoParser as error:
-            warnings.warn(
-                f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it '
-                f"({error}).",
-                stacklevel=1,
-            )
-            return False
-        return True
-
-    def _knows(self, word: str, kind: str) -> bool:
-        return named_parser(self.parser).lexicon.knows(word, kind)
 
 
 def _as_sentence(part: str) -> str:

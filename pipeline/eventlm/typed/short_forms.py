@@ -9,7 +9,11 @@ from eventlm.corpus.repair import repaired
 from eventlm.corpus.sources import numbered_lines
 from eventlm.errors import UserError
 from eventlm.events import EMPTY_SLOTS, NULL, PREPOSITIONS, Event
+from eventlm.lexicon.inflections import is_listed, lemmas, past_of
+from eventlm.lexicon.prepositions import PARTICLES
+from eventlm.lexicon.verbs import AUXILIARIES
 
+_NEEDS_PARSING = AUXILIARIES | frozenset("no not never nobody none nothing neither cannot".split())
 _ARTICLES = frozenset({"a", "an", "the"})
 _SUBJECTS = frozenset("i you he she it we they".split())  # "he gave it up" is English
 # A comma between digits is part of a number.
@@ -90,6 +94,26 @@ def short_form(text: str) -> Event | None:
         case [subject, verb, preposition, obj] if preposition in PREPOSITIONS:
             return Event(verb, subject, obj, preposition)
     return None
+
+
+def is_unambiguous(text: str) -> bool:
+    """Whether it is a short form or the token form, and the dictionary has no likelier reading."""
+    if not (event := short_form(text)):
+        return False
+    is_only_verb = is_listed(event.object) and not is_listed(event.object, "noun")
+    if is_token_form(text):  # but "oil prices went up" has a verb in the object's place
+        return not (event.preposition and is_only_verb)
+    words = _words(text)
+    if "?" in text or words[1] in _ARTICLES or not _NEEDS_PARSING.isdisjoint(words):
+        return False
+    is_adverb = event.object.endswith("ly") or event.object in PARTICLES
+    # "The stock market fell"
+    has_later_verb = is_only_verb or (_is_past(event.object) and not _is_past(event.verb))
+    return is_listed(event.verb) and not (is_adverb or (has_later_verb and not event.preposition))
+
+
+def _is_past(word: str) -> bool:
+    return any(word in past_of(lemma) for lemma in lemmas(word))
 
 
 def unreadable(text: str) -> UserError:

@@ -23,7 +23,7 @@ WARM_UP = 3  # steps
 
 
 def main(
-    steps: int = 20,
+    steps: int = 16,
     busy: Annotated[int, typer.Option(help="How many processes compete for the cores.")] = 1,
 ) -> None:
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OMP_WAIT_POLICY", "GOMP_SPINCOUNT"):
@@ -31,7 +31,12 @@ def main(
     with patch.dict(os.environ):
         share_cores()
         ours = dict(os.environ)
-    cases = {"one thread": {"OMP_NUM_THREADS": "1"}, "eventlm": ours, "PyTorch's default": {}}
+    cases = {
+        "one thread": {"OMP_NUM_THREADS": "1"},
+        "all, as eventlm sets them": ours,
+        "all, never spinning": {"OMP_WAIT_POLICY": "passive"},
+        "all, as PyTorch sets them": {},
+    }
     seconds = {}
     with tempfile.TemporaryDirectory() as scratch:
         write_events(Path(scratch, "events.parquet"), 20_000)

@@ -93,6 +93,7 @@ def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_pa
         ("gpt2", 5),
         ("gpt2_cpu", 2),
         ("papers", 16),
+        ("claims", 36),
         ("training_size", 27),
         ("denoising", 21),
         ("weber", 15),
@@ -136,7 +137,7 @@ def test_a_cell_is_stale_once_its_inputs_change_and_not_before(project, monkeypa
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["absent"], "studies there: ablation, allsides, default"),
+        (["absent"], "studies there: ablation, allsides, claims"),
         (["weber", "-S", "train.sed=1"], "did you mean seed"),
         (["weber", "-S", "trian.seed=1"], 'no section "trian"'),
         (["weber", "-S", "train.seed"], "KEY=VALUE"),

@@ -8,7 +8,6 @@ from torch.nn import functional
 
 from eventlm.nn.devices import without_tf32
 from eventlm.nn.kernels.gru import run_gru
-from eventlm.nn.kernels.products import is_cpu_fp32
 from eventlm.nn.noise import drawn_for
 
 State = tuple[Tensor, ...]  # of a recurrent network; each has the batch first
@@ -25,16 +24,14 @@ class Gru(nn.GRU):
         )
 
     def forward(self, inputs: Tensor, start: Tensor | None = None) -> tuple[Tensor, Tensor]:  # type: ignore[override]
-        if inputs.is_cuda and torch.is_autocast_enabled("cuda"):
+        if inputs.is_cpu and next(self.parameters()).dtype == torch.float32:
+            return run_gru(self, inputs, start)
+        if torch.is_autocast_enabled("cuda"):
             # Autocast gives cuDNN's GRU fp16 even when asked for bf16, and small gradients vanish.
             with torch.autocast("cuda", enabled=False):
                 return super().forward(inputs.float(), None if start is None else start.float())
-        if inputs.is_cuda:
-            with without_tf32():
-                return super().forward(inputs, start)
-        if is_cpu_fp32(inputs):
-            return run_gru(self, inputs, start)
-        return super().forward(inputs, start)
+        with without_tf32():
+            return super().forward(inputs, start)
 
 
 class Dropout(nn.Dropout):

@@ -20,7 +20,9 @@ def run_gru(gru: nn.GRU, inputs: Tensor, start: Tensor | None) -> tuple[Tensor, 
             from_input, recurrent, input_bias, recurrent_bias = weights[index]
             is_backward = index > first
             gates = linear(steps.flip(0) if is_backward else steps, from_input, input_bias)
-            states = _Recurrence.apply(gates, start[index], recurrent, recurrent_bias)
+            with torch.autocast("cpu", enabled=False):  # its small products gain nothing from bf16
+                given = gates.float(), start[index].float()
+                states = _Recurrence.apply(*given, recurrent, recurrent_bias)
             outputs.append(states.flip(0) if is_backward else states)
             ends.append(states[-1])
         steps = torch.cat(outputs, dim=2) if gru.bidirectional else outputs[0]

@@ -10,7 +10,7 @@ from eventlm.files import write_text
 _PLACE = re.compile(r"(<!-- table: ([^\n]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def main(report: Path = Path("reports/default"), page: Path = Path("docs/results.md")) -> None:
+def main(report: Path = Path("reports/current"), page: Path = Path("docs/results.md")) -> None:
     """Each `<!-- table: TITLE -->` in the page is filled, up to the next `<!-- end -->`."""
     sections = re.split(r"^## ", (report / "tables.md").read_text("utf-8"), flags=re.MULTILINE)
     tables = {title: body for title, _, body in (each.partition("\n") for each in sections)}

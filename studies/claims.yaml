@@ -1,10 +1,10 @@
 about: The claims of Koupaee et al. 2021, with three seeds and for equal steps.
 set:  # small enough for all the cells to run on one core in an hour
   vocabulary.size: 12000
-  train.max_sequences: 6000
-  train.steps: 300
+  train.max_sequences: 8000
+  train.steps: 400
   train.precision: bf16
-  train.evaluations: 3
+  train.evaluations: 4
   train.dev_sequences: 200
   train.patience: null
   evaluate.published: [nyt_test, blogs, novels]
@@ -22,6 +22,6 @@ grids:
     perturb.autoencoder.denoise: [false]
     train.seed: [0, 1, 2]
   - model: [rnnlm]
-    train.max_sequences: [1500]
+    train.max_sequences: [2000]
     perturb.kind: [none, permute, dropout]
     train.seed: [0, 1, 2]

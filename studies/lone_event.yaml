@@ -2,10 +2,10 @@
 about: Does HAQAE lead by likelihood because its encoder never sees a lone event in training?
 set:  # small enough for all the cells to run on one core in an hour
   vocabulary.size: 12000
-  train.max_sequences: 6000
-  train.steps: 300
+  train.max_sequences: 8000
+  train.steps: 400
   train.precision: bf16
-  train.evaluations: 3
+  train.evaluations: 4
   train.dev_sequences: 200
   train.patience: null
   evaluate.published: [nyt_test, blogs, novels]

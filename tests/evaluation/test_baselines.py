@@ -7,7 +7,7 @@ from eventlm.evaluation import baselines
 from eventlm.evaluation.accuracy import credits, padded
 from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.matching import Matcher
-from eventlm.evaluation.questions import Choice, shares_word
+from eventlm.evaluation.questions import Choice
 from eventlm.events import NULL, Event
 from eventlm.project.params import Params
 from eventlm.vocabulary import Vocabulary
@@ -37,7 +37,7 @@ def test_a_rarer_shared_word_counts_for_more():
 @pytest.mark.parametrize("name", ["overlap", "lexical", "adjacent"])
 def test_a_missing_object_is_never_a_shared_word(name):
     item = Choice((Event("erupted", "volcano", NULL),), [(Event("fled", "hundreds", NULL),)] * 2)
-    assert not shares_word(item) and not scores(name, item).any()
+    assert not scores(name, item).any()
 
 
 def test_adjacent_counts_what_neighbours_share_from_the_context_on():

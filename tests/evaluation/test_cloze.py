@@ -9,8 +9,8 @@ from eventlm import Model
 from eventlm.errors import UserError
 from eventlm.evaluation.accuracy import accuracies, credits
 from eventlm.evaluation.cloze import continuation_scores, task_scores
-from eventlm.evaluation.questions import Choice, read_questions, shares_word, write_questions
-from eventlm.evaluation.tasks import inverse_cloze, tasks_of
+from eventlm.evaluation.questions import Choice, read_questions, words_of, write_questions
+from eventlm.evaluation.tasks import tasks_of
 from eventlm.events import NULL, UNKNOWN, Event
 from eventlm.prepare.cloze import ClozeItem, ClozeSettings, make_items, read_items, write_items
 from eventlm.tables import SEQUENCES as SEQUENCE_TABLE
@@ -77,17 +77,8 @@ def test_the_next_event_and_order_tasks(items):
     assert choices_of(items[5:]) == {task: choices[5:] for task, choices in tasks.items()}
 
 
-def test_a_preposition_is_not_a_shared_word():
-    seed = Event("hit", "car", "wall", "in")
-    assert not shares_word(Choice((seed,), [(Event("fell", "rain", "city", "in"),)]))
-    assert shares_word(
-        Choice((seed,), [(Event("fell", "rain", "city"),), (Event("saw", "lee", "hit"),)])
-    )
-
-
-def test_the_published_validation_set_has_1035_items_with_no_shared_word(third_party):
-    items = read_items(third_party / "inc" / "inverse_cloze_val_2k.txt")
-    assert sum(not shares_word(item) for item in inverse_cloze(items)) == 1035
+def test_a_preposition_is_no_word_to_match():
+    assert words_of([Event("hit", "car", "wall", "in")]) == {"hit", "car", "wall"}
 
 
 def test_overlap_on_the_published_validation_set(cli, third_party):

@@ -1,10 +1,11 @@
 import pandas as pd
 
-from eventlm.report.exports import csv, guarded_csv, markdown
 from eventlm.report.latex import latex
+from eventlm.report.markdown import markdown
 from eventlm.report.runs import Run, systems_of
 from eventlm.report.summary import comparison_table
 from eventlm.report.tables import Table
+from eventlm.spreadsheets import guarded_csv
 
 
 def run(model, kind, seed, credit, **varied):
@@ -37,9 +38,7 @@ def test_a_label_stays_text_in_every_export():
     assert r"| =a\|b_c \<i> \\x 5% |" in markdown(table)
     assert r"b\_c \textless{}i\textgreater{} \textbackslash{}x 5\%" in latex(table)
     assert guarded_csv(cells.assign(gap=-1.5)).splitlines()[1] == r"'=a|b_c <i> \x 5%,-1.5"
-    assert csv(Table("name", "Title", "Note", cells.rename(columns={"system": "@x"}))) == (
-        "'@x\n'=a|b_c <i> \\x 5%\n"
-    )
+    assert guarded_csv(cells.rename(columns={"system": "@x"})).startswith(("'@x", "\"'@x"))
 
 
 def test_a_new_perturbation_is_tested_against_none_and_the_papers_three():

@@ -54,7 +54,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
     assert "&lt;b&gt;Small" in (logs.parent / "report.html").read_text()
 
     perplexity = pd.read_csv(logs.parent / "perplexity.csv", index_col=[0, 1, 2])["mean"]
-    accuracy = pd.read_csv(logs.parent / "accuracy.csv", index_col=[0, 1, 2, 3])["accuracy"]
+    accuracy = pd.read_csv(logs.parent / "accuracy.csv", index_col=[0, 1, 2])["accuracy"]
     systems, steps = list(perplexity.index.unique("system")), []
     for system, kind, is_control in zip(
         systems, ("none", "permute", "permute"), (False, False, True), strict=True
@@ -64,7 +64,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
         stages_here("perturb", "train rnnlm", "evaluate rnnlm")
         own = json.loads((project / "metrics" / "rnnlm.json").read_text())["test"]
         assert perplexity[system, "test", "perplexity"] == own["perplexity"]
-        assert accuracy[system, "test", "inc_pmi", "all"] == pytest.approx(own["inc_pmi"], abs=0.01)
+        assert accuracy[system, "test", "inc_pmi"] == pytest.approx(own["inc_pmi"], abs=0.01)
         steps.append(pd.read_csv(project / "metrics" / "curves" / "rnnlm.csv")["step"].max())
     assert steps[0] < steps[1] == steps[2]
     assert len(set(perplexity[:, "test", "perplexity"])) == 3
@@ -183,7 +183,7 @@ def test_the_report_prints_its_verdicts_and_describes_the_run(cli, project, monk
     ):
         assert fact in page
     size = params["model"]["haqae"]["codes"]
-    assert f">codebook size: {size}<" in (folder / "code_usage.svg").read_text()
+    assert f"A codebook has {size} codes" in page and (folder / "code_usage.svg").exists()
     assert (folder / "tables.md").read_text().startswith((folder / "overview.md").read_text())
 
 

@@ -3,7 +3,6 @@
 import re
 from base64 import b64decode
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from report.made_up import HOSTILE, REFERENCE, many_seeds, one_seed
@@ -40,7 +39,7 @@ def expect_items(page, numbers):
 @at_both_widths
 def test_it_opens_with_the_facts_and_verdicts_and_fits_the_window(visit, reports, kind, width):
     page = visit(reports[kind], width)
-    seeds = {"one seed": "1 run of each model, with training seed 0", "many seeds": "0, 1 and 2"}
+    seeds = {"one seed": "Training seeds0", "many seeds": "0, 1 and 2"}
     for fact in ("news.jsonl: 1,500 documents, 250,000 words", "1,200 train", seeds[kind]):
         expect(page.locator("#facts")).to_contain_text(fact)
     expect(page.locator("#facts")).to_be_in_viewport()
@@ -207,7 +206,7 @@ def test_an_address_opens_its_items_and_ignores_what_is_not_on_offer(visit, repo
 
 @on_both_reports
 @at_both_widths
-def test_a_table_is_saved_as_csv_and_as_latex(visit, reports, kind, width):
+def test_a_table_is_saved_as_latex(visit, reports, kind, width):
     page = visit(reports[kind], width)
 
     def save(form):
@@ -215,11 +214,6 @@ def test_a_table_is_saved_as_csv_and_as_latex(visit, reports, kind, width):
             page.locator("#table-overview").get_by_text(f"Save {form}").press("Enter")
         return download.value
 
-    saved = save("CSV")
-    table = pd.read_csv(saved.path(), index_col="system")
-    assert saved.suggested_filename == "overview.csv"
-    assert table.loc[["rnnlm", "items"], "Inverse Narrative Cloze, PMI"].tolist() == [90, 80]
-    assert f"'{HOSTILE}, PMI" in table.columns
     saved = save("LaTeX")
     assert saved.suggested_filename == "overview.tex"
     for part in (r"\usepackage{booktabs", r"\label{tab:overview}", r"\textbf{90.0}$\uparrow$"):
@@ -230,6 +224,6 @@ def test_a_table_is_saved_as_csv_and_as_latex(visit, reports, kind, width):
 def test_every_tables_latex_is_that_of_the_file(visit, reports, kind):
     page = visit(reports[kind])
     links = page.get_by_text("Save LaTeX").evaluate_all("all => all.map(link => link.href)")
-    assert len(links) == page.locator("table").count() == page.get_by_text("Save CSV").count()
+    assert len(links) == page.locator("table").count()
     saved = [b64decode(link.partition(",")[2]).decode().partition("\n")[2] for link in links]
     assert "\n".join(saved) == reports[kind].with_name("tables.tex").read_text().partition("\n")[2]

@@ -14,8 +14,8 @@ from report.made_up import HOSTILE, REFERENCE, TIE, many_seeds, one_seed, predic
 from eventlm.evaluation.statistics import sign_flip_p
 from eventlm.report import items, plots
 from eventlm.report.accuracy_tables import overview, task_tables
-from eventlm.report.exports import csv, markdown
 from eventlm.report.latex import latex
+from eventlm.report.markdown import markdown
 from eventlm.report.model_tables import perplexities, perturbation_changes
 from eventlm.report.plots import plots_of
 from eventlm.report.results import Results
@@ -154,13 +154,6 @@ def test_the_lowest_perplexity_is_best_only_among_equal_vocabularies(results):
     assert "**" not in markdown(perplexities(mixed))
 
 
-def test_a_tables_csv_has_numbers_and_says_which_rows_are_baselines(results):
-    header, first, *others = csv(next(task_tables(results))).splitlines()
-    assert header.startswith("system,kind,dev,dev low,dev high,blogs,")
-    assert first.startswith("rnnlm,model,50,")
-    assert any(row.startswith("adjacent,baseline,33.333,") for row in others)
-
-
 def test_the_overview_is_one_wide_float_whose_rules_share_a_heading(results):
     text = latex(overview(results))
     assert re.findall(r"\\begin\{table.*", text) == [r"\begin{table*}"]
@@ -172,7 +165,7 @@ def test_the_overview_is_one_wide_float_whose_rules_share_a_heading(results):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_table_compiles_and_fits_the_page(tmp_path):
     results = Results(many_seeds(), REFERENCE)
-    large = pd.DataFrame([[f"row {r}", *[Value("1.0", {}, "±0.1")] * 20] for r in range(60)])
+    large = pd.DataFrame([[f"row {r}", *[Value("1.0", "±0.1")] * 20] for r in range(60)])
     tables = [overview(results), *perturbation_changes(results), *task_tables(results)]
     tables += [perplexities(results), Table("a b", "Title", "", large.rename(columns=str))]
     body = "\\clearpage".join(map(latex, tables))
@@ -184,8 +177,8 @@ def test_every_table_compiles_and_fits_the_page(tmp_path):
 
 
 def test_a_users_title_stays_text(results):
-    table = list(task_tables(results))[-1]
-    assert table.title == HOSTILE
+    table = overview(results)
+    assert f"{HOSTILE}, PMI" in table.cells
     assert not re.search(r"(?<!\\)<(img|/script)", markdown(table))
     assert not re.search(r"<|(?<!\\)&amp|x_|\{\{ 7", latex(table))
 
@@ -209,7 +202,7 @@ def test_curves_pay_for_latents_and_show_the_codebook():
     texts = texts_of(plots["learning_curves"])
     ticks = texts[texts.index("step") + 1 : texts.index("dev perplexity")]
     assert ticks and all(120 <= float(tick) <= 260 for tick in ticks)  # it falls from 250 to 130
-    assert "codebook size: 64" in texts_of(plots["code_usage"])
+    assert "A codebook has 64 codes." in plots["code_usage"].note
 
 
 @pytest.mark.slow

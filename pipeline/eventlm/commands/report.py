@@ -43,7 +43,7 @@ def report() -> None:
         ]
         reference = read_reference(run, params)
     summary = write_report(folder, "The current run", "", runs, reference, {}, has_scripts)
-    print(f"\n{summary.verdicts}\n\nWrote {folder / 'report.html'}.")
+    print(f"\n{summary}\n\nWrote {folder / 'report.html'}.")
 
 
 def _explorer(run: RecordedRun, page: Path, seeds: list[str]) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -67,24 +66,16 @@ def _run(pending: dict[str, Planned], logs: Path, jobs: int) -> None:
 
     logs.mkdir(parents=True, exist_ok=True)
     print(f"Running {len(pending)} cells. Their logs are in {logs}.", flush=True)
-    work = [
-        (
-            key,
-            partial(
-                Clone.run,
-                name=key,
-                params=cell.params,
-                inputs=params.own_inputs(),
-                log=logs / f"{key}.log",
-            ),
-        )
-        for key, (cell, params) in pending.items()
-    ]
+
+    def run(key: str, clone: Clone) -> bool:
+        cell, params = pending[key]
+        return clone.run(key, cell.params, params.own_inputs(), logs / f"{key}.log")
+
     # With no events yet, one cell goes first, so that the others find them in DVC's cache.
-    rounds = [work] if paths.EVENTS.exists() else [work[:1], work[1:]]
+    keys = list(pending)
     with clones(Path.cwd(), jobs, _gpus() if jobs > 1 else []) as free:
-        for each in rounds:
-            for key, succeeded in side_by_side(dict(each), free):
+        for some in [keys] if paths.EVENTS.exists() else [keys[:1], keys[1:]]:
+            for key, succeeded in side_by_side(run, some, free):
                 print(f"{'done' if succeeded else 'failed':8}{key}", flush=True)
 
 
@@ -122,8 +113,7 @@ def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> N
             reference = reference or read_reference(run, params)
     if reference:
         summary = write_report(folder, name, about, runs, reference, failed)
-        print(f"\n{summary.verdicts}\n\n{summary.table}")
-        print(f"Wrote {folder / 'report.html'}.")
+        print(f"\n{summary}\n\nWrote {folder / 'report.html'}.")
     if failed:
         raise UserError(
             f"{len(failed)} of {len(cells)} cells failed. Their logs are in {folder / 'logs'}. "

@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from eventlm.errors import UserError
 from eventlm.evaluation.accuracy import Scores, credits, task_of
-from eventlm.evaluation.questions import Choice, Questions, shares_word
+from eventlm.evaluation.questions import Choice, Questions
 from eventlm.evaluation.statistics import interval
 from eventlm.files import write_text
 from eventlm.tables import open_table, table_schema, write_table
 
-KEY = ["system", "set", "rule", "items"]
+KEY = ["system", "set", "rule"]
 PREDICTIONS = table_schema(
     "predictions",
     [
@@ -24,7 +24,6 @@ PREDICTIONS = table_schema(
         ("set", pa.string()),
         ("item", pa.int32()),
         ("seed", pa.string()),
-        ("shares_word", pa.bool_()),  # some candidate has a word of the prefix
         ("rule", pa.string()),
         ("credit", pa.float64()),
         ("scores", pa.list_(pa.float64())),
@@ -71,18 +70,11 @@ def gather_sets(tables: Mapping[str, pa.Table], predictions: Path, details: Path
     write_table(predictions, whole)
     rows = [
         (*key, len(credit), 100 * credit.mean(), *interval(credit.to_numpy()))
-        for key, credit in with_subsets(whole.to_pandas()).groupby(KEY, sort=False)["credit"]
+        for key, credit in whole.to_pandas().groupby(KEY, sort=False)["credit"]
     ]
     summary = pd.DataFrame(rows, columns=[*KEY, "count", "accuracy", "low", "high"])
     write_text(details, summary.round(2).to_csv(index=False, lineterminator="\n"))
     return metrics
-
-
-def with_subsets(table: pd.DataFrame) -> pd.DataFrame:
-    """Predictions under `items` "all", then INC's again by whether word overlap could help."""
-    inc = table[table["rule"].isin(["inc", "inc_pmi"])]
-    subsets = np.where(inc["shares_word"], "shared word", "no shared word")
-    return pd.concat([table.assign(items="all"), inc.assign(items=subsets)])
 
 
 def _rows(choices: Sequence[Choice], scores: np.ndarray) -> pd.DataFrame:
@@ -90,7 +82,6 @@ def _rows(choices: Sequence[Choice], scores: np.ndarray) -> pd.DataFrame:
         {
             "item": np.arange(len(choices), dtype=np.int32),
             "seed": [str(choice.prefix[0]) if choice.prefix else "" for choice in choices],
-            "shares_word": list(map(shares_word, choices)),
             "credit": credits(scores),
             "scores": [row[: len(c.candidates)] for row, c in zip(scores, choices, strict=True)],
         }

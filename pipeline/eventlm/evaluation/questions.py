@@ -65,11 +65,6 @@ def events_in(choices: Iterable[Choice]) -> list[Event]:
     return [event for prefix, each in choices for events in (prefix, *each) for event in events]
 
 
-def shares_word(choice: Choice) -> bool:
-    """Whether any candidate has a verb, subject or object of the prefix."""
-    return any(words_of(choice.prefix) & words_of(events) for events in choice.candidates)
-
-
 def write_questions(path: Path, tasks: Mapping[str, Questions]) -> None:
     def words(events: Events) -> list[str | None]:
         return [word for event in events for word in event]

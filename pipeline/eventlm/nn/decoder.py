@@ -1,10 +1,12 @@
 """The autoencoders' decoder: a GRU that attends over the latents (Weber et al., section 3.1)."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 
 from eventlm.nn.attention import Attention
-from eventlm.nn.kernels.products import linear, repeated_linear
+from eventlm.nn.kernels.products import linear
 from eventlm.nn.layers import Gru, State
 
 
@@ -55,7 +57,10 @@ class LatentDecoder(nn.Module):
         word_gates = linear(embedded.transpose(0, 1), from_word, input_bias)
         keys = latents @ attention.bilinear.weight * attention.scale
         values = linear(latents, from_context, attention.combine.bias)
-        fed, recurrent, queried = map(repeated_linear, (from_attended, from_state, from_hidden))
+        fed, recurrent, queried = (
+            partial(linear, weight=weight.contiguous())
+            for weight in (from_attended, from_state, from_hidden)
+        )
         features = []
         for gates in word_gates:
             hidden, context = self.step(

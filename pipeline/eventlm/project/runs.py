@@ -111,7 +111,7 @@ def _questions(run: RecordedRun, params: Params, set_name: str) -> dict[str, Que
 
 
 def _predictions(run: RecordedRun, name: str) -> pd.DataFrame:
-    columns = ["system", "set", "item", "shares_word", "rule", "credit", "scores"]
+    columns = ["system", "set", "item", "rule", "credit", "scores"]
     table = pd.read_parquet(io.BytesIO(run.read(paths.predictions(name))), columns=columns)
     table["chance"] = 100 / table["scores"].map(len)
     return table

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from eventlm.report import published
 from eventlm.report.definitions import UNREADABLE, about_rule, about_task
 from eventlm.report.model_tables import perplexity_values
 from eventlm.report.results import Results
 from eventlm.report.tables import SET_FACTS, Entry, Table, Value, best_of, mark_of, spread, wide
-from eventlm.report.tasks import POOLED, Task, rule_title
+from eventlm.report.tasks import POOLED, Task
 from eventlm.report.verdicts import noise_note
 from eventlm.report.wording import listed, sentences
 
@@ -47,68 +46,32 @@ def overview(results: Results) -> Table:
 
 
 def task_tables(results: Results) -> Iterator[Table]:
-    for task in results.tasks:
-        if task.scope == POOLED:
-            yield from (_by_set(results, task, rule) for rule in task.rules)
-            yield from _by_word_overlap(results, task)
-            continue
-        columns = {rule_title(rule): results.headline(task, rule) for rule in task.rules}
-        unread = task.unreadable and f"{UNREADABLE}: {task.unreadable:,}."
-        about = sentences(about_task(task), unread)
-        yield _by_system(results, f"set-{task.scope}", task.title, about, columns, [])
-
-
-def _by_set(results: Results, task: Task, rule: str) -> Table:
+    """Each cloze task by set. A task file is one set, so the overview has all of it."""
     table = results.accuracy
-    rows = table[(table["rule"] == rule) & (table["items"] == "all")]
-    names = task.sets + [POOLED] * (len(task.pooled) > 1)
-    cited: list[Entry] = [
-        ([name], set_name, published.value(figure))
-        for name, key in published.cited(results.systems).items()
-        for set_name, figure in published.inc_by_set(key).items()
-        if rule == published.RULE and set_name in task.sets
-    ]
-    about = sentences(about_task(task), about_rule(rule))
-    columns = {name: rows[rows["set"] == name] for name in names}
-    return _by_system(results, f"task-{rule}", task.title_of(rule), about, columns, cited)
+    for task in (each for each in results.tasks if each.scope == POOLED):
+        for rule in task.rules:
+            sets = dict(list(table[table["rule"] == rule].groupby("set", sort=False)))
+            columns = {name: sets[name] for name in task.sets if name in sets}
+            columns |= {POOLED: sets[POOLED]} if len(task.pooled) > 1 else {}
+            yield _by_set(results, task, rule, columns)
 
 
-def _by_word_overlap(results: Results, task: Task) -> Iterator[Table]:
-    table = results.accuracy
-    rows = table[table["rule"].isin(task.rules) & (table["set"] == POOLED)].query("items != 'all'")
-    if len(rows):
-        parts = rows.groupby(["items", "rule"])
-        columns = {f"{part}, {rule_title(rule)}": each for (part, rule), each in parts}
-        about = f"The items of {listed(task.pooled)}, by whether a candidate has a seed's word."
-        title = f"{task.title} by word overlap"
-        yield _by_system(results, "word_overlap", title, about, columns, [])
-
-
-def _by_system(
-    results: Results,
-    name: str,
-    title: str,
-    about: str,
-    columns: Mapping[str, pd.DataFrame],
-    cited: list[Entry],
-) -> Table:
-    """A row for each system, from each column's rows of the accuracy table."""
-    columns = {column: rows for column, rows in columns.items() if len(rows)}
+def _by_set(results: Results, task: Task, rule: str, columns: Mapping[str, pd.DataFrame]) -> Table:
     entries: list[Entry] = [
         ([system], column, value)
         for column, rows in columns.items()
         for system, value in _values(results, rows).items()
     ]
     note = sentences(
-        about,
+        about_task(task),
+        about_rule(rule),
         "Accuracy in percent [95% interval over items]"
         + (" ± standard deviation over seeds." if results.has_many_seeds else "."),
         "Bold is the best in its column.",
         results.others and f"Scored on other items, and so not compared: {listed(results.others)}.",
-        cited and published.NOTE,
     )
-    cells = wide(["system"], [*entries, *cited, *_set_facts(columns)])
-    return Table(name, title, note, cells, results.baselines)
+    cells = wide(["system"], [*entries, *_set_facts(columns)])
+    return Table(f"task-{rule}", task.title_of(rule), note, cells, results.baselines)
 
 
 def _values(results: Results, rows: pd.DataFrame) -> dict[str, Value]:
@@ -118,7 +81,6 @@ def _values(results: Results, rows: pd.DataFrame) -> dict[str, Value]:
     return {
         row.system: Value(
             f"{row.accuracy:.1f}",
-            {"": row.accuracy, "low": row.low, "high": row.high, "sd": row.sd},
             sentences(f"[{row.low:.1f}, {row.high:.1f}]", spread(row.sd)),
             is_best=row.system in best,
         )
@@ -129,5 +91,5 @@ def _values(results: Results, rows: pd.DataFrame) -> dict[str, Value]:
 def _set_facts(columns: Mapping[str, pd.DataFrame]) -> Iterator[Entry]:
     for column, rows in columns.items():
         chance, count = rows.iloc[-1][["chance", "count"]]  # a baseline's, if there is one
-        yield [SET_FACTS[0]], column, Value(f"{chance:.1f}", {"": chance})
-        yield [SET_FACTS[1]], column, Value(f"{count:,}", {"": count})
+        yield [SET_FACTS[0]], column, Value(f"{chance:.1f}")
+        yield [SET_FACTS[1]], column, Value(f"{count:,}")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from eventlm.evaluation.baselines import BASELINES
 from eventlm.evaluation.comparison import SIGNIFICANCE
 from eventlm.prepare.perturbations import PERTURBATIONS
-from eventlm.report import published
 from eventlm.report.results import Results
 from eventlm.report.runs import CONTROL, DENOISE, KIND, SIZE, System
 from eventlm.report.tasks import POOLED, Task, is_pmi, rule_title
@@ -27,7 +26,9 @@ _SETS = {
     "dev": "Documents of the corpus that chose each model's best weights.",
     "test": "Held-out documents of the corpus, unseen in training.",
     POOLED: "The items of the sets that chose no weights or settings, together.",
-    **published.ABOUT_SETS,
+    "nyt_val": "The papers' validation items, from the New York Times.",
+    "nyt_test": "The papers' test items, from the New York Times.",
+    **{n: f"Koupaee et al.'s out-of-domain items from {n}." for n in ("blogs", "novels", "news")},
 }
 
 

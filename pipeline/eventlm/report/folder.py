@@ -2,27 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.report import accuracy_tables, model_tables
 from eventlm.report.definitions import terms_of
-from eventlm.report.exports import markdown, markdown_terms
 from eventlm.report.latex import PREAMBLE, latex
+from eventlm.report.markdown import markdown, markdown_terms
 from eventlm.report.page import page_of
 from eventlm.report.plots import PLOT_NAMES, plots_of
 from eventlm.report.results import Results
 from eventlm.report.runs import Reference, Run
 from eventlm.report.verdicts import headline_of, noise_note, verdicts_of, verdicts_text
 from eventlm.spreadsheets import guarded_csv
-
-
-class Summary(NamedTuple):
-    """For a command to print."""
-
-    verdicts: str
-    table: str  # what each perturbation changes or, with none to compare, the overview
 
 
 def write_report(
@@ -33,8 +25,8 @@ def write_report(
     reference: Reference,
     unfinished: Mapping[str, str],
     has_scripts: bool = False,
-) -> Summary:
-    """`reference` belongs to the first run. `unfinished` holds each missing cell's log."""
+) -> str:
+    """Return a summary to print. `unfinished` holds each missing cell's log."""
     if not any(reference.items.values()):
         raise UserError(
             "No evaluation set has any task items, so there is nothing to report but perplexity, "
@@ -82,4 +74,4 @@ def write_report(
         (folder / name).unlink(missing_ok=True)
     for name, text in files.items():
         write_text(folder / name, text)
-    return Summary(verdicts_text(verdicts, note), markdown(changes[0] if changes else overview))
+    return "\n\n".join([verdicts_text(verdicts, note), *map(markdown, changes)])

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
-from eventlm.report.tables import AHEAD, BEHIND, CITED, GROUP_TITLES, Cell, Table
+from eventlm.report.tables import AHEAD, BEHIND, GROUP_TITLES, Cell, Table
 
 PREAMBLE = "% Needs \\usepackage{booktabs,graphicx}\n"
 LABEL_LETTERS, HEADING_LETTERS = 24, 9  # on a line
@@ -21,7 +21,6 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "±": r"$\pm$",
-        CITED: r"\dag{}",
         AHEAD: r"$\uparrow$",
         BEHIND: r"$\downarrow$",
         # After a line break, these would be read as its options.

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from eventlm.evaluation.comparison import SIGNIFICANCE
-from eventlm.report import published
 from eventlm.report.definitions import MEASURES, ONE_SEED
 from eventlm.report.results import Results
 from eventlm.report.tables import Entry, Table, Value, best_of, spread, wide
@@ -35,30 +34,16 @@ def perplexities(results: Results) -> Table:
         ([row.system], f"{row.set}, {MEASURES[row.measure].name}", value)
         for row, value in perplexity_values(results)
     ]
-    columns = {column for _, column, _ in entries}
-    cited: list[Entry] = [
-        ([name], column, published.value(figure))
-        for name, key in published.cited(results.systems).items()
-        for measure, figures in {
-            "perplexity": published.FIGURES[key][0],
-            "reconstruction": published.RECONSTRUCTION.get(key, ()),
-        }.items()
-        for split, figure in zip(("dev", "test"), figures, strict=False)
-        if (column := f"{split}, {measure}") in columns
-    ]
     note = sentences(
         "How well each model predicts held-out sequences; lower is better.",
         results.has_many_seeds and _OVER_SEEDS,
         "Bold is the best in its column."
         if _perplexities_compare(results)
         else "The models differ in their vocabulary or data, so none is marked as best.",
-        cited
-        and f"{published.NOTE} Those are on other test data and another vocabulary too, so only "
-        "their order compares with ours.",
     )
-    by_set = sorted(entries + cited, key=lambda entry: entry[1].rpartition(", ")[0])
-    cells = wide(["system"], entries + cited)[["system", *dict.fromkeys(e[1] for e in by_set)]]
-    return Table("perplexity", "Perplexity", note, cells)
+    cells = wide(["system"], entries)
+    by_set = sorted(cells.columns[1:], key=lambda column: column.partition(", ")[0])
+    return Table("perplexity", "Perplexity", note, cells[["system", *by_set]])
 
 
 def schema_measures(results: Results) -> Iterator[Table]:
@@ -104,9 +89,8 @@ def perturbation_changes(results: Results) -> Iterator[Table]:
 
 
 def _gap(row: Any) -> Value:
-    numbers = {"": row.gap, "margin": row.margin, "p_holm": row.p_holm}
-    return Value(f"{row.gap:+.1f}", numbers, spread(row.margin), "*" * (row.p_holm < SIGNIFICANCE))
+    return Value(f"{row.gap:+.1f}", spread(row.margin), "*" * (row.p_holm < SIGNIFICANCE))
 
 
 def _mean(mean: float, sd: float, is_best: bool = False) -> Value:
-    return Value(f"{mean:.1f}", {"": mean, "sd": sd}, spread(sd), is_best=is_best)
+    return Value(f"{mean:.1f}", spread(sd), is_best=is_best)

@@ -13,7 +13,7 @@ from eventlm.report.panels import Panel, svg_of
 from eventlm.report.results import Results
 from eventlm.report.runs import CONTROL, SIZE, Run, System, credits_in, label
 from eventlm.report.tasks import Task
-from eventlm.report.wording import sentences
+from eventlm.report.wording import listed, sentences
 
 PLOT_NAMES = "accuracy", "training_size", "learning_curves", "code_usage"
 LABEL_LETTERS = 26  # on a line
@@ -60,12 +60,14 @@ def plots_of(results: Results) -> Iterator[Plot]:
     yield Plot("learning_curves", "Learning curves", note, svg_of(panels))
 
     if coded := [system for system in systems if "codes_in_use" in system.runs[0].curve]:
+        sizes = sorted({system.runs[0].codebook_size or 0 for system in coded})
         note = sentences(
             "Each latent of a quantised autoencoder picks one code from its codebook. This is how "
             "many different codes it picks on dev, as the mean over the latents.",
+            f"A codebook has {listed(sizes)} codes.",
             about,
         )
-        panels = _by_model(coded, partial(_code_usage, results))
+        panels = _by_model(coded, partial(_curves, results, "codes_in_use", "codes in use on dev"))
         yield Plot("code_usage", "Code usage", note, svg_of(panels))
 
 
@@ -125,12 +127,3 @@ def _curves(results: Results, column: str, name: str, systems: list[System], axe
     _draw_lines(results, systems, lambda run: run.curve[["step", column]].to_numpy(), axes)
     axes.set(xlabel="step", ylabel=name)
     axes.locator_params("x", nbins=5, integer=True)
-
-
-def _code_usage(results: Results, systems: list[System], axes: Axes) -> None:
-    _curves(results, "codes_in_use", "codes in use on dev", systems, axes)
-    for size in sorted({system.runs[0].codebook_size or 0 for system in systems} - {0}):
-        axes.axhline(size, color="0.3", linestyle=":", linewidth=1)
-        where = axes.get_yaxis_transform()
-        axes.text(0.02, size, f"codebook size: {size:,}", va="bottom", transform=where)
-    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])

@@ -56,7 +56,7 @@ class Results:
     def headline(self, task: Task, rule: str) -> pd.DataFrame:
         """Each system's accuracy on the whole task, by its name."""
         table = self.accuracy
-        rows = (table["rule"] == rule) & (table["set"] == task.scope) & (table["items"] == "all")
+        rows = (table["rule"] == rule) & (table["set"] == task.scope)
         return table[rows].set_index("system", drop=False)
 
     @cached_property

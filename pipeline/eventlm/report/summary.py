@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from eventlm.evaluation.accuracy import task_of
-from eventlm.evaluation.predictions import KEY, with_subsets
+from eventlm.evaluation.predictions import KEY
 from eventlm.evaluation.questions import FILE_TASK
 from eventlm.evaluation.statistics import holm, interval, paired_test, t_test
 from eventlm.prepare.perturbations import PERTURBATIONS
-from eventlm.report import published
 from eventlm.report.runs import CONTROL, DENOISE, KIND, PERTURBING, SEEDS, System
 from eventlm.report.tasks import POOLED, scope_of, sets_to_pool
 
 PERPLEXITIES = ("perplexity", "reconstruction_perplexity", "oov_rate")
+THE_PAPERS = ["none", "permute", "dropout", "mask"]
 TEST_COLUMNS = ["system", "against", "seeds", "measure", "set", "gap", "margin", "p"]
 
 
@@ -25,7 +25,7 @@ def accuracy_table(predictions: Mapping[str, Sequence[pd.DataFrame]]) -> pd.Data
     """From each system's predictions, one table a seed. `low` and `high` are over items alone."""
     rows = []
     for system, seeds in predictions.items():
-        table = with_subsets(pd.concat(each.assign(run=n) for n, each in enumerate(seeds)))
+        table = pd.concat(each.assign(run=n) for n, each in enumerate(seeds))
         pooled = [
             own[own["set"].isin(sets_to_pool(own["set"].unique()))].assign(set=POOLED)
             for rule, own in table.groupby("rule", sort=False)
@@ -107,7 +107,7 @@ def _pairs(systems: Sequence[System]) -> Iterator[tuple[System, System]]:
         elif theirs.get(CONTROL):
             rivals = [kind, PERTURBATIONS[kind].control]
         else:
-            rivals = ["none"] if kind in published.KINDS else published.KINDS
+            rivals = ["none"] if kind in THE_PAPERS else THE_PAPERS
         if (is_twin and theirs[KIND] in rivals) or (
             own.get(DENOISE) and theirs == own | {DENOISE: False}
         ):

@@ -1,4 +1,4 @@
-"""A table for people to read, before it takes the form of HTML, Markdown, LaTeX or CSV."""
+"""A table for people to read, before it takes the form of HTML, Markdown or LaTeX."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-CITED = "†"  # ends the name of a row that a paper published
 AHEAD, BEHIND = "▲", "▼"
-GROUP_TITLES = {"baseline": "Baselines", "published": "Published"}
+GROUP_TITLES = {"baseline": "Baselines"}
 SET_FACTS = "chance", "items"  # the last rows of a table of accuracies
 
 
@@ -18,7 +17,6 @@ class Value:
     """A cell that holds a figure."""
 
     text: str
-    numbers: Mapping[str, float]  # for CSV, by the suffix of the column's name
     detail: str = ""  # in small print
     mark: str = ""
     is_best: bool = False
@@ -38,16 +36,14 @@ class Table:
     labels: int = 1  # so many columns at the left say what a row is
 
     def groups(self) -> Iterator[tuple[str, list[list[Cell]]]]:
-        """Neighbouring rows of one kind: "model", "baseline", "published" or "set"."""
+        """Neighbouring rows of one kind: "model", "baseline" or "set"."""
         for kind, rows in groupby(self.cells.to_numpy().tolist(), lambda row: self.kind_of(row[0])):
             yield kind, list(rows)
 
     def kind_of(self, name: str) -> str:
         if name in self.baselines:
             return "baseline"
-        if name in SET_FACTS:
-            return "set"
-        return "published" if name.endswith(CITED) else "model"
+        return "set" if name in SET_FACTS else "model"
 
 
 def wide(labels: Sequence[str], entries: Iterable[Entry]) -> pd.DataFrame:

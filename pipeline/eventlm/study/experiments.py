@@ -134,20 +134,20 @@ def clones(root: Path, count: int, gpus: Sequence[str]) -> Iterator[SimpleQueue[
 
 
 def side_by_side(
-    jobs: Mapping[str, Callable[[Clone], bool]], free: SimpleQueue[Clone]
+    run: Callable[[str, Clone], bool], names: Iterable[str], free: SimpleQueue[Clone]
 ) -> Iterator[tuple[str, bool]]:
     """Each job's name and success, as it ends."""
 
     def on_a_free_clone(name: str) -> tuple[str, bool]:
         clone = free.get()
         try:
-            return name, jobs[name](clone)
+            return name, run(name, clone)
         finally:
             free.put(clone)
 
     pool = ThreadPoolExecutor(free.qsize())
     try:
-        for future in as_completed([pool.submit(on_a_free_clone, name) for name in jobs]):
+        for future in as_completed([pool.submit(on_a_free_clone, name) for name in names]):
             yield future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # running jobs end when the pipe closes

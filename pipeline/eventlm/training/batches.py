@@ -50,15 +50,8 @@ class Examples:
                 written.append(
                     np.array([numbers.setdefault(w, len(numbers)) for w in words], np.int32)
                 )
-            parts.append(
-                (
-                    sequences,
-                    positions,
-                    denoise,
-                    sizes.astype(np.uint8),
-                    target_sizes.astype(np.uint8),
-                )
-            )
+            lengths = sizes.astype(np.uint8), target_sizes.astype(np.uint8)
+            parts.append((sequences, positions, denoise, *lengths))
         self.sequences, self.positions, self.denoise, self.sizes, self.target_sizes = (
             np.concatenate(column) for column in zip(*parts, strict=True)
         )

@@ -30,11 +30,7 @@ def save_checkpoint(
     try:
         with atomic(folder / FILE_NAME) as draft, draft.open("wb") as stream:
             torch.save(state, stream)
-    except (
-        OSError,
-        UserError,
-        RuntimeError,
-    ) as error:  # PyTorch wraps a failed write in a RuntimeError
+    except (OSError, UserError, RuntimeError) as error:  # PyTorch wraps a failed write
         raise UserError(
             f"Could not write a checkpoint in {folder} ({error.__context__ or error}). Is the "
             "disk full? Free some space and run again: the last good checkpoint is kept."

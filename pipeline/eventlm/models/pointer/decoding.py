@@ -28,11 +28,8 @@ class PointerDecoding:
         prefix: Batch,
     ) -> None:
         self._generator, self._read, self._choices = generator, read, choices
-        self._events, self._rare_words, self._slot = (
-            prefix.source,
-            prefix.rare_words,
-            SEPARATOR_SLOT,
-        )
+        self._events, self._rare_words = prefix.source, prefix.rare_words
+        self._slot = SEPARATOR_SLOT
         known, device = generator.lexicon.known, prefix.source.device
         self._rare_ids = torch.arange(known, known + len(prefix.rare_words), device=device)
         first = torch.tensor([0], device=device)

@@ -1,13 +1,10 @@
 """Matrix products that keep a CPU busy. On a GPU or under autocast they are PyTorch's own."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-
-Uses = list[tuple[Tensor, Tensor]]  # each use's inputs, and the gradient of its outputs
 
 # `torch.mm` uses MKL. That is the faster kernel, except on AMD cores with AVX-512, where it runs
 # at under half of oneDNN's rate.
@@ -63,16 +60,6 @@ class Linear(nn.Linear):
         return linear(inputs, self.weight, self.bias)
 
 
-def repeated_linear(weight: Tensor) -> Callable[[Tensor], Tensor]:
-    """For a loop: the weight's gradient is one large product at the end, not one at each step."""
-    if not is_cpu_fp32(weight):
-        return lambda rows: rows @ weight.T
-    uses: Uses = []
-    layouts = weight.detach().T.contiguous().T, weight.detach().contiguous().T
-    link = _Collect.apply(weight, uses)
-    return lambda rows: _Use.apply(rows, link, layouts, uses)
-
-
 class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
@@ -88,32 +75,3 @@ class _Linear(torch.autograd.Function):
             weight_gradient(rows, d_outputs) if needs_weight else None,
             d_outputs.sum(dim=0) if needs_bias else None,
         )
-
-
-class _Collect(torch.autograd.Function):
-    """Every use depends on this one's output, so its backward runs after all of theirs."""
-
-    @staticmethod
-    def forward(ctx: Any, weight: Tensor, uses: Uses) -> Tensor:
-        ctx.uses = uses
-        return weight.new_zeros(())
-
-    @staticmethod
-    def backward(ctx: Any, _: Tensor) -> tuple[Tensor, None]:
-        inputs, d_outputs = map(torch.cat, zip(*ctx.uses, strict=True))
-        ctx.uses.clear()
-        return weight_gradient(inputs, d_outputs), None
-
-
-class _Use(torch.autograd.Function):
-    @staticmethod
-    def forward(
-        ctx: Any, rows: Tensor, link: Tensor, layouts: tuple[Tensor, Tensor], uses: Uses
-    ) -> Tensor:
-        ctx.rows, ctx.transposed, ctx.uses = rows.detach(), layouts[1], uses
-        return product(rows, layouts[0])
-
-    @staticmethod
-    def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
-        ctx.uses.append((ctx.rows, d_outputs))
-        return product(d_outputs, ctx.transposed), None, None, None

@@ -1,12 +1,9 @@
-"""A table as Markdown and as CSV."""
+"""A table as Markdown."""
 
 import re
 from collections.abc import Iterable, Mapping
 
-import pandas as pd
-
-from eventlm.report.tables import GROUP_TITLES, Cell, Table, Value
-from eventlm.spreadsheets import guarded_csv
+from eventlm.report.tables import GROUP_TITLES, Cell, Table
 
 # Only where a symbol would start some markup, so that the file reads well unrendered too.
 _MARKUP = re.compile(r"[\\|`&~$]|[*<](?=\S)|(?<!\w)_|(?<=\])[(:]|^[#>*+-]")
@@ -40,16 +37,3 @@ def _markdown_cell(cell: Cell) -> str:
 
 def _plain(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-
-
-def csv(table: Table) -> str:
-    """Each number has a column of its own, so that a spreadsheet can compute with it."""
-    columns: list[pd.Series] = []
-    for name, cells in table.cells.items():
-        values = [cell.numbers if isinstance(cell, Value) else {} for cell in cells]
-        numbers = pd.DataFrame(values).dropna(axis=1, how="all")
-        columns += [numbers[part].rename(f"{name} {part}".strip()) for part in numbers] or [cells]
-    kinds = table.cells.iloc[:, 0].map(table.kind_of).rename("kind")
-    if (kinds != "model").any():
-        columns.insert(table.labels, kinds)
-    return guarded_csv(pd.concat(columns, axis=1))

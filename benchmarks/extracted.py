@@ -1,19 +1,25 @@
 """What the benchmarks of events share: running `eventlm extract`, and precision and recall."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 
-def extract(text: str, name: str, *options: str) -> list[dict]:
-    """The rows that the command prints for a file of this name. PYTHONPATH chooses the release."""
+def extract(text: str, name: str, *options: str, code: Path | None = None) -> list[dict]:
+    """The rows that it prints for a file of this name. `code` is another checkout's pipeline/."""
+    env = {**os.environ, "PYTHONPATH": str(code.resolve())} if code else None
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, name).write_text(text, encoding="utf-8")
         command = [sys.executable, "-c", "from eventlm.cli import main; main()", "extract", name]
         printed = subprocess.run(
-            [*command, "--workers", "1", *options], cwd=scratch, stdout=subprocess.PIPE, check=True
+            [*command, "--workers", "1", *options],
+            cwd=scratch,
+            env=env,
+            stdout=subprocess.PIPE,
+            check=True,
         )
     return [json.loads(line) for line in printed.stdout.splitlines()]
 

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.extracted import extract
 from benchmarks.measure import in_fresh_process, show
 from eventlm.corpus.normalise import paragraphs
 from eventlm.corpus.reader import read_corpus
@@ -49,6 +51,23 @@ def speed(corpus: Path, words: int = 2_000_000, parser: str = "en_core_web_sm") 
             for name, (_, s, memory) in cases.items()
         ),
     )
+
+
+@app.command()
+def against(corpus: Path, checkout: Path, words: int = 150_000, rounds: int = 3) -> None:
+    """The CPU time of `eventlm extract`, here and in another checkout, taking turns."""
+    with tempfile.TemporaryDirectory() as scratch:
+        total = _write_opening(corpus, words, sample := Path(scratch, "sample.jsonl"))
+        text = sample.read_text(encoding="utf-8")
+    seconds: dict[Path, list[float]] = {checkout: [], Path(__file__).parents[1]: []}
+    for _ in range(rounds):
+        for root, own in seconds.items():
+            start = sum(os.times()[2:4])  # of child processes
+            extract(text, "sample.jsonl", code=root / "pipeline")
+            own.append(sum(os.times()[2:4]) - start)
+    other = min(seconds[checkout])
+    rows = ((str(root), f"{min(s):.1f}", f"{min(s) / other:.2f}") for root, s in seconds.items())
+    show(f"Extraction from {total:,} words", ("checkout", "least CPU seconds", "ratio"), rows)
 
 
 @app.command()

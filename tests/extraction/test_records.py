@@ -1,8 +1,11 @@
 """Logs, forms, tickets and recipes."""
 
+import random
+
 import pytest
 
 from eventlm.extraction.parsing import parse
+from eventlm.extraction.sentence import mentions_in
 
 
 @pytest.fixture
@@ -47,6 +50,7 @@ KINDS = {
             "Unit would not start, replaced starter.",
             "unit start (negated), someone replaced starter",
         ),
+        ("CHECKED OIL\nREPLACED BELT", "someone checked oil, someone replaced belt"),
         ("Armed men stormed the bank.", "men stormed bank"),
         ("Retired teacher Ann Lee, 64, won the prize.", "lee won prize"),
     ],
@@ -199,3 +203,20 @@ def test_what_an_inspection_confirms_is_a_fact(mentions):
 
 def test_a_unit_with_a_slash_is_one_word(mentions):
     assert mentions("The meter switched to mg/dl.")[0].object.word == "mg/dl"
+
+
+def test_any_mix_of_these_keeps_its_offsets(loaded):
+    parts = """Replaced|REMOVED|drain|filter|the pump|XXXX|[NAME]|(b)(6)|XX/XX/2019|Employee #2|&
+        |/|,|;|.|: No|? Yes|re-tested|then|"|was|\u0130\u00df|meter returned|In a bowl,""".split(
+        "|"
+    )
+    rng = random.Random(0)
+    for _ in range(60):
+        chosen = rng.choices([part.strip() for part in parts], k=rng.randint(1, 9))
+        text = "".join(part + rng.choice(["", " ", " ", " "]) for part in chosen).strip()
+        [sentences] = parse(loaded, [(text, False)], {})
+        read = [s.text[word.start : word.end] for s in sentences for word in s.words]
+        assert "".join(read).replace(" ", "") == text.replace(" ", "")
+        for sentence in sentences:
+            for mention in mentions_in(sentence):
+                assert 0 <= mention.verb_start < mention.verb_end <= len(sentence.text)

@@ -21,6 +21,7 @@ _MISTYPED_NOT = re.compile(
 )
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029|\n[^\S\n]*\u2022")
 _RULED_LINE = re.compile(r"\n[ \t]*+[-=*_~#+\u2500-\u257f][-=*_~#+\u2500-\u257f \t]{2,}+(?=\n)")
+_PAST_VERB = re.compile(r"\s*+[a-z]{2,30}ed ", re.IGNORECASE)
 _MARKDOWN_INLINE = re.compile(r"[*_](?<![\w*].)[*_]{0,2}[^\s*_]|\]\(")
 _MARKDOWN_BLOCK = re.compile(r"\s*+(?:(?:[-*+]|#{1,6}|1\.) |```)")
 _MARKDOWN_LIST = re.compile(r"[:.] *+\n *+(?:[-*+]|1\.) ")
@@ -64,7 +65,10 @@ def _unmarked(block: str) -> list[str]:
         from eventlm.corpus.markup import without_markdown
 
         return without_markdown(block).split("\n\n")
-    return [block]
+    # A log has an entry on each line, with no full stops: "CHECKED OIL", "REPLACED BELT".
+    lines = block.strip().split("\n")
+    is_log = 2 * sum(bool(_PAST_VERB.match(line)) for line in lines) > max(len(lines), 2)
+    return lines if is_log else [block]
 
 
 def _spaced(line: str) -> str:

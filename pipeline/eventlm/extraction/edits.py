@@ -1,10 +1,15 @@
 """Showing the parser a better-formed text than was written, while words keep their own offsets."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from eventlm.extraction.parser import Parse
 from eventlm.extraction.tree import Word, words_of
+
+# Where spaCy cuts words apart with no space between them.
+_OPEN = re.compile(r"""[ "'($]?""")
+_CLOSED = re.compile(r"""(?:'s)?[.,;:!?"')]*+(?: |$)""")
 
 
 class Edit(NamedTuple):
@@ -22,12 +27,16 @@ def insertion(place: int, shown: str, text: str | None = None) -> Edit:
     return Edit(place, place, shown, text)
 
 
-def in_order(edits: Iterable[Edit]) -> list[Edit]:
-    """Of two that overlap, the first is kept."""
+def in_order(text: str, edits: Iterable[Edit]) -> list[Edit]:
+    """Of two that overlap, the first is kept. None is left to run into a word beside it."""
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if not kept or kept[-1].end <= edit.start:
-            kept.append(edit)
+            touches = kept and kept[-1].end == edit.start
+            last = kept[-1].shown[-1] if touches else text[edit.start - 1 : edit.start]
+            before = " " * (edit.shown[0].isalnum() and not _OPEN.fullmatch(last))
+            after = " " * (edit.shown[-1].isalnum() and not _CLOSED.match(text, edit.end))
+            kept.append(edit._replace(shown=before + edit.shown + after))
     return kept
 
 

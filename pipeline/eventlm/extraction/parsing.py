@@ -90,14 +90,15 @@ def _sentences(parser: Parser, text: _Text) -> Iterator[ParsedSentence]:
     parsed = text.parses[text.name]
     words = restored(parsed, text.cased, text.edits)
     for first, last in pairwise([*parsed.sentences, len(words)]):
-        if own := [word for word in words[first:last] if word.written]:
+        if own := words[first:last]:
             again = partial(_reparse, parser.pipeline, text, own[0].start, own[-1].end)
             yield sentence_of(text.written, completed(own, again, parser.lexicon), parser.lexicon)
 
 
 def _reparse(pipeline: Pipeline, text: _Text, start: int, end: int, more: list[Edit]) -> list[Word]:
     """One sentence, with the edits that it was first parsed with, and more."""
-    edits = in_order([*(edit for edit in text.edits if start <= edit.start < end), *more])
+    first = [edit for edit in text.edits if start <= edit.start < end]
+    edits = in_order(text.cased, [*first, *more])
     if (shown := edited(text.cased, edits, start, end)) not in text.parses:
         [text.parses[shown]] = pipeline.parse([(shown, True)])
     return [word for word in restored(text.parses[shown], text.cased, edits, start) if word.written]

@@ -60,7 +60,7 @@ def entry_ends(text: str) -> list[int]:
 
 
 def placeholder_edits(text: str) -> list[Edit]:
-    return in_order([*_redactions(text), *_numbered(text), *_prefixed(text), *_answer(text)])
+    return in_order(text, [*_redactions(text), *_numbered(text), *_prefixed(text), *_answer(text)])
 
 
 def _redactions(text: str) -> list[Edit]:

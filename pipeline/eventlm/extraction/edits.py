@@ -8,7 +8,7 @@ from eventlm.extraction.parser import Parse
 from eventlm.extraction.tree import Word, words_of
 
 # Where spaCy cuts words apart with no space between them.
-_OPEN = re.compile(r"""[ "'($]?""")
+_OPEN = re.compile(r"""(?:^| )["'({$]*$""")
 _CLOSED = re.compile(r"""(?:'s)?[.,;:!?"')]*+(?: |$)""")
 
 
@@ -33,10 +33,11 @@ def in_order(text: str, edits: Iterable[Edit]) -> list[Edit]:
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if not kept or kept[-1].end <= edit.start:
             touches = kept and kept[-1].end == edit.start
-            last = kept[-1].shown[-1] if touches else text[edit.start - 1 : edit.start]
-            before = " " * (edit.shown[0].isalnum() and not _OPEN.fullmatch(last))
+            last = kept[-1].shown if touches else text[max(edit.start - 3, 0) : edit.start]
+            before = " " * (edit.shown[0].isalnum() and not _OPEN.search(last))
             after = " " * (edit.shown[-1].isalnum() and not _CLOSED.match(text, edit.end))
-            kept.append(edit._replace(shown=before + edit.shown + after))
+            shown = before + edit.shown + after
+            kept.append(edit._replace(shown=shown.lstrip() if last.endswith(" ") else shown))
     return kept
 
 

@@ -128,6 +128,8 @@ def _lacks_subject(words: list[Word], has_clause: bool, lexicon: Lexicon) -> boo
     lemma = lexicon.lemma(verb.text, "VBD")
     if verb.text in _STATES or after.text in ("by", ":") or (lemma in SAYING and after.is_name):
         return False
+    if after.text in AUXILIARIES:  # "Attached are the papers"
+        return False
     if after.tag == "IN" and len(words) > MAX_FRAGMENT_WORDS:
         return False  # "Founded in 1900 by ..., the firm ..."
     # In "forced landing" and "armed robbery", the noun is the event.

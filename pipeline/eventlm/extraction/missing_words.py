@@ -37,7 +37,7 @@ def clause_edits(
 
 def _and(joiner: Word, before: Word) -> list[Edit]:
     if joiner.text in "&/":
-        return [Edit(joiner.start, joiner.end, "and" if joiner.text == "&" else " and ", "and")]
+        return [Edit(joiner.start, joiner.end, "and", "and")]
     if joiner.text == "then":
         return [] if before.text == "and" else [insertion(joiner.start, "and ")]
     if joiner.text in ",;":

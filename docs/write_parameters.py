@@ -1,4 +1,4 @@
-"""Writes parameters.md's tables from the docstring under each setting, so they cannot go stale."""
+"""Writes parameters.md's lists from the docstring under each setting, so they cannot go stale."""
 
 import ast
 import inspect
@@ -56,8 +56,7 @@ def page() -> str:
         sections[f"`{section}`" if own else "Top level"].append((own or key, *rest))
     lines = [PAGE.read_text("utf-8").partition(MARK)[0] + MARK]
     for title, table in sections.items():
-        lines += [f"## {title}\n", "| key | default | meaning |", "| --- | --- | --- |"]
-        lines += [*(f"| `{key}` | {default} | {text} |" for key, default, text in table), ""]
+        lines += [f"## {title}\n", *(f"- `{k}` ({value}): {text}" for k, value, text in table), ""]
     lines.append("## `model.NAME`\n")
     for names, own_rows in model_sections():
         lines += [f"For {names}:\n", *(f"- `{key}`: {text}" for key, text in own_rows), ""]

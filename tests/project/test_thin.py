@@ -80,7 +80,7 @@ def test_plugins_and_an_upgrade_in_a_subfolder_of_a_repository(site, tmp_path, r
     assert "rnnlm -> lstm" in run(project, "eventlm", "compare", "HEAD", "mine").stdout
     run(project, "eventlm", "study", "mine")
     compared = pd.read_csv(project / "reports/mine/comparisons.csv")
-    assert "lstm, swap, control" in set(compared["against"][compared["system"] == "lstm, swap"])
+    assert "lstm, swap control" in set(compared["against"][compared["system"] == "lstm, swap"])
     assert "news.jsonl" not in run(project, "git", "rev-list", "--all", "--objects").stdout
 
     with (site / "evaluation" / "predictions.py").open("a") as upgraded:

@@ -17,7 +17,7 @@ def check_present(inputs: Iterable[Path]) -> None:
         return
     from dvc.repo import Repo
 
-    with Repo(".") as repository:
+    with Repo(".", uninitialized=True) as repository:
         made = [out.fs_path for out in repository.index.outs]
         for stage in (each for each in repository.index.stages if not each.frozen):
             for dep in stage.deps:

@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import signal
 import subprocess
 
@@ -245,3 +246,23 @@ def test_a_cell_that_another_study_ran_is_done(tmp_path):
     run(tmp_path, "git", "update-ref", "refs/exps/ab/cd/first-haqae-0123abcd", "HEAD")
     names = ["second-haqae-0123abcd", "first-haqae-ffffffff"]
     assert list(finished_cells(tmp_path, names)) == names[:1]
+
+
+def test_the_manuals_table_of_experiments_has_a_few_whole_columns(reproduced):
+    manual = (ROOT / "docs" / "experiments.md").read_text()
+    command = shlex.split(re.search(r"(?m)^dvc (exp show .*)", manual)[1])
+    header = dvc(reproduced, *command).stdout.splitlines()[0]
+    names = [name.strip().rpartition(":")[2] for name in header.strip("|").split("|")]
+    assert names == ["Experiment", "test.perplexity", "test.inc", "test.inc_pmi", "perturb.kind"]
+
+
+def test_the_manuals_plugin_and_study_are_those_of_lone_event():
+    manual = (ROOT / "docs" / "experiments.md").read_text()
+    plugin, shown = (
+        re.search(rf"(?s)```{kind}\n(.*?)```", manual)[1] for kind in ("python", "yaml")
+    )
+    exec(plugin, {"__name__": "plugins"})
+    params = read_yaml(ROOT / "params.yaml")
+    own, claims = (load_study(ROOT / "studies" / f"{n}.yaml") for n in ("lone_event", "claims"))
+    assert read_yaml(ROOT, shown)["grids"] == own.grids and own.set == claims.set
+    assert len(cells_of(own, params, {})) == 9

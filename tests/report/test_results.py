@@ -40,10 +40,10 @@ def test_each_task_and_rule_gets_a_verdict_against_its_own_best_baseline(results
     inc, pmi, order, steps, *_ = verdicts_of(results)
     assert (inc.rule, pmi.rule) == ("By likelihood, the papers' rule", "Under PMI")
     assert inc.answer == "no model clearly beats the best baseline."
-    assert "Its lead over the next model, haqae, is +0.0 ± " in inc.evidence
+    assert "Its lead over the next model (haqae) is +0.0 ± " in inc.evidence
     assert pmi.answer == "rnnlm beats the best baseline."
-    assert re.search(r"next model, haqae, is \+40.0 ± [\d.]+ points, beyond noise", pmi.evidence)
-    assert "rnnlm, scores 90.0% against 45.8% for the best baseline, overlap" in pmi.evidence
+    assert re.search(r"next model \(haqae\) is \+40.0 ± [\d.]+ points, beyond noise", pmi.evidence)
+    assert "(rnnlm) scores 90.0% against 45.8% for the best baseline, overlap" in pmi.evidence
     assert "Chance is 33.3%, on 80 items." in pmi.evidence
     assert order.answer == "the best baseline beats every model."
     assert "50.0% against 100.0% for the best baseline, adjacent" in order.evidence
@@ -55,8 +55,8 @@ def test_a_lead_is_never_taken_across_rules():
     by_likelihood = predictions("haqae", lambda rule, item: int(rule != "inc" or item % 5 == 0))
     results = Results([run("rnnlm"), replace(run("haqae"), predictions=by_likelihood)], REFERENCE)
     inc, pmi, *_ = verdicts = verdicts_of(results)
-    assert inc.answer == "haqae beats the best baseline." and "rnnlm, is +30.0" in inc.evidence
-    assert pmi.answer == "rnnlm beats the best baseline." and "haqae, is +90.0" in pmi.evidence
+    assert inc.answer == "haqae beats the best baseline." and "(rnnlm) is +30.0" in inc.evidence
+    assert pmi.answer == "rnnlm beats the best baseline." and "(haqae) is +90.0" in pmi.evidence
     assert headline_of(verdicts) == (
         "By likelihood, the papers' rule, a model beats the best baseline on 1 of 4 tasks: Inverse "
         "Narrative Cloze. Under PMI, a model beats the best baseline on 1 of 2 tasks: Inverse "

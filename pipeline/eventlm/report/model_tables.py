@@ -89,7 +89,7 @@ def perturbation_changes(results: Results) -> Iterator[Table]:
 
 
 def _gap(row: Any) -> Value:
-    return Value(f"{row.gap:+.1f}", spread(row.margin), "*" * (row.p_holm < SIGNIFICANCE))
+    return Value(f"{row.gap:+z.1f}", spread(row.margin), "*" * (row.p_holm < SIGNIFICANCE))
 
 
 def _mean(mean: float, sd: float, is_best: bool = False) -> Value:

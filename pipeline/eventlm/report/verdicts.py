@@ -32,12 +32,11 @@ def headline_of(verdicts: Sequence[Verdict]) -> str:
     parts = []
     for rule in (BY_LIKELIHOOD, UNDER_PMI):
         tested = [each for each in verdicts if each.rule == rule and each.outcome != "untested"]
-        tasks = counted(len(tested), "task")
         if won := [each.task.title for each in tested if each.outcome == "ahead"]:
-            where = f"{len(won)} of {tasks}: {listed(won)}"
+            where = f"{len(won)} of {counted(len(tested), 'task')}: {listed(won)}"
             parts.append(f"{rule}, a model beats the best baseline on {where}.")
         elif tested:
-            parts.append(f"{rule}, no model clearly beats the best baseline, in {tasks}.")
+            parts.append(f"{rule}, no model clearly beats the best baseline on any task.")
     return sentences(*parts) or "No model could be tested against the baselines."
 
 
@@ -83,11 +82,11 @@ def _verdict(results: Results, task: Task, rule: str) -> Verdict:
     gaps, scores = tests[~is_lead], results.headline(task, rule)
     best, ours = next(gaps.itertuples()), scores.loc[gaps["system"]]
     evidence = sentences(
-        f"The best model, {best.system}," if len(gaps) > 1 else best.system,
+        f"The best model ({best.system})" if len(gaps) > 1 else best.system,
         f"scores {ours['accuracy'].iloc[0]:.1f}% against {scores['accuracy'][best.against]:.1f}% "
         f"for the best baseline, {best.against}: {_gap_text(best)}.",
         *(
-            f"Its lead over the next model, {lead.against}, is {_gap_text(lead)}."
+            f"Its lead over the next model ({lead.against}) is {_gap_text(lead)}."
             for lead in tests[is_lead].itertuples()
         ),
         f"Chance is {ours['chance'].iloc[0]:.1f}%, on {counted(ours['count'].iloc[0], 'item')}"
@@ -100,7 +99,7 @@ def _verdict(results: Results, task: Task, rule: str) -> Verdict:
 def _gap_text(test: Any) -> str:
     margin = "" if pd.isna(test.margin) else f" ± {test.margin:.1f}"
     return (
-        f"{test.gap:+.1f}{margin} points, {'beyond' if test.beyond_noise else 'within'} noise"
+        f"{test.gap:+z.1f}{margin} points, {'beyond' if test.beyond_noise else 'within'} noise"
         + " after the correction" * bool(abs(test.gap) > test.margin and not test.beyond_noise)
     )
 

@@ -2,8 +2,8 @@
 about: Does HAQAE lead by likelihood because its encoder never sees a lone event in training?
 set:  # small enough for all the cells to run on one core in an hour
   vocabulary.size: 12000
-  train.max_sequences: 8000
-  train.steps: 400
+  train.max_sequences: 5000
+  train.steps: 250
   train.precision: bf16
   train.evaluations: 4
   train.dev_sequences: 200
@@ -11,8 +11,8 @@ set:  # small enough for all the cells to run on one core in an hour
   evaluate.published: [nyt_test, blogs, novels]
   evaluate.extra_tasks: [order]
   evaluate.encoder: false
-  evaluate.max_items: 500
-  evaluate.max_sequences: 500
+  evaluate.max_items: 400
+  evaluate.max_sequences: 400
   evaluate.beam: 3
 grids:
   - model: [haqae]

@@ -3,6 +3,8 @@ import shutil
 import sys
 from contextlib import chdir
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 import torch
@@ -43,6 +45,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "reproduced" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_parser_for_all_threads():
+    """Each ingestion has a thread of its own, which would load spaCy again."""
+    with mock.patch("eventlm.extraction.shards._worker", SimpleNamespace()):
+        yield
 
 
 @pytest.fixture(autouse=True)

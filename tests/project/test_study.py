@@ -26,8 +26,7 @@ grids:
 """
 
 
-def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, monkeypatch):
-    monkeypatch.chdir(project)
+def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, cli):
     (project / "studies" / "tiny.yaml").write_text(TINY_STUDY)
     assert run(project, "git", "check-ignore", "news.jsonl").stdout  # so clones must link to it
     set_params(project, {"model.rnnlm.frequency_bias": False})
@@ -39,7 +38,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
     wait_until(lambda: any("train@rnnlm" in f.read_text() for f in logs.glob("*permute*")), 300)
     study.kill()
     study.wait()
-    assert "4 cells, 3 to run" in run(project, "eventlm", "study", "tiny", "--dry-run").stdout
+    assert "4 cells, 3 to run" in cli("study", "tiny", "--dry-run")
     result = run(project, "eventlm", "study", "tiny", "--jobs", 2, fails=True)
     assert "Running 3 cells" in result.stdout and "failed  tiny-gpt2" in result.stdout, (
         result.stderr
@@ -74,6 +73,7 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
     assert pairs == {(systems[1], systems[0]), (systems[1], systems[2]), (systems[2], systems[0])}
 
 
+@pytest.mark.slow
 def test_a_stage_that_does_not_watch_its_parent_still_ends_with_the_study(tmp_path):
     dvc(tmp_path, "init", "--no-scm")
     (tmp_path / "dvc.yaml").write_text("stages: {wait: {cmd: 'touch started; sleep 600; true'}}")

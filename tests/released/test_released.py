@@ -57,10 +57,11 @@ def test_the_baselines_give_their_predictions(old):
         leaves(metrics(old, "baselines")).items() > leaves(metrics(RELEASED, "baselines")).items()
     )
     now, then = (
-        pd.read_csv(folder / "data/predictions/baselines.csv", index_col=[0, 1, 2, 3]).sort_index()
+        pd.read_csv(folder / "data/predictions/baselines.csv", index_col=[0, 1, 2])
         for folder in (old, RELEASED)
     )
-    pd.testing.assert_frame_equal(now.drop(["blind", "adjacent"], level=0), then)
+    then = then[then.pop("items") == "all"]
+    pd.testing.assert_frame_equal(now.loc[then.index], then)
 
 
 def test_its_events_give_its_sequences_examples_and_cloze_items(old):

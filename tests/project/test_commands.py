@@ -86,15 +86,8 @@ def test_inc_agrees_with_the_pipeline(cli, reproduced):
 
 def test_a_rating_study_is_never_overwritten(cli, tmp_path):
     (tmp_path / "pairs.txt").write_text(f"{SEED}, judges charged man, judges released man\n")
-    export = (
-        "ratings",
-        "export",
-        "models/rnnlm",
-        "--pairs",
-        tmp_path / "pairs.txt",
-        "--out",
-        tmp_path,
-    )
+    export = "ratings", "export", "models/rnnlm", "--decoding", "readable"
+    export += "--pairs", tmp_path / "pairs.txt", "--out", tmp_path
     cli(*export)
     assert len(json.loads((tmp_path / "key.json").read_text())) == 2 * (3 * 3 + 1) + 1
     assert "already holds" in cli(*export, fails=True)

@@ -89,13 +89,12 @@ class ResultStore:
                     database.executescript(_TABLE)
                 database.execute("BEGIN IMMEDIATE")
                 work(database)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                warnings.warn(f"{self._file} was damaged, so it is made again.", stacklevel=1)
-                self._file.unlink()
-            else:
-                self._is_usable = False
-                warnings.warn(f"Going on without {self._file}: {error}.", stacklevel=1)
+        except sqlite3.OperationalError as error:  # locked, full, or on a disk that has no locks
+            self._is_usable = False
+            warnings.warn(f"Going on without {self._file}: {error}.", stacklevel=1)
+        except sqlite3.DatabaseError:
+            warnings.warn(f"{self._file} was damaged, so it is made again.", stacklevel=1)
+            self._file.unlink(missing_ok=True)
 
 
 def _checksum(entry: bytes) -> bytes:

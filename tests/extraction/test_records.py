@@ -220,3 +220,15 @@ def test_any_mix_of_these_keeps_its_offsets(loaded):
         for sentence in sentences:
             for mention in mentions_in(sentence):
                 assert 0 <= mention.verb_start < mention.verb_end <= len(sentence.text)
+
+
+def test_nor_is_it_the_object(mentions):
+    assert mentions("It ground-looped on the runway.")[0].event[1:] == ("it", "runway", "on")
+
+
+def test_a_request_is_not_a_fact(mentions):
+    assert mentions("Please send the statement.")[0].status == "unrealised"
+
+
+def test_a_redacted_date_is_no_object(mentions):
+    assert [m.object.word for m in mentions("On XX/XX/2019, I received a notice.")] == ["notice"]

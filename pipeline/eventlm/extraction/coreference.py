@@ -75,11 +75,10 @@ class Entities:
         if participant.entity is None:
             return participant
         entity = self._all[participant.entity]
-        return participant._replace(
-            head=entity.head,
-            head_lemma=entity.head_lemma,
-            noun=entity.noun,
-            referent=entity.head if participant.kind == "pronoun" else None,
+        referent = entity.head if participant.kind == "pronoun" else None
+        # These are its last four fields. `_replace` is slow, and this is done for every mention.
+        return Participant._make(
+            (*participant[:-4], entity.head, entity.head_lemma, entity.noun, referent)
         )
 
     def _new(self, is_plural: bool) -> Entity:

@@ -56,10 +56,8 @@ def restored(parse: Parse, text: str, edits: Sequence[Edit], start: int = 0) -> 
     An inserted word has nothing `written`.
     """
     words = words_of(parse)
-    if not edits and not start:
-        return words
     shift, pending = start, list(reversed(edits))
-    for word in words:
+    for word in words if edits or start else ():
         while pending and word.start + shift >= pending[-1].start + len(pending[-1].shown):
             done = pending.pop()
             shift += done.end - done.start - len(done.shown)

@@ -44,8 +44,8 @@ class NounEvent(NamedTuple):
 
 
 def event_of(noun: Word) -> NounEvent | None:
-    """None unless the noun names one event, and the text gives that event a participant."""
-    if noun.tag != "NN" or not (verb := _verb(noun.surface)):
+    """None unless this singular noun names one event, with a participant or a participle."""
+    if not (verb := _verb(noun.surface)):
         return None
     holder = noun.head if noun.dep in ("dobj", "nsubjpass") else None
     light = holder if holder and holder.lemma in _LIGHT else None

@@ -94,13 +94,14 @@ def _completions(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[Word, li
 
 def _opening(words: list[Word], has_clause: bool) -> int | None:
     """The place of the first word that counts: the verb in "1. In a bowl, gently whisk eggs"."""
-    places = [place for place, word in enumerate(words) if not _leads_in(word)]
-    if places and not has_clause:
-        mark = "," if words[places[0]].tag == "IN" else ":"
+    places = (place for place, word in enumerate(words) if not _leads_in(word))
+    first = next(places, None)
+    if first is not None and not has_clause:
+        mark = "," if words[first].tag == "IN" else ":"
         end = next((place for place, word in enumerate(words) if word.text == mark), -1)
-        if end > 0 and not any(word.is_verb and word.dep != "amod" for word in words[:end]):
-            places = [place for place in places if place > end]
-    return places[0] if places else None
+        if end > first and not any(word.is_verb and word.dep != "amod" for word in words[:end]):
+            return next((place for place in places if place > end), None)
+    return first
 
 
 def _leads_in(word: Word) -> bool:

@@ -89,6 +89,8 @@ def _is_marked(word: Word) -> bool:
             case "nsubj" if word.quoted and not child.written and child.text == ADDRESSEE:
                 # An order, which may be ignored.
                 return True
+            case "intj" if child.text == "please" and child.written:  # and so may a request
+                return True
             case "advmod" if child.text in _HEDGES and child.index < word.index and word.is_verb:
                 return True
             case "advcl" if _is_condition(child) and word.tag in ("VB", "VBP", "VBZ"):

@@ -85,8 +85,9 @@ def _is_amount(word: Word) -> bool:
         return word.text != "one"
     if word.lemma in _AMOUNTS:
         return True
-    is_counted = word.first("nummod") or word.beside(-1) == "per" or word.beside(-1)[-1:].isdigit()
-    return (word.lemma in _UNITS or word.text in _UNITS) and bool(is_counted)
+    if word.lemma not in _UNITS and word.text not in _UNITS:
+        return False
+    return bool(word.first("nummod")) or word.beside(-1) == "per" or word.beside(-1)[-1:].isdigit()
 
 
 def _phrase_start(word: Word) -> int:

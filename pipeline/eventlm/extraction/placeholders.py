@@ -30,10 +30,13 @@ _BEFORE_A_SETTING = re.compile(r"\b(?:in|on|at|since|until|around|between|dated)
 _COUNTED = re.compile(r" ?(?:%|(?:dollar|time|minute|hour|day|week|month|year)s\b)", re.I)
 
 _NUMBER = r"(?:# ?|[Nn]o\. ?)\d{1,3}\b"
-_NUMBERED = re.compile(rf" ?{_NUMBER}(?:(?:,|,? and| &) {_NUMBER})*+| \d\d?\b(?![-.,:/]?\d|%)")
+_MORE_NUMBERS = rf"(?:(?:,|,? and| &) {_NUMBER})*+"
+_NUMBERED = re.compile(
+    rf"[ #](?:(?:(?<=#)\d{{1,3}}\b|{_NUMBER}){_MORE_NUMBERS}|\d\d?\b(?![-.,:/]?\d|%))"
+)
 _LAST_WORD = re.compile(r"(?<![\w'-])[A-Za-z]+$")
 
-_PREFIXED = re.compile(r"\b(?:[Rr]e|[Dd]e)-([a-z]{3,}+)(?![\w-])")
+_PREFIXED = re.compile(r"[RrDd](?<!\w.)e-([a-z]{3,}+)(?![\w-])")
 # Entries on lines of their own, with no full stops, arrive here as one paragraph.
 _NEXT_ENTRY = re.compile(r" ([A-Z][a-z]++)(?<=[a-z]{3}) (?=[a-z#\d])")
 
@@ -107,7 +110,7 @@ def _prefixed(text: str) -> list[Edit]:
     verbs = (
         verb for verb in _PREFIXED.finditer(text) if is_listed(verb[1]) or verb[1][-2:] == "ed"
     )
-    return [Edit(*verb.span(), verb[1]) for verb in verbs] if "e-" in text else []
+    return [Edit(*verb.span(), verb[1]) for verb in verbs]
 
 
 def _answer(text: str) -> list[Edit]:

@@ -21,6 +21,7 @@ class Link(NamedTuple):
 
 Rule = Callable[[Word], Iterator[Link]]
 
+PREDICATIVE = ("attr", "acomp", "conj")  # the roles of a noun or adjective that can be a predicate
 _DESCRIBES_A_NOUN = frozenset("of by including like".split())
 # These comment on the sentence; they name nothing that took part.
 _ASIDES = frozenset(
@@ -185,7 +186,7 @@ def links_of(word: Word) -> list[Link]:
     """The closest object comes first, since the papers keep only a predicate's first event."""
     if word.is_verb:
         links = [link for rule in VERB_RULES for link in rule(word)] or list(shared_objects(word))
-    elif word.dep in ("attr", "acomp", "conj") and (word.is_noun or word.is_adjective):
+    elif word.dep in PREDICATIVE and (word.is_noun or word.is_adjective):
         links = list(predicate_noun_or_adjective(word))
     else:
         return []

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from eventlm.extraction.allegations import is_alleged
 from eventlm.extraction.arguments import is_nameable, referent, subjects
-from eventlm.extraction.event_nouns import event_of
+from eventlm.extraction.event_nouns import NounEvent, event_of
 from eventlm.extraction.mentions import Mention, Participant
 from eventlm.extraction.modality import status_of
 from eventlm.extraction.negation import is_negative
-from eventlm.extraction.participants import participant
-from eventlm.extraction.rules import Link, links_of
+from eventlm.extraction.participants import kind_of, participant
+from eventlm.extraction.placeholders import REDACTED
+from eventlm.extraction.rules import PREDICATIVE, Link, links_of
 from eventlm.extraction.tense import is_passive, order_of, tense_of
 from eventlm.extraction.tree import ParsedSentence, Word
 from eventlm.lexicon.inflections import past_of
@@ -34,7 +35,14 @@ def mentions_in(sentence: ParsedSentence) -> list[Mention]:
     found: dict[tuple[str | None, ...], Mention] = {}
     for word in sentence.words:
         if word.dep not in _NOT_PREDICATES and (word.children or word.is_verb):
-            for mention in (*_mentions_of(word, sentence.text), *_of_noun(word, sentence.text)):
+            own = (
+                list(_mentions_of(word, sentence.text))
+                if word.is_verb or word.dep in PREDICATIVE
+                else []
+            )
+            if word.tag == "NN" and (event := event_of(word)):
+                own += _of_noun(word, event, sentence.text)
+            for mention in own:
                 words = mention.verb, mention.subject.word, mention.object.word, mention.preposition
                 found.setdefault((*words, mention.status), mention)
     return list(found.values())
@@ -60,9 +68,7 @@ def mention_of(predicate: Word) -> Mention:
     )
 
 
-def _of_noun(noun: Word, text: str) -> Iterator[Mention]:
-    if not (event := event_of(noun)):
-        return
+def _of_noun(noun: Word, event: NounEvent, text: str) -> Iterator[Mention]:
     light = event.light_verb
     objects = _participants([event.object], noun, text) if event.object else []
     for index, actor in enumerate(_participants([event.subject], noun, text)):
@@ -86,8 +92,9 @@ def _of_noun(noun: Word, text: str) -> Iterator[Mention]:
 
 
 def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
-    links = links_of(predicate)
-    if not (links or predicate.is_verb) or not any(map(str.isalnum, predicate.text)):
+    links = [link for link in links_of(predicate) if _is_object(link.object, predicate)]
+    is_main = predicate.is_verb and predicate.text not in AUXILIARIES
+    if not (links or is_main) or not any(map(str.isalnum, predicate.text)):
         return
     if predicate.is_verb and predicate.beside(-1) in ("a", "an") and predicate.tag == "VBN":
         return  # in "a forced landing", the noun is the event
@@ -110,7 +117,7 @@ def _mentions_of(predicate: Word, text: str) -> Iterator[Mention]:
             else:
                 has_object = True
                 yield mention
-    if not has_object and predicate.is_verb and predicate.text not in AUXILIARIES:
+    if not has_object and is_main:
         yield from _objectless(bare, predicate, own)
     yield from settings
 
@@ -143,6 +150,12 @@ def _objectless(bare: Mention, verb: Word, actors: list[_Argument]) -> Iterator[
                 status="negated" if actor.is_denied or is_denied else bare.status,
                 conjunct=index > 0,
             )
+
+
+def _is_object(word: Word, verb: Word) -> bool:
+    """A redacted date tells nothing, and the "ground" of "ground-looped" is part of the verb."""
+    is_hidden_date = word.label == REDACTED and kind_of(word) == "time"
+    return not is_hidden_date and not (word.compound and word.compound is verb.compound)
 
 
 def _can_act(subject: Word, verb: Word) -> bool:

@@ -154,11 +154,11 @@ def sentence_of(text: str, words: list[Word], lexicon: Lexicon) -> ParsedSentenc
     start, end = words[0].start, words[-1].end
     for index, word in enumerate(words):
         _place(word, words, index, -start)
-        if word.tag in ("VB", "VBP") and lexicon.is_only_noun(word.text):
-            word.tag = "NN"
     if "-" in text[start:end] or "/" in text[start:end]:
         _join_hyphenated(words)
     for word in words:
+        if word.tag in ("VB", "VBP") and lexicon.is_only_noun(word.text):  # "preheat oven"
+            word.tag = "NN"
         word.lemma = lexicon.lemma(word.surface, word.tag)
     return ParsedSentence(text[start:end], words)
 

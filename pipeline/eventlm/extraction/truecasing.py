@@ -13,7 +13,7 @@ from eventlm.lexicon.wordnet import Lexicon
 MAX_HEADLINE_WORDS = 20
 _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|\w+(?:'t\b)?", re.IGNORECASE)
 _LETTERS = re.compile(r"\b[^\W\d_]{2,}\b")
-_CAPITALS = re.compile(r"\b[A-Z](?=[^a-z]{5})[^a-z]*(?![a-z])\b")
+_CAPITALS = re.compile(r"[A-Z](?<!\w.)(?=[^a-z]{5})[^a-z]*(?![a-z])\b")
 _HAS_CAPITAL = re.compile(r"\b(?!I\b|XX)\w*[A-Z]")
 _OPENING = re.compile(r"""(\w*)[.!?]+["')\]]*\s+["'(\[]*$|(?:^|[:,] ")\W*$""")
 _ABBREVIATIONS = frozenset("vs etc approx inc corp co ltd jr sr no ft lbs".split())

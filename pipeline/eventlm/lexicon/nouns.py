@@ -1,7 +1,10 @@
 """What a common noun tells of its bearer: person, group or thing, and a person's gender."""
 
 import re
+from functools import lru_cache
 from typing import Literal
+
+from eventlm.lexicon.wordnet import CACHED_WORDS
 
 Gender = Literal["male", "female"]
 Animacy = Literal["person", "group", "thing"]
@@ -50,6 +53,7 @@ _ENDS_LIKE_A_DOER = frozenset(
 )
 
 
+@lru_cache(CACHED_WORDS)
 def gender_of(lemma: str) -> Gender | None:
     if lemma in _FEMALE or lemma.endswith("woman"):
         return "female"
@@ -61,6 +65,7 @@ def is_title(lemma: str) -> bool:
     return lemma in _PEOPLE or lemma in _MALE or lemma in _FEMALE
 
 
+@lru_cache(CACHED_WORDS)
 def animacy_of(lemma: str) -> Animacy:
     if lemma in _GROUPS:
         return "group"

@@ -59,15 +59,21 @@ stages:
       - data/ingested.json
       - data/skipped.txt
 
+  embed:
+    desc: Give each event and each document a vector, by which scripts match them.
+    cmd: python pipeline embed
+    deps: [data/code/embed.json, data/mentions.parquet, data/sentences.parquet]
+    outs: [data/embeddings]
+
   scripts:
-    desc: Index the corpus for `eventlm scripts`, and find the scripts that recur.
+    desc: Index the corpus for `eventlm scripts`, and sort its documents into kinds.
     cmd: python pipeline scripts
     deps:
       - data/code/scripts.json
       - data/mentions.parquet
       - data/sentences.parquet
       - data/documents.parquet
-      - ${vectors.path}
+      - data/embeddings
     outs: [data/scripts]
 
   segment:

@@ -89,7 +89,7 @@ def test_a_corpus_too_small_for_cloze_items_still_trains(project, monkeypatch, c
     write_news(project / "news.jsonl", 10)
     set_params(project, {"segment.sentences": 2})  # so that not even by luck is there an item
     set_params(project, {"runtime.workers": 1, "evaluate.beam": None, "models": ["rnnlm"]})
-    stages_here("check", "ingest", "scripts", "segment", "vocab", "tasks", "perturb")
+    stages_here("check", "ingest", "embed", "scripts", "segment", "vocab", "tasks", "perturb")
     stages_here("train rnnlm", "evaluate rnnlm", "baselines", "results")
     assert "dev has no tasks, and will have only a perplexity" in capsys.readouterr().out
     assert set(metrics(project, "rnnlm")["dev"]) == {"perplexity", "oov_rate"}
@@ -142,6 +142,6 @@ def test_a_full_disk_in_the_scripts_stage_gets_the_usual_message(project, monkey
     def fill(*_):
         raise duckdb.IOException('Could not write file "counts.duckdb": No space left on device')
 
-    monkeypatch.setattr("eventlm.scripts.building.write_store", fill)
+    monkeypatch.setattr("eventlm.scripts.listing.write_index", fill)
     with pytest.raises(SystemExit, match="The disk filled up while writing data/scripts"):
         stages_here("scripts")

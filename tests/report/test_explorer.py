@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from eventlm.report.explorer import write_explorer
-from eventlm.scripts.drawing import svg_of
+from eventlm.scripts.show.drawing import svg_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 

@@ -3,18 +3,14 @@
 import json
 import random
 
-import numpy as np
 import pytest
 
 import eventlm
 from eventlm.project.params import Params
-from eventlm.stages import ingest, scripts
+from eventlm.stages import embed, ingest, scripts
 
 TOWNS = "Ashford Bramley Carlton Denby Elton Farley Garston Hexley".split()
-ASIDES = "cleaned the window/painted the fence/opened the shop/washed the truck".split("/")
-BOILERPLATE = "The pilot tweeted the newsletter to all of the loyal readers of this website today."
-# Pairs of words with like vectors. Only the first pair are synonyms.
-ALIKE = [("repaired", "mended"), ("promoted", "demoted")]
+BOILERPLATE = "The editor tweeted the newsletter to all of the loyal readers of this website today."
 
 
 def flight(rng, number):
@@ -23,7 +19,6 @@ def flight(rng, number):
     return [
         f"The airline {outcome} the pilot after the pilot landed plane {number}.",
         "The pilot had boarded the plane.",
-        BOILERPLATE,
     ]
 
 
@@ -52,7 +47,7 @@ def career(number):
 
 
 def application(number):
-    """Its two outcomes have no word vectors: only "or" shows them to be alternatives."""
+    """Its two outcomes are alike, and are never one step."""
     outcome = "approved" if number % 2 else "rejected"
     return (
         f"The builder filed the permit. The council {outcome} the permit. "
@@ -80,11 +75,10 @@ def documents():
     rng = random.Random(0)
     for number in range(24):
         for story in (flight, workshop):
-            aside = f"The neighbor {rng.choice(ASIDES)} {number} times in {rng.choice(TOWNS)}."
-            yield f"{story.__name__}{number}", " ".join([*story(rng, number), aside])
+            yield f"{story.__name__}{number}", " ".join([*story(rng, number), BOILERPLATE])
     for number in range(12):
-        yield f"career{number}", career(number)
-        yield f"application{number}", application(number)
+        yield f"career{number}", f"{career(number)} {BOILERPLATE}"
+        yield f"application{number}", f"{application(number)} {BOILERPLATE}"
     # One affair, told over and over.
     for number in range(30):
         yield (
@@ -93,7 +87,7 @@ def documents():
         )
     for number in range(3):
         yield (
-            "=<b>rare</b>",
+            f"=<b>rare{number}</b>",
             f"The volcano erupted on day {number}. The volcano buried the village.",
         )
     for name, (count, text) in TOLD.items():
@@ -101,26 +95,14 @@ def documents():
 
 
 def build(folder, rows, parser):
-    """A project's folder after the stages `ingest` and `scripts`."""
+    """A project's folder after the stages `ingest`, `embed` and `scripts`."""
     (folder / "stories.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    rng = np.random.default_rng(0)
-    others = "delivered shipped polished weighed landed boarded cleaned painted opened washed"
-    groups = [*ALIKE, *([word] for word in others.split())]
-    vectors = [
-        (w, base + 0.2 * rng.normal(size=50))
-        for words in groups
-        for base in [rng.normal(size=50)]
-        for w in words
-    ]
-    (folder / "vectors.txt").write_text(
-        "".join(f"{w} {' '.join(map(str, v))}\n" for w, v in vectors)
-    )
     values = {"corpus": {"path": "stories.jsonl"}, "runtime": {"workers": 1}}
-    values |= {"parser": {"path": str(parser)}, "vectors": {"path": "vectors.txt"}}
+    values |= {"parser": {"path": str(parser)}}
     (folder / "params.yaml").write_text(json.dumps(values))
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        for stage in (ingest, scripts):
+        for stage in (ingest, embed, scripts):
             stage.run(Params.model_validate(values))
     return folder
 

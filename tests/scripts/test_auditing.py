@@ -9,9 +9,10 @@ import pyarrow as pa
 import pytest
 
 from eventlm.errors import UserError
-from eventlm.scripts import evidence
-from eventlm.scripts.comparing import ALPHA, corrected_p_values, wilson_interval
-from eventlm.scripts.subsets import groups_of
+from eventlm.scripts.comparing import ALPHA, corrected_p_values
+from eventlm.scripts.documents.subsets import groups_of
+from eventlm.scripts.shares import wilson_interval
+from eventlm.scripts.show import tables
 
 SEED = "farmer delivered engine"
 
@@ -29,7 +30,7 @@ def test_the_export_has_the_printed_counts(scripts, seed, where):
 
 
 def test_the_files_have_the_same_rows_and_a_formula_stays_text(scripts, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(evidence, "BATCH_ROWS", 2)
+    monkeypatch.setattr(tables, "BATCH_ROWS", 2)
     for name in ("a.csv", "a.parquet"):
         cli("scripts", "volcano erupted", "--evidence", tmp_path / name)
     table, sheet = pd.read_parquet(tmp_path / "a.parquet"), pd.read_csv(tmp_path / "a.csv")
@@ -87,7 +88,7 @@ def test_a_real_difference_is_marked_and_a_small_group_is_named(built, cli, tmp_
     sizes = {"north": 30, "$south$": 30, "east": 3}
     built(
         {
-            "text": text.format(n + 100 * len(side))
+            "text": text.format(n + 100 * len(side) + 50)
             + "The clerk locked the door." * (side == "north"),
             "side": side,
         }

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventlm.scripts.drawing import UNPLACED, WIDEST, svg_of
-from eventlm.scripts.typesetting import ROLE_COLOURS
+from eventlm.scripts.show.drawing import UNPLACED, WIDEST, svg_of
+from eventlm.scripts.show.typesetting import ROLE_COLOURS
 
 SVG = "{http://www.w3.org/2000/svg}"
 

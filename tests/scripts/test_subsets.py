@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from eventlm.errors import UserError
-from eventlm.scripts.subsets import groups_of, rows_where
+from eventlm.scripts.documents.subsets import groups_of, rows_where
 
 DAYS = [(2016, 1, 1), (2016, 3, 31), (2016, 6, 30), (2016, 10, 5), (2017, 1, 1)]
 TABLE = pa.table(

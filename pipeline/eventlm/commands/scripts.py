@@ -2,17 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from eventlm import spreadsheets
 from eventlm.commands.options import AsJson
 from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.project.outputs import guard_output
 from eventlm.project.scripts import open_scripts
-from eventlm.scripts.display import printable
-from eventlm.scripts.printing import described, listed
+from eventlm.scripts.show.display import printable
+from eventlm.scripts.show.printing import described, listed
 
 SHOWN_QUOTES, STORED_QUOTES = 1, 5  # in the terminal, and in JSON or a page
 
@@ -21,7 +22,8 @@ def scripts(
     seed: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SEED]", help='"police arrested man", "takeover", or a listed number.'
+            metavar="[SEED]",
+            help='"man was arrested", "takeover", a listed number or a .yaml file.',
         ),
     ] = None,
     as_json: AsJson = False,
@@ -33,40 +35,59 @@ def scripts(
         typer.Option(metavar="COLUMN=VALUE", help="Only these documents. May be repeated."),
     ] = None,
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Compare the steps between its groups.")
+        str | None,
+        typer.Option(metavar="COLUMN|step:NAME", help="Compare the steps between its groups."),
+    ] = None,
+    variants: Annotated[
+        bool, typer.Option("--variants", help="The commonest paths, and the oddest documents.")
+    ] = False,
+    save: Annotated[
+        Path | None, typer.Option(help="Write the script as a .yaml file to edit.")
+    ] = None,
+    table: Annotated[
+        Path | None, typer.Option(help="Write a row for each document: .csv, .parquet or .xlsx.")
+    ] = None,
+    evidence: Annotated[
+        Path | None, typer.Option(help="Write a row for each mention of each step, likewise.")
     ] = None,
     svg: Annotated[Path | None, typer.Option(help="Draw the script or, with --by, a plot.")] = None,
-    evidence: Annotated[
-        Path | None, typer.Option(help="Write every mention of every step, as .csv or .parquet.")
-    ] = None,
     html: Annotated[Path | None, typer.Option(help="Write the explorer, a web page.")] = None,
 ) -> None:
-    """Show the script around an event or, with none, those that recur in the project's corpus."""
-    for option, value in (("--svg", svg), ("--evidence", evidence)):
+    """Show the script around an event or, with none, list the kinds in the project's corpus."""
+    for option, value in (("--svg", svg), ("--evidence", evidence), ("--save", save)):
         if value and not seed:
             raise UserError(
                 f'{option} is for one script. Give its seed, such as "man was arrested".'
             )
     if quotes is not None and quotes != "all" and not quotes.isdecimal():
         raise UserError(f'--quotes takes a count or "all", not "{printable(quotes)}".')
+    if save and save.exists():
+        raise UserError(f"{save} exists, and may hold your edits. Remove it, or use another name.")
     corpus, subset = open_scripts(), _conditions(where or [])
+    guard_output("--save", save, ".yaml", ".yml", quotes_text=False)
     guard_output("--svg", svg, ".svg", quotes_text=False)
-    guard_output("--evidence", evidence, ".csv", ".parquet")
+    guard_output("--table", table, *spreadsheets.SUFFIXES)
+    guard_output("--evidence", evidence, *spreadsheets.SUFFIXES)
     guard_output("--html", html, ".html", ".htm")
     count = STORED_QUOTES if quotes is None else None if quotes == "all" else int(quotes)
-    asked = {"quotes": "all" if count is None else count, "where": subset, "by": by}
+    asked: dict[str, Any] = {"where": subset, "by": by, "variants": variants}
+    asked["quotes"] = "all" if count is None else count
     text = " ".join(seed or [])
     if text.isdecimal():  # as the list numbers it
         numbered = enumerate(corpus.recurring(where=subset), 1)
         text = next((script["id"] for number, script in numbered if str(number) == text), text)
-    found = [corpus.around(text, **asked)] if seed else corpus.recurring(**asked)  # type: ignore[arg-type]
-    if svg:
-        from eventlm.report.share_plot import share_plot
-        from eventlm.scripts.drawing import svg_of
-
-        write_text(svg, share_plot(found[0]) if by else svg_of(found[0]))
+    found = [corpus.around(text, **asked)] if seed else corpus.recurring(**asked)
+    if save:
+        corpus.save(found[0], save)
+    if table:
+        corpus.write_table(found[0] if seed else None, table, where=subset)
     if evidence:
         corpus.write_evidence(found[0], evidence)
+    if svg:
+        from eventlm.report.share_plot import share_plot
+        from eventlm.scripts.show.drawing import svg_of
+
+        write_text(svg, share_plot(found[0]) if by else svg_of(found[0]))
     if html:
         from eventlm.report.explorer import write_explorer
 
@@ -76,7 +97,7 @@ def scripts(
     elif seed:
         print(*described(found[0], SHOWN_QUOTES if quotes is None else count), sep="\n")
     else:
-        print(*listed(found, 0 if quotes is None else count), sep="\n")
+        print(*listed(found, corpus.size(subset), 0 if quotes is None else count), sep="\n")
 
 
 def _conditions(given: list[str]) -> dict[str, list[str]]:

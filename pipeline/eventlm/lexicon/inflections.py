@@ -24,6 +24,12 @@ def lemmas(word: str, category: Category = "verb") -> frozenset[str]:
     return frozenset([word, stem, f"{stem}e", undoubled, with_y])
 
 
+def listed_lemma(word: str, category: Category) -> str:
+    """One lemma, by the dictionary. A word that it lacks is its own."""
+    choices = lemmas(word, category) if is_listed(word, category) else [word]
+    return min(choices, key=lambda each: (each == word, each))
+
+
 def forms_of(word: str) -> set[str]:
     """Every inflection that the dictionary has of this word, as a verb or a noun."""
     return {

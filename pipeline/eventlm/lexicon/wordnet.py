@@ -98,7 +98,8 @@ class Lexicon:
 
     def _base(self, word: str, kind: str) -> str:
         if irregular := self._exceptions.get(kind, {}).get(word):
-            return str(irregular[0])
+            is_doubled = word.startswith(longer := f"{irregular[0]}l")  # "install", not "instal"
+            return longer if is_doubled and longer in self._words[kind] else str(irregular[0])
         forms = [
             word.removesuffix(ending) + replacement
             for ending, replacement in self._rules.get(kind, ())

@@ -33,6 +33,7 @@ TOKENS = DATA / "tokens"
 VOCABULARY = DATA / "vocabulary" / "words.parquet"
 EMBEDDINGS = DATA / "vocabulary" / "embeddings.npy"
 EXAMPLES = DATA / "examples"
+MEANINGS = DATA / "embeddings"  # of events and documents; EMBEDDINGS is of words
 SCRIPTS = DATA / "scripts"
 STATISTICS = DATA / "statistics"
 EVALUATION = DATA / "evaluation"

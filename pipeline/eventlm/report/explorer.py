@@ -6,8 +6,8 @@ from jinja2 import Environment, FileSystemLoader
 
 from eventlm.files import write_text
 from eventlm.lexicon.inflections import forms_of
-from eventlm.scripts.drawing import Script, svg_of
-from eventlm.scripts.typesetting import ROLE_COLOURS
+from eventlm.scripts.show.drawing import Script, svg_of
+from eventlm.scripts.show.typesetting import ROLE_COLOURS
 
 
 def write_explorer(path: Path, scripts: list[Script], about: str) -> None:

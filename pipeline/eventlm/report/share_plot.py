@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from eventlm.errors import UserError
 from eventlm.report.panels import Panel, svg_of
-from eventlm.scripts.display import Script, printable
+from eventlm.scripts.show.display import Script, printable
 
 MAX_GROUPS = 20  # the largest are drawn
 DIFFERS, ALIKE = "#b3261e", "#57606a"

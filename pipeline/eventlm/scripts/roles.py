@@ -1,76 +1,109 @@
-"""The participants that run through a script's steps (after Chambers and Jurafsky 2009)."""
+"""Step 5: the participants that run through the steps (after Chambers and Jurafsky 2009).
 
-from collections import Counter
-from collections.abc import Sequence
+An entity is known by its noun and by its places in the steps. Like entities fill one role.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from eventlm.scripts.store import NONE, Store, pair_keys
-from eventlm.scripts.wording import Wording
+from eventlm.encoder import unit
+from eventlm.scripts.index.events import NOWHERE, PERSONAL_PRONOUNS, VAGUE
+from eventlm.scripts.steps.choosing import MIN_SHARE
+from eventlm.scripts.steps.matching import NONE
+from eventlm.scripts.steps.mentions import SAMPLE, membership
+from eventlm.scripts.weights import Weights
 
-MAX_ROLES, FILLERS = 6, 4
-RARE_FILLER = 0.02  # a rarer one is most often a misparse
-SHARED = 0.3  # of the passages that fill two slots, those that fill both with one entity
-Place = tuple[int, int]  # a step and a slot
-
-
-class Roles(NamedTuple):
-    described: list[dict]  # the protagonist first
-    of_place: dict[Place, int]
+NARRATORS = {"i": "I", "we": "we", "you": "you"}
+FILLERS = 4  # that are shown
 
 
-def roles_of(store: Store, steps: Sequence[np.ndarray], wordings: Sequence[Wording]) -> Roles:
-    """`steps` has the events of each. A role is in the seed, which is first, or in two steps."""
-    words = {
-        (step, slot): text
-        for step, wording in enumerate(wordings)
-        for text, slot in wording.parts
-        if slot is not None
-    }
-    places = list(words)
-    labels = _clusters(steps, places, np.array(list(words.values()))) if places[1:] else [1]
-    groups: dict[int, list[Place]] = {}
-    for place, label in zip(places, labels, strict=False):
-        groups.setdefault(label, []).append(place)
-    kept = [group for group in groups.values() if len(group) > 1 or group[0][0] == 0]
-    kept = sorted(kept, key=lambda group: -len(group))[:MAX_ROLES]
-    described = []
-    for group in kept:
-        fillers: Counter[int] = Counter()
-        for step, slot in group:
-            noun, name, lemma = (steps[step][f][:, slot] for f in ("noun", "name", "lemma"))
-            fillers.update(np.select([noun != NONE, name != NONE], [noun, name], lemma).tolist())
-        del fillers[NONE]
-        least = min(RARE_FILLER * fillers.total(), max(fillers.values(), default=0))
-        usual = [store.word(code) for code, n in fillers.most_common(FILLERS) if n >= least]
-        shown = Counter(words[place] for place in group).most_common(1)[0][0]
-        described.append({"name": shown, "fillers": usual})
-    return Roles(described, {place: n for n, group in enumerate(kept) for place in group})
+class Role(NamedTuple):
+    name: str
+    fillers: list[str]
 
 
-def _clusters(steps: Sequence[np.ndarray], places: list[Place], words: np.ndarray) -> list[int]:
-    filled = [steps[step][steps[step]["lemma"][:, slot] != NONE] for step, slot in places]
-    entities = [
-        pair_keys(own["passage"], own["entity"][:, slot])[own["entity"][:, slot] >= 0]
-        for own, (_, slot) in zip(filled, places, strict=True)
-    ]
-    shared = _meetings(entities) / (1 + _meetings([own["passage"] for own in filled]))
-    is_named = ~np.isin(words, ["someone", "something"])
-    shared[(words[:, None] == words) & is_named] = 1
-    step = np.array([step for step, _ in places])
-    distance = np.where(step[:, None] == step, len(places) ** 2, 1 - shared.clip(max=1))
-    tree = linkage(squareform(distance, checks=False), "average")
-    return fcluster(tree, 1 - SHARED, "distance").tolist()
+def with_entities(cast: pd.DataFrame) -> pd.DataFrame:
+    """Adds each one's entity (`who`), the word for it (`label`) and its phrase (`resolved`)."""
+    is_narrator = cast.lemma.isin(NARRATORS)
+    label = cast.noun.where(cast.noun != "", cast.name.str.title()).mask(
+        is_narrator, cast.lemma.map(NARRATORS)
+    )
+    # With no entity, as in ready-made events, one word in a document is taken for one thing.
+    entity = cast.entity.astype(str).where(cast.entity != NOWHERE, cast.lemma)
+    who = cast.groupby([cast.document, entity], sort=False).ngroup()
+    # A pronoun is resolved to its entity's first full phrase.
+    is_pronoun = cast.lemma.isin(PERSONAL_PRONOUNS | VAGUE)
+    written = cast.phrase.where(cast.phrase != "", cast.word)
+    resolved = written.mask(is_pronoun).groupby(who).transform("first")
+    resolved = resolved.fillna(label.where(label != "", written))
+    return cast.assign(who=who, label=label, resolved=written.mask(is_pronoun, resolved))
 
 
-def _meetings(sets: list[np.ndarray]) -> np.ndarray:
-    """How many values each two of them share."""
-    sets = [np.unique(each) for each in sets]
-    values, columns = np.unique(np.concatenate(sets), return_inverse=True)
-    rows = np.repeat(np.arange(len(sets)), [len(each) for each in sets])
-    holds = csr_array((np.ones(len(rows)), (rows, columns)), (len(sets), len(values) + 1))
-    return (holds @ holds.T).toarray()
+def roles_of(cast: pd.DataFrame, documents: int, weights: Weights) -> tuple[list[Role], np.ndarray]:
+    """The roles, with the one that is in most steps first, and each participant's role or NONE.
+
+    `cast` has the participants of the steps' mentions, each with its `step` and `verb`.
+    """
+    if not len(cast):
+        return [], np.empty(0, int)
+    who, _ = pd.factorize(cast.who)
+    groups = _clusters(_profiles(cast, who), weights)[who]
+    sizes = cast.groupby(groups).agg(documents=("document", "nunique"), steps=("step", "nunique"))
+    sizes = sizes[(sizes.documents >= MIN_SHARE * documents) & (sizes.index != NONE)]
+    roles: dict[str, list[int]] = {}
+    for group in sizes.sort_values("documents", ascending=False, kind="stable").index:
+        roles.setdefault(_name(cast[groups == group]), []).append(group)
+    ranked = sorted(roles, key=lambda name: -cast.step[np.isin(groups, roles[name])].nunique())
+    of_participant = np.full(len(cast), NONE)
+    for number, name in enumerate(ranked):
+        of_participant[np.isin(groups, roles[name])] = number
+    fillers = (
+        _labels(cast[of_participant == n]).index[:FILLERS].tolist() for n in range(len(ranked))
+    )
+    return [*map(Role, ranked, fillers)], of_participant
+
+
+def _profiles(cast: pd.DataFrame, who: np.ndarray) -> np.ndarray:
+    """(entities, places): where each is in the steps, plus where others with its word are."""
+    places = cast.groupby(["step", "slot"], sort=False).ngroup().to_numpy()
+    is_common = np.bincount(places)[places] > 1
+    places = np.where(is_common, pd.factorize(np.where(is_common, places, places[0]))[0], NONE)
+    own = (
+        membership(who, who.max() + 1) @ membership(places, max(places.max(), 0) + 1).T
+    ).toarray()
+    own = unit(np.sqrt(own))
+    words = cast.label.where(cast.label != "").groupby(who).first()
+    labels = pd.factorize(words)[0]
+    members = membership(labels, max(labels.max(), 0) + 1)
+    return unit(own + members.T @ unit(members @ own))
+
+
+def _clusters(profiles: np.ndarray, weights: Weights) -> np.ndarray:
+    """Average linkage on a sample, and then each entity to the cluster that it is most like."""
+    if len(sample := profiles[:SAMPLE]) < 2:
+        return np.zeros(len(profiles), int)
+    tree = linkage(squareform(1 - (sample @ sample.T).clip(max=1), checks=False), "average")
+    labels = fcluster(tree, 1 - weights.min_role_cosine, "distance") - 1
+    members = membership(labels, labels.max() + 1)
+    cosines = profiles @ (members @ sample).T / members.sum(axis=1)
+    rest = np.where(cosines.max(axis=1) >= weights.min_role_cosine, cosines.argmax(axis=1), NONE)
+    return np.concatenate([labels, rest[len(labels) :]])
+
+
+def _labels(cast: pd.DataFrame) -> pd.Series:
+    """In how many documents each word fills the role."""
+    named = cast[cast.label != ""].drop_duplicates(["document", "label"])
+    return named.label.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+
+
+def _name(cast: pd.DataFrame) -> str:
+    labels = _labels(cast)
+    shares = labels / cast.document.nunique()
+    # A noun can stand for others like it, and a name only for its bearer.
+    if len(fitting := shares[shares > np.where(shares.index.isin(cast.noun), MIN_SHARE, 0.5)]):
+        return fitting.index[0]
+    return "someone" if cast.is_animate.mean() > 0.5 else "something"

@@ -1,53 +1,61 @@
-"""Seeds that the corpus does hold, for one that it does not."""
+"""What to say of a seed that few documents tell, and seeds that the corpus holds more of."""
 
 from typing import Any
 
 import numpy as np
 
-from eventlm.scripts.seeds import Seed, statements_of
-from eventlm.scripts.store import AGENT, OBLIQUE, PATIENT, SOMETHING, Store
-from eventlm.scripts.wording import wording_of
+from eventlm.scripts.documents.statements import statements_of
+from eventlm.scripts.documents.titles import title_of
+from eventlm.scripts.finding import Found
+from eventlm.scripts.index.events import AGENT, PATIENT
+from eventlm.scripts.index.store import Store
+from eventlm.scripts.show.display import documents
+from eventlm.scripts.steps.wording import by_count
+from eventlm.typed.seeds import Seed
 
-OFFERS = 3
-
-
-def seed_of_type(store: Store, code: int) -> Seed:
-    verb, particle, preposition, slot, word, *_ = store.types[code].item()
-    noun = store.word(word) if word > SOMETHING else ""
-    agent, patient, oblique = (noun * (slot == each) for each in (AGENT, PATIENT, OBLIQUE))
-    return Seed(
-        store.word(verb), agent, patient, store.word(particle), store.word(preposition), oblique
-    )
+THIN_DOCUMENTS, OFFERS = 10, 3
 
 
-def suggestions_for(
-    store: Store, seed: Seed, documents: int, allowed: np.ndarray | None
+def nearest_seeds(
+    store: Store, seed: Seed, found: Found, is_allowed: np.ndarray
 ) -> list[dict[str, Any]]:
-    """The seed less a word, and then the commonest events of its nouns or its verb."""
-    choices = [seed._replace(others="")]
-    choices += [seed._replace(others="", **{slot: ""}) for slot in ("agent", "oblique", "patient")]
-    types = store.types[store.types["is_alleged"] == 0]
-    known = np.flatnonzero(store.types["is_alleged"] == 0)
-    for field, word in (
-        *(("word", w) for w in (seed.patient, seed.oblique, seed.agent)),
-        ("verb", seed.verb),
-    ):
-        own = np.flatnonzero((types[field] == store.codes([word])[0]) & bool(word))
-        commonest = own[np.argsort(-types["passages"][own], kind="stable")[:2]]
-        choices += [seed_of_type(store, code) for code in known[commonest]]
+    """The seed less a word, and then the commonest events of its nouns."""
+    if len(found.stating) >= THIN_DOCUMENTS:
+        return []
+    plain = seed._replace(others="")
+    choices = [plain, *(plain._replace(**{slot: ""}) for slot in ("agent", "oblique", "patient"))]
+    for noun in filter(None, (seed.patient, seed.oblique, seed.agent)):
+        cast = store.participants(noun=[noun], slot=[PATIENT, AGENT])
+        events = cast.join(
+            store.events(event=cast.event, is_happening=[True]).verb, on="event", how="inner"
+        )
+        for pair in by_count(events.slot + " " + events.verb)[:OFFERS]:
+            slot, _, verb = pair.partition(" ")
+            choices.append(Seed(verb, **{slot: noun}))
     offers: dict[str, dict[str, Any]] = {}
-    for each in dict.fromkeys(choices):
+    for each in dict.fromkeys([*choices, Seed(seed.verb)]):
         if len(offers) < OFFERS and each.verb and each != seed:
-            events = store.events[statements_of(store, each).rows]
-            events = events if allowed is None else events[allowed[events["passage"]]]
-            count = len(np.unique(store.passages["document"][events["passage"]]))
-            if count > documents:
+            events = statements_of(store, each)
+            if (count := events.document[is_allowed[events.document]].nunique()) > len(
+                found.stating
+            ):
                 title = title_of(store, each, events)
                 offers.setdefault(title, {"id": each.id, "title": title, "documents": count})
     return list(offers.values())
 
 
-def title_of(store: Store, seed: Seed, events: np.ndarray) -> str:
-    """Its phrase with no word but its own, so that its count is true of it and it can be typed."""
-    own = {AGENT: seed.agent, PATIENT: seed.patient, OBLIQUE: seed.oblique}
-    return wording_of(store, events, own).phrase
+def note_on(found: Found, nearest: list[dict[str, Any]]) -> str | None:
+    count, notes = len(found.documents), []
+    held = f"{documents(count)} hold{'s' * (count == 1)} this event"
+    if not count:
+        notes.append("No document holds this event.")
+    elif count < THIN_DOCUMENTS:
+        notes.append(f"Only {held}, so the evidence is thin.")
+    elif all(step.is_seed for step in found.steps):
+        notes.append(f"{held}, and no other event recurs with it.")
+    if nearest and notes:
+        offers = ", ".join(f'"{each["title"]}" ({each["documents"]:,})' for each in nearest)
+        notes.append(f"The nearest seeds that the corpus holds: {offers}.")
+    if found.unmatched and count:
+        notes.append(f"No mention is like {', '.join(each.source for each in found.unmatched)}.")
+    return " ".join(notes) or None

@@ -1,0 +1,1 @@
+"""Step 2: which documents a script is counted in."""

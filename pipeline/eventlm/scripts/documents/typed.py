@@ -1,0 +1,53 @@
+"""An event that a user typed, as a seed or as an example of a step."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from eventlm.lexicon.inflections import past_of
+from eventlm.scripts.documents.statements import read_seed, statements_of
+from eventlm.scripts.index.meanings import Request, encoded, meaning_of
+from eventlm.scripts.index.store import Store
+from eventlm.typed.seeds import Seed
+
+
+class Typed(NamedTuple):
+    seed: Seed
+    statements: pd.DataFrame
+    meaning: np.ndarray  # as an event's in the corpus
+    is_alleged: bool = False
+    source: str = ""  # an example's text and line, for messages
+
+
+def typed_seed(store: Store, seed: Seed) -> Typed:
+    """Its meaning comes from its lemmas, so that its `id` gives the same script as its text."""
+    if not seed.verb:
+        [phrase] = encoded(Request(str(seed)))
+        return Typed(seed, statements_of(store, seed), meaning_of(phrase, phrase))
+    form = past_of(seed.verb)[0]
+    text = str(seed._replace(verb=form, agent=seed.agent or "someone", others=""))
+    return Typed(seed, statements_of(store, seed), _meaning(f"{text} {seed.others}", form, seed))
+
+
+def typed_example(store: Store, text: str) -> Typed:
+    """In "He was *pronounced* dead after he arrived", the stars pick the event."""
+    starred = re.search(r"\*(\w+)[\w ]*\*", text)
+    plain = text.replace("*", "")
+    seed, form = read_seed(store, plain, starred[1].lower() if starred else "")
+    if not seed.verb:
+        return typed_seed(store, seed)
+    statements, is_alleged = statements_of(store, seed), "allegedly" in plain.lower()
+    return Typed(
+        seed, statements[:0] if is_alleged else statements, _meaning(plain, form, seed), is_alleged
+    )
+
+
+def _meaning(text: str, form: str, seed: Seed) -> np.ndarray:
+    verb = re.search(rf"(?<!\w){re.escape(form)}(?!\w)", text, re.IGNORECASE)
+    phrase = " ".join(
+        word for word in str(seed._replace(others="")).split() if word not in ("i", "we", "you")
+    )
+    vectors = encoded(Request(text, (verb.span() if verb else (0, len(text)),)))
+    return meaning_of(vectors[1], encoded(Request(phrase))[0])

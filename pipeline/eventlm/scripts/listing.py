@@ -1,0 +1,41 @@
+"""A whole scripts folder: its index, and the script of each of the corpus's kinds."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from eventlm.files import atomic_folder, write_text
+from eventlm.scripts.documents.kinds import kinds_of
+from eventlm.scripts.documents.typed import typed_seed
+from eventlm.scripts.finding import Plan, find
+from eventlm.scripts.index.building import write_index
+from eventlm.scripts.index.store import ASSIGNED, KIND, KINDS, Store
+from eventlm.scripts.show.quoting import QUOTES, described
+from eventlm.scripts.show.tables import assigned
+from eventlm.scripts.suggesting import note_on
+from eventlm.tables import write_table
+
+MAX_LISTED = 40
+
+
+def write_scripts(
+    mentions: Path, sentences: Path, documents: Path | None, embeddings: Path, folder: Path
+) -> None:
+    with atomic_folder(folder) as draft:
+        write_index(mentions, sentences, documents, embeddings, draft)
+        store, scripts = Store(draft), []
+        rows = [
+            pd.DataFrame(
+                columns=["script", "title", "path"], index=pd.Index([], int), dtype="string"
+            )
+        ]
+        for kind in kinds_of(store)[:MAX_LISTED]:
+            found = find(store, Plan(kind.documents, [typed_seed(store, kind.title.seed)]))
+            id_, title = KIND + kind.title.seed.id, kind.title.text
+            head = {"id": id_, "title": title, "note": note_on(found, []), "nearest": []}
+            scripts.append(head | described(store, found, QUOTES))
+            rows.append(assigned(found, id_, title))
+        write_text(draft / KINDS, json.dumps(scripts))
+        write_table(draft / ASSIGNED, pa.Table.from_pandas(pd.concat(rows), preserve_index=True))

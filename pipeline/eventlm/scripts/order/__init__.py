@@ -1,0 +1,1 @@
+"""Step 4: which steps come before which."""

@@ -1,0 +1,1 @@
+"""Printing, drawing and exporting a script. Nothing here changes one."""

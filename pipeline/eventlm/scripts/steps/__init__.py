@@ -1,0 +1,1 @@
+"""Step 3: the steps, and the mentions that tell each."""

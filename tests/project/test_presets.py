@@ -1,11 +1,13 @@
 import shutil
 
 import pytest
+from openpyxl import load_workbook
 from support import ROOT, set_params
 
 from eventlm.project.editing import leaves
 from eventlm.project.params import Params, load_params
 from eventlm.settings import read_yaml
+from eventlm.stages import fetch
 
 NAMES = sorted(file.stem for file in ROOT.glob("presets/*.yaml"))
 
@@ -59,3 +61,25 @@ def test_a_bad_preset_changes_nothing(cli, params):
     (params.parent / "presets" / "mine.yaml").write_text("model: {rnnlm: {epoch: 1}}")
     assert "did you mean epochs" in cli("preset", "mine", fails=True)
     assert "tiny" in cli("preset", "tinny", fails=True) and params.read_text() == before
+
+
+@pytest.mark.parametrize("then", ["default", "paper"])
+def test_a_preset_that_fetches_a_corpus_sets_the_users_aside(cli, params, then):
+    set_params(params.parent, {"corpus.path": "corpora/mine", "corpus.format": "csv"})
+    mine = load_params(params).corpus
+    cli("preset", "accidents")
+    assert load_params(params).corpus == Params(**read_yaml(ROOT / "presets/accidents.yaml")).corpus
+    cli("preset", then)
+    assert load_params(params).corpus == mine
+
+
+def test_the_accident_reports_come_through_the_mirror(cli, params, third_party, monkeypatch):
+    name = "OSHA construction 4470 cases original.xlsx"
+    (params.parent / name).symlink_to(third_party / "osha" / "reports.xlsx")
+    monkeypatch.setenv("EVENTLM_MIRROR", str(params.parent))
+    cli("preset", "accidents")
+    corpus = (chosen := load_params(params)).corpus
+    fetch.run(chosen, "corpus")
+    book = load_workbook(params.parent / corpus.path / name, read_only=True)
+    assert {corpus.text_column, corpus.id_column} <= set(next(book.active.values))
+    book.close()

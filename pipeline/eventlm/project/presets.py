@@ -16,6 +16,7 @@ from eventlm.project.params import Params, load_params
 from eventlm.settings import read_yaml, validated
 
 INPUTS = "corpus", "parser", "vectors"
+_URL = "corpus", "url"
 # The first line of params.yaml names the preset, as a comment: `-S` on a key would not apply it.
 # The second has the user's own values that the preset replaced, which return when it is undone.
 _MARK = re.compile(r"\A\ufeff?# Preset: (.+)\n(?:# In place of your own: (.+)\n)?")
@@ -40,12 +41,14 @@ def apply_preset(name: str) -> Iterator[str]:
     previous = _changes(mark[1]) if mark and mark[1] in presets() else {}
     replaced = leaves(read_yaml(paths.PARAMS, mark[2])) if mark and mark[2] else {}
     expected = defaults | previous
-    own = {key: value for key, value in replaced.items() if key in previous}
-    own |= {key: value for key, value in before.items() if value != expected.get(key, value)}
-    kept = {"runtime"} | {key[0] for key in own if key[0] in INPUTS and key[1] in ("path", "url")}
+    edited = {key: value for key, value in before.items() if value != expected.get(key, value)}
+    own = {key: value for key, value in replaced.items() if key in previous} | edited
     undone = {key: defaults[key] for key in previous if key in defaults}
-    new = {key: value for key, value in _changes(name).items() if key[0] not in kept}
-    wanted = {key: value for key, value in undone.items() if key[0] not in kept} | own | new
+    undone = {key: value for key, value in undone.items() if key[0] not in _kept(edited)}
+    new = _changes(name)
+    kept = _kept(own) - ({"corpus"} if _URL in new else set())
+    new = {key: value for key, value in new.items() if key[0] not in kept}
+    wanted = undone | own | new
     changed = {key: value for key, value in wanted.items() if before.get(key, ...) != value}
     written = load_editable(_MARK.sub("", text))
     for key, value in changed.items():
@@ -66,7 +69,15 @@ def apply_preset(name: str) -> Iterator[str]:
 def _changes(name: str) -> dict[Key, Any]:
     file = paths.PRESETS / f"{name}.yaml"
     validated(values := read_yaml(file) or {}, Params, str(file))
-    return leaves(values)
+    changes = leaves(values)
+    # What was set for reading another corpus would misread the one that the preset fetches.
+    corpus = leaves(Params().corpus.model_dump(mode="json", exclude={"more"}), ("corpus",))
+    return corpus | changes if _URL in changes else changes
+
+
+def _kept(own: dict[Key, Any]) -> set[str]:
+    """The sections that presets leave alone: the machine's, and those of the user's own inputs."""
+    return {"runtime"} | {key[0] for key in own if key[0] in INPUTS and key[1] in ("path", "url")}
 
 
 def _values(params: Params) -> dict[Key, Any]:

@@ -1,5 +1,7 @@
 """A result is labelled by what made it, and two runs' results are never shown as one."""
 
+import re
+
 import pytest
 from in_process import dvc
 from support import commit, run, set_params, write_news
@@ -11,7 +13,7 @@ def test_labels_come_from_the_run_and_not_from_todays_params(project, cli):
     set_params(project, {"perturb.kind": "dropout", "corpus.path": "other.jsonl", "train.seed": 7})
     cli("report")
     page = (project / "reports/current/report.html").read_text()
-    assert "news.jsonl: 150 documents" in page and "training seed 0" in page
+    assert "news.jsonl: 150 documents" in page and re.search(r"Training seeds\D+0<", page)
     assert "rnnlm, dropout" not in page and "other.jsonl" not in page
 
 

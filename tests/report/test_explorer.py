@@ -7,283 +7,266 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from eventlm.report.explorer import write_explorer
+from eventlm.report import explorer as writer
+from eventlm.scripts.show.display import CUES
 from eventlm.scripts.show.drawing import svg_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 
-PHONE = 390
+PHONE, WIDE = 390, 1280
 HOSTILE = '</script><!--<img src=x onerror="alert(1)">{{ 7 * 7 }}&amp;' + "W" * 300
+both_widths = pytest.mark.parametrize("width", [WIDE, PHONE])
 
 
-def step_of(agent, verb, patient, paraphrases=()):
-    # The emoji is one character to Python, and two to JavaScript.
-    text = f"🚨 Then {agent} {verb} a {patient}."
-    parts = [{"text": t, "role": role} for t, role in [(agent, 1), (verb, None), (patient, 0)]]
-    starts = [7, 8 + len(agent), len(text) - 1 - len(patient)]
-    marks = [
-        {"start": start, "end": start + len(part["text"]), "role": part["role"]}
-        for start, part in zip(starts, parts, strict=True)
-    ]
-    return {
-        "lemma": verb,
-        "paraphrases": list(paraphrases),
-        "phrase": f"{agent} {verb} {patient}",
-        "parts": parts,
-        "documents": 40,
-        "mentions": 45,
-        "is_seed": False,
-        "evidence": [
-            {
-                "document": f"on-{verb}",
-                "sentence": 3,
-                "text": text,
-                "marks": marks,
-                "metadata": {"outlet": f"={agent}"},
-            }
-        ],
-    }
+def made_up(id_, events, order=(), size=60, held=30, note=None):
+    """A script and its sample. Every document tells every step, the last one first."""
+    steps, sentences = [], []
+    for n, (agent, verb, patient) in enumerate(events):
+        # The emoji is one character to Python, and two to JavaScript.
+        text = f"🚨 Then {agent} {verb} a {patient}."
+        parts = [(agent, 1), (verb, None), (patient, 0)]
+        starts = [7, 8 + len(agent), len(text) - 1 - len(patient)]
+        marks = [[at, at + len(w), n, role] for at, (w, role) in zip(starts, parts, strict=True)]
+        sentences.append([len(events) - n, text, [n], marks])
+        step = {"name": verb, "phrase": f"{agent} {verb} {patient}", "documents": min(size, 40)}
+        step["parts"] = [{"text": word, "role": role} for word, role in parts]
+        steps.append(step | {"paraphrases": ["detain"] * (verb == "arrested")})
 
+    def quote(n):
+        number, text, _, marks = sentences[n]
+        marks = [{"start": start, "end": end, "role": role} for start, end, _, role in marks]
+        return {"document": "d0", "sentence": number, "text": text, "marks": marks}
 
-def script_of(steps, fillers, order=(), branches=(), note=None):
     def arrow(before, after):
-        first, then = (steps[n]["evidence"][0] for n in (before, after))
-        quote = first | {"cue": "tense", "then": then | {"sentence": 4}}
+        votes = [quote(before) | {"cue": cue, "then": quote(after)} for cue in CUES]
         counts = {"before": before, "after": after, "documents": 9, "against": 2}
-        return counts | {"evidence": [quote], "evidence_against": [quote | {"cue": "telling"}]}
+        return counts | {"evidence": votes, "evidence_against": votes[:1]}
 
-    return {
-        "id": f"{steps[0]['lemma'][:8]}:" if steps else "fly:cat",
-        "title": steps[0]["phrase"] if steps else "cat flew plane",
-        "documents": 40,
-        "situation_documents": 60,
-        "note": note,
-        "roles": [{"name": names[0], "fillers": names} for names in fillers],
-        "steps": [step | {"is_seed": index == 0} for index, step in enumerate(steps)],
-        "order": [arrow(*pair) for pair in order],
-        "branches": list(branches),
+    roles = [{"name": n, "fillers": [n, "décret"], "documents": 30} for n in ("man", "police")]
+    script = {"id": id_, "title": steps[0]["phrase"] if steps else "cat flew plane", "note": note}
+    script |= {"documents": 40, "situation_documents": size, "roles": roles, "steps": steps}
+    script |= {"order": [arrow(*pair) for pair in order], "branches": []}
+    path = list(range(len(steps)))
+    document = {"path": path, "is_whole": True, "cells": ["Mr. Lee", None, "=1+1"]}
+    document["sentences"] = [[0, "It was a rapid day.", [], []], *sentences[::-1]]
+    departure = {"document": "d1", "missing": path[:1], "reversed": []}
+    paths = [{"steps": path, "documents": 35}]
+    return script, {
+        "variants": {"distinct": 4, "paths": paths, "departures": [departure]},
+        "cues": [[{"word": 1, "date": 1, "tense": 3, "telling": 4}, {"word": 2}] for _ in order],
+        "columns": ["document", "script", "title", "path", *(s["name"] for s in steps)]
+        + ["man", "police", "outlet"],
+        "documents": [document | {"name": f"d{n}"} for n in range(min(held, size))],
+        "file": f"title: {id_}\n",
     }
 
 
-ARREST = script_of(
-    [
-        step_of("police", "arrested", "man", ["detain"]),
-        *(step_of("jury", verb, "man") for verb in ("convicted", "acquitted", "heard")),
-    ],
-    [["man", "suspect"], ["police", "jury"]],
-    [(0, 1), (0, 2)],
-    [[1, 2]],
-)
-BILL = script_of(
-    [step_of("senate", "passed", "bill"), *(step_of("president", "signed", "bill") for _ in "ab")],
-    [["bill", "décret"], ["senate", "police"]],
-    [(0, 1), (1, 2)],
-)
-NASTY = script_of(
-    [step_of(HOSTILE, HOSTILE, HOSTILE, ["\ud800\0"]) for _ in range(12)],
-    [[HOSTILE], [HOSTILE]],
-    [(0, 1), (0, 2), (1, 3), (3, 4), (4, 5), (5, 6)],
+def compared(script, values=("north", "south", "east")):
+    """The last step is told more in the second group, and the third group is small."""
+    groups = [
+        {"value": v, "documents": 3 if n > 1 else 30, "is_small": n > 1}
+        for n, v in enumerate(values)
+    ]
+    cell = {"share": 0.5, "low": 0.33, "high": 0.67, "p": 0.9, "differs": None}
+    cells = [[cell] * len(groups) for _ in script["steps"]]
+    cells[-1][1] = {"share": 0.9, "low": 0.74, "high": 0.97, "p": 0.01, "differs": "higher"}
+    return script | {"by": {"column": "side", "groups": groups, "steps": cells}}
+
+
+def write(path, *pairs, **options):
+    writer.write_explorer(path, [s for s, _ in pairs], [s for _, s in pairs], 200, **options)
+    return path
+
+
+TRIAL = [("police", "arrested", "man"), ("jury", "convicted", "man"), ("jury", "heard", "man")]
+ARREST = made_up("kind/arrest", TRIAL, [(0, 1)], size=80)
+BILL = made_up("kind/pass", [("senate", "passed", "bill"), ("she", "signed", "bill")], [(0, 1)], 30)
+NASTY = made_up(
+    HOSTILE,
+    [(HOSTILE, f"{HOSTILE}{n}", HOSTILE) for n in range(8)],
+    [(0, 1), (0, 2), (0, 3), (3, 4)],
+    held=2,
     note=HOSTILE,
 )
-EMPTY = script_of([], [], note="No document holds this event.")
+EMPTY = made_up("fly:cat", [], size=0, note="No document holds this event.")
 
 
 @pytest.fixture(scope="module")
 def explorer(tmp_path_factory):
-    path = tmp_path_factory.mktemp("report") / "scripts.html"
-    write_explorer(path, [ARREST, BILL, NASTY, EMPTY], f"A few articles. {HOSTILE}")
-    return path
+    nasty = compared(NASTY[0], [HOSTILE] * 3), NASTY[1]
+    return write(tmp_path_factory.mktemp("report") / "scripts.html", ARREST, BILL, nasty, EMPTY)
 
 
-def link(script):
-    return urlencode({"script": script["id"]})
+def link(pair, **fields):
+    return f"#{urlencode({'script': pair[0]['id'], **fields})}"
 
 
-def press(page, *keys):
-    for key in keys:
+def choose(page, text):
+    """Reach a link or a button with Tab alone, and press Enter."""
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if text in page.evaluate("document.activeElement.closest('a, button')?.textContent ?? ''"):
+            return page.keyboard.press("Enter")
+    pytest.fail(f"Tab does not reach {text}")
+
+
+@both_widths
+def test_the_keyboard_goes_from_the_kinds_to_a_documents_path_and_back(visit, explorer, width):
+    page = visit(explorer, width)
+    expect(page.locator("#about")).to_contain_text("2 kinds, and 90 (45%) are of no kind")
+    expect(page.locator("#list a").first).to_have_text(
+        "1.police arrested manarrested → convicted80 (40%)"
+    )
+    for key in ("Tab", "ArrowDown", "Enter"):
         page.keyboard.press(key)
+    expect(page.locator("#script h1")).to_be_focused()
+    expect(page.locator("#roles li")).to_contain_text(["man in 38%", "police in 38%"])
+    expect(page.locator("#side .row")).to_have_text(
+        [
+            "1.police arrested man50% (40)",
+            "2.jury convicted manafter 150% (40)",
+            "jury heard man50% (40)",
+        ]
+    )
+    choose(page, "jury convicted man")
+    expect(page.locator("#side .sample")).to_contain_text("30 of these 40 documents")
+    expect(page.locator("#side code")).to_have_text(
+        "eventlm scripts kind/arrest --evidence evidence.csv"
+    )
+    choose(page, "Document d1")
+    expect(page.locator("#side h2")).to_have_text("Document d1")
+    expect(page.locator("#side h2")).to_be_in_viewport()
+    expect(page.locator("#side .path")).to_have_text("arrested → convicted → heard")
+    expect(page.locator(".text .pill")).to_have_text(["heard", "convicted", "arrested"])
+    marks = page.locator(".text li").last.locator("mark")
+    expect(marks).to_have_text(["police", "arrested", "man"])
+    ink = page.locator("#roles mark").first.evaluate("mark => getComputedStyle(mark).color")
+    expect(marks.last).to_have_css("color", ink)
+    page.go_back()
+    expect(page.get_by_role("link", name="Document d1", exact=True).last).to_be_focused()
+    choose(page, "Show more")
+    expect(page.locator("#side blockquote")).to_have_count(30)
+    page.keyboard.press("Escape")
+    expect(page.locator("#side .row").nth(1)).to_be_focused()
+    page.locator("#script h1").focus()
+    choose(page, "arrested → convicted → heard")
+    expect(page.locator("#side")).to_contain_text("The path of 35 documents.")
+    expect(page.locator("#side cite a").first).to_be_in_viewport()
 
 
-def fits_the_window(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+@both_widths
+def test_an_arrow_gives_every_cue_and_numbers_sentences_from_one(visit, explorer, width):
+    page = visit(explorer, width, link(BILL, step="passed"))
+    choose(page, "signed")
+    side = page.locator("#side")
+    expect(side).to_contain_text("1 by dates, 3 by tense, 4 by the order of telling")
+    expect(side.locator("h3")).to_contain_text(["9 documents", "2 documents"])
+    expect(side.locator("li .note")).to_have_text([f"By {CUES[c]}:" for c in [*CUES, "word"]])
+    expect(side.locator("li").first.locator("blockquote")).to_contain_text(["signed", "passed"])
+    expect(side.locator("cite").first).to_have_text("Document d0, sentences 2 and 3")
 
 
-def test_search_reads_titles_steps_paraphrases_and_fillers(visit, explorer):
+def test_the_figures_steps_and_arrows_open_their_sentences(visit, explorer):
+    page = visit(explorer, fragment=link(BILL))
+    page.click('[data-step="1"]')
+    expect(page.locator("#side h2")).to_have_text("2. she signed bill")
+    page.locator(".order polygon").click(force=True)
+    expect(page.locator("#side h2")).to_have_text("passed → signed")
+
+
+@both_widths
+def test_a_comparison_gives_shares_intervals_and_small_groups(visit, tmp_path, width):
+    page = visit(write(tmp_path / "a.html", (compared(BILL[0]), BILL[1]), has_list=False), width)
+    expect(page.locator("#by")).to_contain_text("Too small to compare: east (3).")
+    expect(page.locator("#by caption")).to_have_text(["she signed bill", "senate passed bill"])
+    rows = page.locator("#by table").first.locator("tr")
+    expect(rows).to_have_text(["north50% (33–67)", "south90% (74–97) higher"])
+    track, drawn = (rows.last.locator(s).bounding_box() for s in (".interval", ".interval i"))
+    assert (drawn["x"] - track["x"]) / track["width"] == pytest.approx(0.74, abs=0.01)
+    assert drawn["width"] / track["width"] == pytest.approx(0.23, abs=0.01)
+
+
+def test_search_takes_whole_words_in_any_inflection_and_shows_the_match(visit, explorer):
     page = visit(explorer)
-    for query, found in {
-        "Senate  passed": [BILL],
-        "acquitted": [ARREST],
-        "detain": [ARREST],
-        "arrests": [ARREST],
-        "signing": [BILL],
-        "men hearing": [ARREST],
-        "then senate": [BILL],
-        "decret": [BILL],
-        "police": [ARREST, BILL],
-        "": [ARREST, BILL, NASTY, EMPTY],
+    for query, hits in {
+        "convicting": ["convicted"],
+        "jury  Hears": ["jury", "heard"],
+        "detained": ["detain"],
+        "decret": ["décret"] * 4,
+        "days": ["day"] * 3,
+        "rape": [],
+        "sign (": ["signed"],
     }.items():
         page.fill("#search", query)
-        expect(page.locator("#list b")).to_have_text([script["title"] for script in found])
-        expect(page.locator("#title")).to_have_text(found[0]["title"])
-    expect(page.locator("#no-match")).to_be_hidden()
-    page.fill("#search", "volcano (")
-    expect(page.get_by_text('eventlm scripts "SEED" gives the script around any')).to_be_visible()
-    expect(page.locator("main")).to_be_hidden()
+        expect(page.locator("#list .hit")).to_have_text(hits)
+        expect(page.get_by_role("status")).to_contain_text(
+            f"In {hits.count(hits[0]) if hits else 0} of"
+        )
+    page.keyboard.press("Enter")
+    expect(page.locator("#side h2")).to_have_text("2. she signed bill")
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("sign (")
 
 
-def test_a_click_shows_the_sentences_marked_in_the_figures_colours(visit, explorer):
-    page = visit(explorer)
-    step = page.get_by_role("button", name="jury acquitted man, 40")
-    step.click()
-    expect(step).to_have_attribute("aria-pressed", "true")
-    expect(page.locator("blockquote")).to_have_text("🚨 Then jury acquitted a man.")
-    assert page.locator("blockquote mark").all_text_contents() == ["jury", "acquitted", "man"]
-    ink = step.get_by_text("man", exact=True).evaluate("text => getComputedStyle(text).fill")
-    expect(page.locator("blockquote mark").last).to_have_css("color", ink)
-    expect(page.locator("cite")).to_have_text("Document on-acquitted, sentence 3 · outlet: =jury")
-    expect(page.locator("dd")).to_have_text(
-        ["police arrested man (9 documents for, 2 against)", "jury convicted man"]
-    )
-    page.get_by_role("button", name="jury heard man, 40").click()
-    expect(page.locator("#step")).to_contain_text("does not settle its place in time")
-
-
-@pytest.mark.parametrize("width", [1280, PHONE])
-def test_the_keyboard_reaches_everything(visit, explorer, width):
-    page = visit(explorer, width)
-    press(page, "Tab", "ArrowDown", "ArrowDown", "Enter")
-    expect(page.locator("#title")).to_have_text(BILL["title"])
-    with page.expect_download() as saving:
-        press(page, "Tab", "Enter")
-    assert saving.value.suggested_filename == "senate-passed-bill.svg"
-    press(page, "Tab", "Tab", "Tab", "ArrowDown", "Space")
-    expect(page.locator("blockquote")).to_contain_text("president signed")
-    press(page, "Escape")
-    expect(page.locator('[data-step="1"]')).to_be_focused()
-    press(page, "/", *"jury", "Enter")
-    expect(page.locator("#title")).to_have_text(ARREST["title"])
-    expect(page.locator("#title")).to_be_focused()
-
-
-def test_back_retraces_the_way_and_reloading_keeps_the_place(visit, explorer):
-    page = visit(explorer, PHONE)
-    page.fill("#search", "police")
-    entry = page.get_by_role("link", name="senate passed bill")
-    entry.click()
-    page.click('[data-step="2"]')
-    page.click('[data-step="1"]')
+@both_widths
+def test_a_link_outlives_a_rebuild_or_says_what_is_gone(visit, tmp_path, width):
+    page = visit(write(tmp_path / "a.html", ARREST, BILL), width, link(ARREST))
+    choose(page, "jury heard man")
+    write(tmp_path / "a.html", BILL, made_up("kind/arrest", TRIAL[::-1]))
     page.reload()
-    expect(page.locator("blockquote")).to_contain_text("president signed")
-    page.go_back()
-    expect(page.locator("blockquote")).to_contain_text("senate passed")
-    page.locator("#save-svg").focus()
-    page.go_back()
-    expect(page.locator("#search")).to_have_value("police")
-    expect(entry).to_be_focused()
+    expect(page.locator("#side h2")).to_have_text("jury heard man")
+    expect(page.locator("#side blockquote").first).to_be_in_viewport()
+    write(tmp_path / "a.html", made_up("kind/arrest", TRIAL[:2]))
+    page.reload()
+    expect(page.get_by_role("alert")).to_have_text("The step “heard” is not in this file.")
+    expect(page.locator("blockquote")).to_have_count(0)
+    write(tmp_path / "a.html")
+    page.reload()
+    expect(page.get_by_role("alert")).to_have_text("The script “kind/arrest” is not in this file.")
+    expect(page.locator("#about")).to_contain_text("No kind")
 
 
-@pytest.mark.parametrize("script", [ARREST, NASTY], ids=["plain", "hostile"])
-def test_the_saved_files_are_the_figure_and_the_script(visit, explorer, script):
-    page = visit(explorer, fragment=f"#{link(script)}&step=1")
+def test_the_saved_files_are_the_script_the_table_and_the_figure(visit, explorer):
+    page = visit(explorer, fragment=link(ARREST))
 
     def saved(button):
         with page.expect_download() as saving:
-            page.get_by_role("button", name=button).click()
-        return saving.value.path().read_text(encoding="utf-8")
+            choose(page, button)
+        return saving.value.suggested_filename, saving.value.path().read_text("utf-8-sig")
 
-    assert saved("Save SVG") == svg_of(script)
-    assert json.dumps(json.loads(saved("Save JSON"))) == json.dumps(script)
-
-
-def test_corpus_text_stays_text(visit, explorer):
-    page = visit(explorer, fragment=f"#{link(NASTY)}&step=1")
-    for selector in ("#about", "#title", "#caution", "h3", "blockquote", "cite"):
-        expect(page.locator(selector)).to_contain_text(HOSTILE)
-    assert page.locator("img").count() == 0 and page.locator("script").count() == 2
-
-
-@pytest.mark.parametrize("width", [PHONE, 800, 1280])
-def test_the_page_never_scrolls_sideways(visit, explorer, width):
-    page = visit(explorer, width)
-    for fragment in (
-        "",
-        "query=volcano",
-        *map(link, (ARREST, NASTY, EMPTY)),
-        f"{link(NASTY)}&step=11",
-        f"{link(NASTY)}&arrow=1",
-    ):
-        page.goto(f"{explorer.as_uri()}#{fragment}")
-        assert fits_the_window(page), fragment
+    assert saved("Script file") == ("police-arrested-man.yaml", ARREST[1]["file"])
+    name, table = saved("Table (sample)")
+    header, first, *rest = csv.reader(table.splitlines())
+    assert (name, header, len(rest)) == ("police-arrested-man.sample.csv", ARREST[1]["columns"], 29)
+    assert first[3:5] == ["arrested > convicted > heard", "🚨 Then police arrested a man."]
+    assert first[-3:] == ["Mr. Lee", "", "'=1+1"]
+    assert saved("Figure")[1] == svg_of(ARREST[0])
+    page.goto(explorer.as_uri() + link(BILL))
+    expect(page.locator("#save")).not_to_contain_text("sample")
 
 
-def test_on_a_phone_a_step_and_its_evidence_are_in_sight_together(visit, explorer):
-    page = visit(explorer, PHONE, f"#{link(NASTY)}")
-    step = page.locator('[data-step="4"]')
-    step.click()
-    box, sheet = step.bounding_box(), page.locator("#evidence").bounding_box()
-    assert box["y"] >= 0 and box["y"] + box["height"] <= sheet["y"] < 600
-    page.get_by_role("button", name="Close").click()
-    expect(page.locator("#evidence")).not_to_be_in_viewport()
+@both_widths
+def test_corpus_text_stays_text_and_never_widens_the_page(visit, explorer, width):
+    page, names = visit(explorer, width), [step["name"] for step in NASTY[0]["steps"]]
+    views = {"step": names[1], "arrow": " > ".join(names[:2]), "path": " > ".join(names)}
+    views["document"] = "d0"
+    for fragment in ("", link(NASTY), *(link(NASTY, **{k: v}) for k, v in views.items())):
+        page.goto(explorer.as_uri() + (fragment or "#"))
+        expect(page.locator("#side" if fragment else "#list")).to_contain_text(HOSTILE)
+        expect(page.get_by_role("alert")).to_be_hidden()
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), fragment
+        assert page.locator("img").count() == 0 and page.locator("script").count() == 2
+    page.goto(explorer.as_uri() + link(EMPTY))
+    expect(page.locator("header")).to_contain_text(EMPTY[0]["note"])
 
 
-def test_quotes_may_lack_text_or_marks_and_marks_may_overlap(visit, tmp_path):
-    marks = [{"start": a, "end": b, "role": 0} for a, b in [(6, 99), (0, 5), (2, 4)]]
-    quotes = [
-        {"document": 7, "sentence": 0, "text": text, "marks": marks, "metadata": {}}
-        for text, marks in [(None, marks), ("It snowed.", []), ("Roads closed.", marks)]
-    ]
-    script = ARREST | {"steps": [step | {"evidence": quotes} for step in ARREST["steps"]]}
-    write_explorer(tmp_path / "scripts.html", [script], "")
-    page = visit(tmp_path / "scripts.html")
-    expect(page.locator("#quotes li").first).to_contain_text("text is not stored")
-    assert page.locator("blockquote").all_text_contents() == ["It snowed.", "Roads closed."]
-
-
-def test_empty_results_say_why_and_a_stale_address_opens_no_other_script(visit, explorer, tmp_path):
-    expect(visit(explorer, fragment=f"#{link(EMPTY)}").locator("#caution")).to_have_text(
-        EMPTY["note"]
-    )
-    stale = visit(explorer, fragment="#script=0&step=x")
-    expect(stale.get_by_role("alert")).to_contain_text("is not in this file")
-    expect(stale.locator("main")).to_be_hidden()
-    write_explorer(tmp_path / "scripts.html", [], "No articles.")
-    expect(visit(tmp_path / "scripts.html").get_by_role("status")).to_contain_text("No recurring")
-
-
-@pytest.mark.parametrize("width", [1280, PHONE])
-def test_the_keyboard_reaches_an_arrows_sentences(visit, explorer, width):
-    page = visit(explorer, width, f"#{link(BILL)}&step=0")
-    page.locator("#evidence").focus()
-    press(page, *["Tab"] * (2 if width == PHONE else 1), "Enter")
-    expect(page.locator("#step")).to_contain_text("9 documents for, 2 against")
-    expect(page.locator("h4")).to_have_text(["For", "Against"])
-    expect(page.locator("#quotes li").first).to_contain_text("The tenses give the order.")
-    expect(page.locator("blockquote").nth(1)).to_contain_text("president signed")
-
-
-def test_a_click_on_an_arrow_shows_its_sentences(visit, explorer):
-    page = visit(explorer, fragment=f"#{link(BILL)}")
-    page.locator('.order[data-before="0"] polygon').click(force=True)
-    expect(page.locator("h3")).to_have_text("senate passed bill → president signed bill")
-
-
-def test_on_a_phone_steps_are_legible_and_close_leaves_no_dead_back(visit, explorer):
-    page = visit(explorer, PHONE)
-    page.locator("#list a").nth(2).click()
-    scale = page.evaluate("document.querySelector('#figure svg').getScreenCTM().a")
-    assert 13 * scale >= 11.5
-    for _ in range(2):
-        page.click('[data-step="1"]')
-        page.get_by_role("button", name="Close").click()
-        expect(page.locator("#close")).to_be_hidden()
-    page.go_back()
-    expect(page.locator("#list")).to_be_visible()
-
-
-def test_the_saved_evidence_says_that_it_is_a_sample_and_stays_text(visit, explorer):
-    page = visit(explorer, fragment=f"#{link(BILL)}")
-    with page.expect_download() as saving:
-        page.get_by_role("button", name="Save a sample of the evidence").click()
-    assert saving.value.suggested_filename == "senate-passed-bill.sample.csv"
-    rows = list(csv.DictReader(saving.value.path().read_text("utf-8-sig").splitlines()))
-    assert [row["outlet"] for row in rows] == ["'=senate", "'=president", "'=president"]
+def test_the_page_keeps_to_its_size_and_small_scripts_stay_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "PAGE_BYTES", writer.FORMS_BYTES + 100_000)
+    script, sample = made_up("kind/large", TRIAL, [(0, 1)], size=2000, held=2000)
+    script["order"][0]["evidence"] *= 500
+    script = compared(script, map(str, range(3000)))
+    text = write(tmp_path / "a.html", (script, sample), BILL, has_list=False).read_text()
+    data = text.partition('id="data">')[2].partition("</script>")[0]
+    large, small = json.loads(data)["scripts"]
+    assert 90_000 < len(data) < 101_000 and len(small["documents"]) == 30
+    assert len(large["by"]["groups"]) + large["by"]["more"] == 3000

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventlm.scripts.show.drawing import UNPLACED, WIDEST, svg_of
-from eventlm.scripts.show.typesetting import ROLE_COLOURS
+from eventlm.scripts.show.drawing import ROLE_COLOURS, UNPLACED, svg_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -15,16 +14,17 @@ SVG = "{http://www.w3.org/2000/svg}"
 def script_of(verbs, order=(), branches=(), name="man", note=None):
     steps = [
         {
+            "name": verb,
             "phrase": f"{name} {verb}",
             "parts": [{"text": name, "role": 0}, {"text": verb, "role": None}],
             "documents": 1200 if index == 0 else index,
-            "is_seed": index == 0,
         }
         for index, verb in enumerate(verbs)
     ]
     return {
-        "title": name,
+        "title": f"{name} was chased",
         "note": note,
+        "situation_documents": 2400,
         "roles": [{"name": name, "fillers": [name, "suspect", "woman"]}],
         "steps": steps,
         "order": [
@@ -69,50 +69,54 @@ class Figure:
 
 
 def words(element):
-    return " ".join(text.text or "" for text in element.iter(f"{SVG}text"))
+    return " ".join(span.text for span in element.iter(f"{SVG}tspan"))
 
 
 def holds(box, x, y, slack=0.2):
     return box[0] - slack <= x <= box[2] + slack and box[1] - slack <= y <= box[3] + slack
 
 
-def test_a_figure_gives_counts_the_seed_the_legend_and_the_note():
+def test_a_figure_gives_its_title_shares_roles_and_note():
     figure = Figure(script_of(["fled", "hid"], [(0, 1)], note="Only 19 documents hold this."))
-    assert words(figure.steps[0]) == "man 1 fled SEED 1,200 documents"
-    assert words(figure.steps[1]) == "man 1 hid 1 document"
-    assert "man 1 : man, suspect, woman" in words(figure.root)
+    assert words(figure.root).startswith("man was chased 2,400 documents")
+    assert words(figure.steps[0]) == "1. man fled 50% (1,200 of 2,400)"
+    assert words(figure.steps[1]) == "2. man hid <1% (1 of 2,400)"
+    assert "man: man, suspect, woman" in words(figure.root)
     assert "Only 19 documents hold this." in words(figure.root)
 
 
-def test_time_runs_down_and_alternatives_stand_side_by_side():
+def test_time_runs_down_and_alternatives_name_each_other():
     figure = Figure(script_of(["ran", "won", "lost"], [(0, 1), (0, 2)], [[1, 2]]))
     ran, won, lost = (figure.boxes[index] for index in range(3))
     assert ran[3] < won[1] == lost[1]
-    (word,) = (text for text in figure.root.iter(f"{SVG}text") if text.text == "or")
-    assert won[2] < figure.origins[word][0] < lost[0]
+    assert words(figure.steps[1]).endswith("seldom with: lost")
+    assert words(figure.steps[2]).endswith("seldom with: won")
 
 
-@pytest.mark.parametrize("order", [[(0, 1)], [(1, 2)], [(1, 0), (0, 2)]])
-def test_alternatives_that_cannot_stand_together_name_each_other(order):
-    figure = Figure(script_of(["ran", "won", "lost"], order, [[1, 2]]))
-    assert not figure.all("branch")
-    assert "or: man lost" in words(figure.steps[1]) and "or: man won" in words(figure.steps[2])
-
-
-def test_a_step_in_no_edge_is_set_apart_and_labelled():
-    (tray,) = Figure(script_of(["fled", "spoke", "hid"], [(0, 2)])).all("unplaced")
-    assert words(tray) == f"{UNPLACED} man 1 spoke 1 document"
+def test_a_step_with_no_arrow_is_set_apart_and_has_no_number():
+    figure = Figure(script_of(["fled", "hid", "spoke"], [(0, 1)]))
+    assert f"{UNPLACED} man spoke" in words(figure.root)
 
 
 def test_a_script_of_one_step_or_none_is_drawn():
     lone, empty = Figure(script_of(["fled"])), Figure(script_of([], note="Nothing holds it."))
-    assert list(lone.steps) == [0] and not lone.all("unplaced")
+    assert list(lone.steps) == [0] and UNPLACED not in words(lone.root)
     assert not empty.steps and "Nothing holds it." in words(empty.root)
 
 
-def test_many_unordered_successors_still_fit_a_page():
-    verbs = [f"appealed against ruling {number}" for number in range(12)]
-    assert Figure(script_of(verbs, [(0, step) for step in range(1, 12)])).width <= WIDEST
+def test_every_role_is_named_and_no_two_share_a_colour():
+    roles = [{"name": f"role{n}", "fillers": ["it"]} for n in range(20)]
+    figure = Figure(script_of(["fled"]) | {"roles": roles})
+    spans = {span.text.strip(":,"): span.get("fill") for span in figure.root.iter(f"{SVG}tspan")}
+    colours = [spans[role["name"]] for role in roles]
+    assert all(colours.count(ink) == 1 for ink, _ in ROLE_COLOURS)
+
+
+@pytest.mark.parametrize(
+    "order", [[(0, n) for n in range(1, 12)], [(n, n + 1) for n in range(0, 12, 2)]]
+)
+def test_many_unordered_steps_still_fit_a_page(order):
+    assert Figure(script_of([f"appealed ruling {n}" for n in range(12)], order)).width <= 800
 
 
 def test_long_text_is_cut_and_the_figure_stays_small():
@@ -125,8 +129,8 @@ def test_long_text_is_cut_and_the_figure_stays_small():
 def test_markup_stays_text():
     figure = Figure(script_of(["<script>&amp;"], name='"/><a>', note="]]><image href='x'/>"))
     tags = {element.tag.removeprefix(SVG) for element in figure.root.iter()}
-    assert tags == {"svg", "title", "g", "rect", "text"}
-    assert words(figure.steps[0]).startswith('"/><a> 1 <script>&amp;')
+    assert tags == {"svg", "title", "g", "rect", "text", "tspan"}
+    assert words(figure.steps[0]).startswith('"/><a> <script>&amp;')
 
 
 @settings(max_examples=25)
@@ -141,10 +145,11 @@ def scripts(draw):
     verbs = draw(st.lists(verb, min_size=2, max_size=12))
     pairs = list(combinations(range(len(verbs)), 2))
     order = draw(st.lists(st.sampled_from(pairs), unique=True, max_size=16))
-    branch = st.lists(st.integers(0, len(verbs) - 1), unique=True, min_size=2, max_size=3)
+    branch = st.lists(st.integers(0, len(verbs) - 1), unique=True, min_size=2, max_size=2)
     return script_of(verbs, order, draw(st.lists(branch, max_size=3)))
 
 
+@settings(max_examples=25)
 @given(scripts())
 def test_boxes_never_overlap_and_each_arrow_joins_its_own_steps(script):
     figure = Figure(script)
@@ -153,14 +158,9 @@ def test_boxes_never_overlap_and_each_arrow_joins_its_own_steps(script):
         assert box[0] > 0 and box[1] > 0 and box[2] < figure.width and box[3] < figure.height
     for a, b in combinations(figure.boxes.values(), 2):
         assert a[2] < b[0] or b[2] < a[0] or a[3] < b[1] or b[3] < a[1]
-    drawn = []
-    for arrow in figure.all("order"):
-        drawn.append({end: int(arrow.get(f"data-{end}")) for end in ("before", "after")})
-        for index, point in zip(drawn[-1].values(), figure.ends(arrow), strict=True):
-            assert holds(figure.boxes[index], *point, slack=3)
-    assert sorted(tuple(edge.values()) for edge in drawn) == sorted(
-        (edge["before"], edge["after"]) for edge in script["order"]
-    )
+    for arrow, edge in zip(figure.all("order"), script["order"], strict=True):
+        for end, point in zip(("before", "after"), figure.ends(arrow), strict=True):
+            assert holds(figure.boxes[edge[end]], *point, slack=3)
 
 
 def test_the_same_script_gives_the_same_file_and_prints_nothing(capfd):

@@ -240,7 +240,7 @@ def test_the_command(scripts, cli, tmp_path):
     assert json.loads(cli("scripts", seed, "--json")) == scripts.around(seed)
     assert json.loads(cli("scripts", "--json")) == scripts.recurring()
     text = cli("scripts", seed, "--svg", tmp_path / "a.svg")
-    assert "2. mechanic repaired engine (24 documents; after 1; also written as mend)" in text
+    assert "2. mechanic repaired engine (100%, 24 documents; after 1; also written as mend)" in text
     assert "1 before 2: 24 documents for, 0 against\n   for, by the order of telling" in text
     assert (
         len(json.loads(cli("scripts", seed, "--json", "--quotes", "all"))["steps"][0]["evidence"])

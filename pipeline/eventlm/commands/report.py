@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,8 +52,8 @@ def _explorer(run: RecordedRun, page: Path, seeds: list[str]) -> None:
 
     run.params("scripts")
     run.verify_folder(paths.SCRIPTS)
-    scripts, counted = open_scripts(), json.loads(run.read(paths.DATA / paths.COUNTS))
+    scripts = open_scripts()
     asked = [scripts.around(seed) for seed in dict.fromkeys(parts_of(text)[0] for text in seeds)]
-    about = f"From {counted['documents']['kept']:,} documents of {counted['words']:,} words."
-    write_explorer(page, [*asked, *scripts.recurring()], about)
+    shown = [*scripts.recurring(), *asked]
+    write_explorer(page, shown, scripts.samples(shown), scripts.size())
     print(f"Wrote {page}.")

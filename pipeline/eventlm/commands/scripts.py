@@ -1,6 +1,7 @@
 """`eventlm scripts`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +16,7 @@ from eventlm.project.scripts import open_scripts
 from eventlm.scripts.show.display import printable
 from eventlm.scripts.show.printing import described, listed
 
-SHOWN_QUOTES, STORED_QUOTES = 1, 5  # in the terminal, and in JSON or a page
+STORED_QUOTES = 5  # in JSON or a page
 
 
 def scripts(
@@ -91,13 +92,14 @@ def scripts(
     if html:
         from eventlm.report.explorer import write_explorer
 
-        write_explorer(html, found, f"Where {' and '.join(where)}." if where else "")
+        write_explorer(html, found, corpus.samples(found), corpus.size(subset), has_list=not seed)
+    shown = None if quotes is None else sys.maxsize if count is None else count
     if as_json:
         print(json.dumps(found[0] if seed else found))
     elif seed:
-        print(*described(found[0], SHOWN_QUOTES if quotes is None else count), sep="\n")
+        print(*described(found[0], shown), sep="\n")
     else:
-        print(*listed(found, corpus.size(subset), 0 if quotes is None else count), sep="\n")
+        print(*listed(found, corpus.size(subset), shown), sep="\n")
 
 
 def _conditions(given: list[str]) -> dict[str, list[str]]:

@@ -21,13 +21,8 @@ def share_plot(script: Script) -> str:
         raise UserError("No group is large enough to plot. Without --svg, their sizes are listed.")
     labels = [f"{printable(groups[n]['value'])[:24]} ({groups[n]['documents']:,})" for n in shown]
     panels = [
-        Panel(
-            printable(f"{number}. {step['phrase']}"),
-            partial(_draw, labels, [cells[n] for n in shown]),
-        )
-        for number, (step, cells) in enumerate(
-            zip(script["steps"], script["by"]["steps"], strict=True), 1
-        )
+        Panel(printable(step["phrase"]), partial(_draw, labels, [cells[n] for n in shown]))
+        for step, cells in zip(script["steps"], script["by"]["steps"], strict=True)
     ]
     return svg_of(panels, 0.9 + 0.2 * len(shown))
 

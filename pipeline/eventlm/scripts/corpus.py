@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from os import PathLike
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,11 +22,13 @@ from eventlm.scripts.documents.subsets import Where, column_in, listed, rows_whe
 from eventlm.scripts.documents.titles import title_of
 from eventlm.scripts.documents.typed import typed_seed
 from eventlm.scripts.finding import Found, Plan, find
-from eventlm.scripts.index.store import ASSIGNED, KIND, KINDS, Store
+from eventlm.scripts.index.store import ASSIGNED, KIND, KINDS, SAMPLES, Store
 from eventlm.scripts.order.paths import variants_of
 from eventlm.scripts.schemas import Scorer, attested_schema
 from eventlm.scripts.show.display import Script
+from eventlm.scripts.show.notebook import Kinds, ShownScript
 from eventlm.scripts.show.quoting import QUOTES, described
+from eventlm.scripts.show.sampling import PAGE_BYTES, sample_of
 from eventlm.scripts.show.tables import assigned, document_tables, evidence_tables
 from eventlm.scripts.steps.files import SUFFIXES, read_script_file, script_file_of
 from eventlm.scripts.suggesting import nearest_seeds, note_on
@@ -70,14 +72,14 @@ class Scripts:
         """
         stored = json.loads((self._store.folder / KINDS).read_bytes())
         if (quotes, where or None, by, variants) == (QUOTES, None, None, False):
-            return stored
+            return Kinds(map(ShownScript, stored))
         if by and by.startswith(BY_STEP):
             raise UserError(f"{by} names a step of one script. Give its seed or its number.")
         kinds = self._assigned().script
         held = set(kinds[self._allowed(where)[kinds.index]])
         asked = {"quotes": quotes, "where": where, "by": by, "variants": variants}
         found = [self.around(each["id"], **asked) for each in stored if each["id"] in held]  # type: ignore[arg-type]
-        return sorted(found, key=lambda script: -script["situation_documents"])
+        return Kinds(sorted(found, key=lambda script: -script["situation_documents"]))
 
     def around(
         self,
@@ -109,7 +111,7 @@ class Scripts:
             script["by"] = comparison_of(self._store, found, by)
         if variants:
             script["variants"] = variants_of(found, self._store.documents["document"].to_pylist())
-        return script
+        return ShownScript(script)
 
     def evidence(self, script: Script) -> pd.DataFrame:
         """A row for each mention of each step, however many the script quotes."""
@@ -138,13 +140,22 @@ class Scripts:
             raise UserError(f"{script['id']} is a script file already. Copy it to keep your edits.")
         if not found.steps:
             raise UserError(f'"{title}" has no steps to save.')
-        [typed] = plan.seeds
-        about = title_of(self._store, typed.seed, typed.statements)
-        is_same = read_seed(self._store, about)[0] == typed.seed
-        write_text(
-            Path(file),
-            script_file_of(found, script["title"], [about if is_same else typed.seed.id]),
-        )
+        write_text(Path(file), script_file_of(self._store, found, script["title"], plan.seeds[0]))
+
+    def samples(self, scripts: Sequence[Script]) -> Iterator[dict[str, Any]]:
+        """What the explorer shows of each, beyond its JSON. Those of the kinds are stored."""
+        file = self._store.folder / SAMPLES
+        stored = json.loads(file.read_bytes()) if file.is_file() else {}
+        for script in scripts:
+            if script["id"] in stored and "where" not in script:
+                yield stored[script["id"]]
+                continue
+            id_, _, plan, found = self._again(script)
+            if plan.steps:
+                text = Path(id_).read_text("utf-8-sig", "replace")
+            else:
+                text = script_file_of(self._store, found, script["title"], plan.seeds[0])
+            yield sample_of(self._store, found, PAGE_BYTES / len(scripts)) | {"file": text}
 
     def documents(self, event: Event) -> int:
         """How many documents assert this event, in any inflection."""

@@ -25,6 +25,7 @@ TABLES = ("events", "participants", "sentences", "words")  # Arrow files
 DOCUMENTS, ARRAYS, VECTORS = "documents.parquet", "documents.npz", "event_vectors.bin"
 TERMS, NAMES = "terms.npz", "names.npz"
 KINDS, ASSIGNED = "kinds.json", "kinds.parquet"
+SAMPLES = "samples.json"  # what the explorer shows of each kind
 KIND = "kind/"  # starts a listed script's id, of which the rest is its title's
 
 
@@ -76,6 +77,10 @@ class Store:
 
     def participants(self, **allowed: Any) -> pd.DataFrame:
         return self._rows("participants", allowed)
+
+    def sentences(self, documents: np.ndarray) -> pd.DataFrame:
+        """Their `document`, `sentence` and `text`."""
+        return self._rows("sentences", {"document": documents})
 
     def vectors(self, events: pd.DataFrame) -> np.ndarray:
         """The meanings of events that happened, as unit vectors."""

@@ -1,254 +1,178 @@
 """A script as a standalone SVG figure.
 
-Graphviz places empty boxes and routes the arrows. It sees no corpus text.
+Graphviz places empty boxes and routes the arrows, and the viewer sets each line of text. So the
+figure is the same whatever fonts this machine has.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
-from math import ceil, hypot
-from typing import Any
+from collections.abc import Iterable, Iterator
+from html import escape
+from textwrap import wrap
 
 from pygraphviz import AGraph
 
-from eventlm.scripts.show.display import Script, documents, placed_steps
-from eventlm.scripts.show.typesetting import (
-    GREY,
-    INK,
-    RULE,
-    WASH,
-    Drawing,
-    Point,
-    Run,
-    paragraph,
-    rectangle,
-    side_by_side,
-    small_print,
-    stacked,
-    xml_text,
-)
+from eventlm.scripts.show.display import Script, documents, percent, printable, step_numbers
 
-UNPLACED = "Place in time not settled by the evidence"
+UNPLACED = "Order not settled"
+# Ink and tint, for the first roles. Every role is also named, so nothing rests on colour alone.
+ROLE_COLOURS = [
+    ("#0b57b8", "#dceafc"),
+    ("#a84000", "#fde6d2"),
+    ("#006e47", "#d5f2e4"),
+    ("#a82079", "#fbe1f1"),
+    ("#6236c9", "#e9e3fc"),
+    ("#6e5c00", "#f8f0bc"),
+]
+INK, GREY, RULE = "#1c2128", "#57606a", "#afb8c1"
+# Lengths are CSS pixels, which Graphviz takes for points. LETTER is the room left for each.
+BOX, GAP, LINE, LETTER, NARROWEST = 172, 14, 17, 6.7, 360
+ABREAST, MAX_LINES = 3, 4
+_BOLD = ' font-weight="bold"'
 
-# Lengths are CSS pixels, which Graphviz takes for points.
-MARGIN, PADDING, FRAME, OR_GAP = 12, 8, 5, 24
-NARROWEST, WIDEST = 330, 600  # about one column of a paper, and two
-# Whether time runs down or across, and the width of a step's text. The first that fits is drawn.
-ARRANGEMENTS = [(True, 230), (True, 150), (False, 230), (False, 150), (True, 110), (False, 110)]
+Line = list[tuple[str, str, bool]]  # words, each with its colour and whether it is bold
+Piece = tuple[str, float]  # markup, and its height
 
 
 def svg_of(script: Script) -> str:
-    """Each step is a group with the class `step` and its index in `data-step`."""
-    ordered = placed_steps(script)
-    groups = _groups(script, ordered)
-    placed = [group for group in groups if group[0] in ordered]
-    unplaced = [group for group in groups if group[0] not in ordered]
-    graph = _compact_graph(script, placed) if placed else Drawing("", 0, 0)
-    apart = [_group(script, group, down=len(group) < 3, room=190) for group in unplaced]
-    widths = sorted(group.width for group in apart)
-    two_abreast = sum(widths[-2:]) + 3 * PADDING
-    width = max(NARROWEST, graph.width, *widths, min(two_abreast, 1.4 * NARROWEST))
-    # A lone step has no others to be ordered against.
-    if apart and len(script["steps"]) > 1:
-        apart = [_tray(apart, width)]
-    note = script["note"] or ("" if script["steps"] else "This script has no steps.")
-    figure = stacked([graph, *apart, _legend(script, width, note)], gap=14, centred=True)
-    width, height = ceil(figure.width) + 2 * MARGIN, ceil(figure.height) + 2 * MARGIN
+    """A step has its index in `data-step`. `data-graph` is the view without title and legend."""
+    boxes = [_box(script, n, number) for n, number in enumerate(step_numbers(script))]
+    unplaced = [boxes[n] for n, number in enumerate(step_numbers(script)) if not number]
+    graph, graph_width = _graph(script, boxes) if script["order"] else (("", 0.0), 0.0)
+    width = max(NARROWEST, graph_width, min(len(unplaced), ABREAST) * (BOX + GAP) - GAP)
+    heading = [_paragraph([(script["title"], INK, True)], width, size=17)]
+    heading.append(_paragraph([(documents(script["situation_documents"]), GREY, False)], width))
+    steps = [(_at((width - graph_width) / 2, 0, graph[0]), graph[1] + GAP)]
+    if unplaced and len(boxes) > 1:
+        steps.append(_paragraph([(UNPLACED, GREY, True)], width))
+    for start in range(0, len(unplaced), ABREAST):
+        row = unplaced[start : start + ABREAST]
+        markup = "".join(_at(n * (BOX + GAP), 4, box) for n, (box, _) in enumerate(row))
+        steps.append((markup, max(height for _, height in row) + GAP))
+    (_, top), (_, middle) = _stacked(heading), _stacked(steps)
+    markup, height = _stacked([*heading, ("", GAP), *steps, *_legend(script, width)])
+    size = f'width="{width + 2 * GAP:.0f}" height="{height + 2 * GAP:.0f}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
+        f'viewBox="0 0 {width + 2 * GAP:.0f} {height + 2 * GAP:.0f}" '
+        f'data-graph="0 {top + GAP:.0f} {width + 2 * GAP:.0f} {middle + GAP:.0f}" '
         "font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n"
-        f"<title>{xml_text(script['title'])}</title>\n"
-        f"{rectangle(width, height, '#fff', radius=0)}{figure.at(MARGIN, MARGIN)}</svg>\n"
+        f"<title>{escape(printable(script['title']))}</title>\n"
+        f'<rect {size} fill="#fff"/>{_at(GAP, GAP, markup)}</svg>\n'
     )
 
 
-def _groups(script: Script, ordered: set[int]) -> list[list[int]]:
-    """Every step once: alone, or with the alternatives that can stand beside it."""
-    groups = [[index] for index in range(len(script["steps"]))]
-    for branch in script["branches"]:
-        members = sorted(set(branch))
-        joined = sorted([members, *(group for group in groups if group[0] not in members)])
-        if (
-            all([index] in groups for index in members)
-            and len({index in ordered for index in members}) == 1
-            and _runs_one_way(script, joined)
-        ):
-            groups = joined
-    return groups
-
-
-def _runs_one_way(script: Script, groups: list[list[int]]) -> bool:
-    """Whether no arrow would point back in time, with each group drawn at one moment."""
-    node_of = {index: group[0] for group in groups for index in group}
-    sorter: TopologicalSorter[int] = TopologicalSorter()
-    for edge in script["order"]:
-        sorter.add(node_of[edge["after"]], node_of[edge["before"]])
-    try:
-        sorter.prepare()
-    except CycleError:
-        return False
-    return True
-
-
-def _label(script: Script, index: int, group: list[int], room: float) -> Drawing:
-    step = script["steps"][index]
-    parts = step["parts"] or [{"text": step["phrase"], "role": None}]
-    phrase = [Run(part["text"], bold=part["role"] is None, role=part["role"]) for part in parts]
-    caption = [Run("SEED", 11, bold=True)] if step["is_seed"] else []
-    caption.append(Run(documents(step["documents"]), 11, GREY))
-    # Alternatives that are drawn elsewhere are named instead.
-    others = {other for branch in script["branches"] if index in branch for other in branch}
-    lines = [
-        paragraph(phrase, room, 4, centred=True),
-        paragraph(caption, max(room, 140), 2, centred=True),
-        *(
-            small_print(f"or: {script['steps'][other]['phrase']}", room, 2, centred=True)
-            for other in sorted(others - set(group))
-        ),
-    ]
-    return stacked(lines, gap=1, centred=True)
-
-
-def _box(step: dict[str, Any], index: int, label: Drawing, width: int, height: int) -> Drawing:
-    stroke = f'stroke="{INK}" stroke-width="2"' if step["is_seed"] else f'stroke="{RULE}"'
-    markup = (
-        f'<g class="step" data-step="{index}"><title>{xml_text(step["phrase"])}</title>'
-        + rectangle(width, height, "#fff", f'class="box" {stroke}')
-        + label.at((width - label.width) / 2, (height - label.height) / 2 + 1)
-        + "</g>"
+def _box(script: Script, index: int, number: str) -> Piece:
+    step, total = script["steps"][index], script["situation_documents"]
+    phrase = [(f"{number}.", GREY, False)] if number else []
+    phrase += [(part["text"], _ink(part["role"]), part["role"] is None) for part in step["parts"]]
+    others = [b if a == index else a for a, b in script["branches"] if index in (a, b)]
+    instead = ", ".join(script["steps"][other]["name"] for other in others)
+    count = f"({step['documents']:,} of {total:,})"
+    share = [(percent(step["documents"], total), INK, True), (count, GREY, False)]
+    texts = [_paragraph(phrase, BOX - 14), _paragraph(share, BOX - 14, size=11)]
+    texts += [_paragraph([(f"seldom with: {instead}", GREY, False)], BOX - 14, size=11)] * bool(
+        others
     )
-    return Drawing(markup, width, height)
+    text, height = _stacked(texts)
+    height += 18
+    bar = f'x="8" y="{height - 11}" height="5" rx="2"'
+    return (
+        f'<g class="step" data-step="{index}"><title>{escape(printable(step["phrase"]))}</title>'
+        f'<rect class="box" width="{BOX}" height="{height}" rx="6" fill="#fff" stroke="{RULE}"/>'
+        f'<rect {bar} width="{BOX - 16}" fill="#e4e7eb"/>'
+        f'<rect {bar} width="{(BOX - 16) * step["documents"] / max(total, 1):.1f}" fill="{GREY}"/>'
+        f'<svg x="8" y="5" width="{BOX - 10}" height="{height}">{text}</svg></g>'  # which clips
+    ), height
 
 
-def _group(script: Script, group: list[int], down: bool, room: float) -> Drawing:
-    """One step's box, or a frame of alternatives that lies across the direction of time."""
-    labels = {index: _label(script, index, group, room) for index in group}
-    sizes = {
-        index: (
-            ceil(max(other.width for other in ([label] if down else labels.values()))) + 20,
-            ceil(max(other.height for other in (labels.values() if down else [label]))) + 12,
-        )
-        for index, label in labels.items()
-    }
-    boxes = [_box(script["steps"][index], index, labels[index], *sizes[index]) for index in group]
-    if len(boxes) == 1:
-        return boxes[0]
-    width, height = (OR_GAP, boxes[0].height) if down else (boxes[0].width, OR_GAP)
-    word = Run("or", 12, bold=True).drawn()
-    between = Drawing(word.at((width - word.width) / 2, (height - word.height) / 2), width, height)
-    cells = [cell for box in boxes for cell in (between, box)][1:]
-    inside = side_by_side(cells, 0) if down else stacked(cells, 0)
-    width, height = inside.width + 2 * FRAME, inside.height + 2 * FRAME
-    frame = rectangle(width, height, "#e6eaee", 'class="branch"', radius=10)
-    return Drawing(frame + inside.at(FRAME, FRAME), width, height, dict(sizes))
-
-
-def _compact_graph(script: Script, groups: list[list[int]]) -> Drawing:
-    tried = []
-    for down, room in ARRANGEMENTS:
-        tried.append(_graph(script, groups, down, room))
-        if tried[-1].width <= WIDEST:
-            break
-    return min(tried, key=lambda graph: graph.width)
-
-
-def _graph(script: Script, groups: list[list[int]], down: bool, room: float) -> Drawing:
-    drawings = {group[0]: _group(script, group, down, room) for group in groups}
-    node_of = {index: group[0] for group in groups for index in group}
-    rankdir, ranksep = ("TB", 0.4) if down else ("LR", 0.55)
-    graph = AGraph(directed=True, strict=False, rankdir=rankdir, ranksep=ranksep, nodesep=0.18)
-    for node, drawing in drawings.items():
-        size = {"width": drawing.width / 72, "height": drawing.height / 72, "fixedsize": True}
-        graph.add_node(node, shape="box", label=_ports(drawing, down), margin=0, **size)
-    for number, edge in enumerate(script["order"]):
-        tail, head = node_of[edge["before"]], node_of[edge["after"]]
-        ports = {}
-        if drawings[tail].steps:
-            ports["tailport"] = f"step{edge['before']}:{'s' if down else 'e'}"
-        if drawings[head].steps:
-            ports["headport"] = f"step{edge['after']}:{'n' if down else 'w'}"
-        graph.add_edge(tail, head, key=str(number), id=number, arrowsize=0.7, **ports)
+def _graph(script: Script, boxes: list[Piece]) -> tuple[Piece, float]:
+    """Steps fill rows in their order. A row ends when it is full, or before a step that follows."""
+    arrows = [(edge["before"], edge["after"]) for edge in script["order"]]
+    rows: list[list[int]] = [[]]
+    for step in sorted({step for arrow in arrows for step in arrow}):
+        if len(rows[-1]) == ABREAST or any((other, step) in arrows for other in rows[-1]):
+            rows.append([])
+        rows[-1].append(step)
+    graph = AGraph(directed=True, ranksep=0.38, nodesep=GAP / 72)
+    graph.node_attr.update(shape="box", label="", fixedsize=True)
+    for number, row in enumerate(rows):
+        for step in row:
+            graph.add_node(step, width=BOX / 72, height=boxes[step][1] / 72)
+        graph.add_node(f"row{number}", width=0, height=0)  # a chain of these keeps the rows apart
+        graph.add_subgraph([*row, f"row{number}"], rank="same")
+    graph.add_path([f"row{number}" for number in range(len(rows))])
+    graph.add_edges_from(arrows, arrowsize=0.7)
     graph.layout("dot")
-
     left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
 
-    def point(position: str) -> Point:
+    def point(position: str) -> complex:
         x, y = map(float, position.split(",")[-2:])
-        return x - left, top - y
+        return complex(x - left, top - y)
 
     markup = ""
-    for node, drawing in drawings.items():
-        x, y = point(graph.get_node(node).attr["pos"])
-        markup += drawing.at(x - drawing.width / 2, y - drawing.height / 2)
-    for routed in graph.edges():
+    for number, (edge, arrow) in enumerate(zip(script["order"], arrows, strict=True)):
         # "e,x,y" is the arrow's tip, and a cubic spline follows.
-        tip, *spline = map(point, routed.attr["pos"].split())
-        markup += _arrow(script["order"][int(routed.attr["id"])], spline, tip)
+        tip, *spline = map(point, graph.get_edge(*arrow).attr["pos"].split())
+        barb = 3.4j * (tip - spline[-1]) / (abs(tip - spline[-1]) or 1)
+        head = _points([tip, spline[-1] + barb, spline[-1] - barb])
+        markup += (
+            f'<g class="order" data-arrow="{number}"><title>In this order in '
+            f"{documents(edge['documents'])}, and in the other in {edge['against']:,}</title>"
+            f'<path d="M{_points(spline[:1])} C{_points(spline[1:])}" fill="none" stroke="{GREY}"/>'
+            f'<polygon points="{head}" fill="{GREY}"/></g>\n'
+        )
+    for step in (step for row in rows for step in row):
+        centre = point(graph.get_node(step).attr["pos"])
+        markup += _at(centre.real - BOX / 2, centre.imag - boxes[step][1] / 2, boxes[step][0])
     graph.close()
-    return Drawing(markup, right - left, top - bottom)
+    return (markup, top - bottom), right - left
 
 
-def _ports(group: Drawing, down: bool) -> str:
-    """A frame as an empty Graphviz table, so that an arrow can end on one of its steps."""
-    if not group.steps:
-        return ""
-    gap = f'<td {"width" if down else "height"}="{OR_GAP}"></td>'
-    cells = [
-        cell
-        for index, (width, height) in group.steps.items()
-        for cell in (gap, f'<td port="step{index}" width="{width}" height="{height}"></td>')
-    ]
-    rows = ("" if down else "</tr><tr>").join(cells[1:])
-    return f'<<table border="0" cellspacing="0" cellpadding="0"><tr>{rows}</tr></table>>'
+def _legend(script: Script, width: float) -> Iterator[Piece]:
+    roles = script["roles"]
+    for number, role in enumerate(roles[: len(ROLE_COLOURS)]):
+        words = [(f"{role['name']}:", _ink(number), True), (", ".join(role["fillers"]), INK, False)]
+        yield _paragraph(words, width, size=12)
+    others = ", ".join(role["name"] for role in roles[len(ROLE_COLOURS) :])
+    key = "Arrows run from earlier to later. A share is of the documents that tell the step."
+    for text in (others and f"Other roles: {others}", script["steps"] and key, script["note"]):
+        yield _paragraph([(text or "", GREY, False)], width, size=12)
 
 
-def _arrow(edge: dict[str, int], spline: Sequence[Point], tip: Point) -> str:
-    start, *curve = (f"{x:.1f},{y:.1f}" for x, y in spline)
-    x, y = spline[-1]
-    scale = 3.2 / (hypot(tip[0] - x, tip[1] - y) or 1)
-    dx, dy = (tip[1] - y) * scale, (x - tip[0]) * scale
-    head = " ".join(f"{x:.1f},{y:.1f}" for x, y in (tip, (x + dx, y + dy), (x - dx, y - dy)))
-    return (
-        f'<g class="order" data-before="{edge["before"]}" data-after="{edge["after"]}">'
-        f"<title>In this order in {documents(edge['documents'])}, "
-        f"and in the other in {edge['against']:,}</title>"
-        f'<path d="M{start} C{" ".join(curve)}" fill="none" stroke="{GREY}" stroke-width="1.2"/>'
-        f'<polygon points="{head}" fill="{GREY}"/></g>\n'
-    )
+def _paragraph(runs: Line, width: float, size: int = 13) -> Piece:
+    """Wrapped by counting letters, and cut with an ellipsis."""
+    room = int(width / LETTER * 13 / size)
+    lines: list[Line] = []
+    for text, colour, is_bold in runs:
+        for word in (piece for each in printable(text).split() for piece in wrap(each, room)):
+            if not lines or sum(len(other) + 1 for other, _, _ in lines[-1]) + len(word) > room:
+                lines.append([])
+            lines[-1].append((word, colour, is_bold))
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES - 1 :] = [[("…", GREY, False)]]
+    markup, height = "", LINE + size - 13
+    for number, line in enumerate(lines):
+        spans = " ".join(
+            f'<tspan fill="{colour}"{_BOLD * is_bold}>{escape(word)}</tspan>'
+            for word, colour, is_bold in line
+        )
+        markup += f'<text y="{number * height + size}" font-size="{size}">{spans}</text>'
+    return markup, len(lines) * height
 
 
-def _tray(groups: Sequence[Drawing], width: float) -> Drawing:
-    """The steps with no place in the order."""
-    rows: list[list[Drawing]] = [[]]
-    for group in groups:
-        used = sum(other.width + PADDING for other in rows[-1])
-        if used and used + group.width > width - 2 * PADDING:
-            rows.append([])
-        rows[-1].append(group)
-    heading = Run(UNPLACED, 11, GREY, bold=True).drawn()
-    lines = [heading, *(side_by_side(row, PADDING, centred=True) for row in rows)]
-    inside = stacked(lines, PADDING, centred=True)
-    width, height = max(width, inside.width + 2 * PADDING), inside.height + 2 * PADDING
-    outline = rectangle(width, height, WASH, f'stroke="{GREY}" stroke-dasharray="3 3"', radius=10)
-    contents = inside.at((width - inside.width) / 2, PADDING - 1)
-    return Drawing(f'<g class="unplaced">{outline}{contents}</g>', width, height)
+def _ink(role: int | None) -> str:
+    return ROLE_COLOURS[role][0] if role is not None and role < len(ROLE_COLOURS) else INK
 
 
-def _legend(script: Script, width: float, note: str) -> Drawing:
-    roles = []
-    for number, role in enumerate(script["roles"]):
-        name = Run(role["name"], 12, role=number).within(120).drawn()
-        fillers = Run(f": {', '.join(role['fillers'])}" if role["fillers"] else "", 12)
-        roles.append(side_by_side([name, paragraph([fillers], width - name.width - 1, 2)], 1))
-    if len(roles) > 3 and 2 * max(role.width for role in roles) + MARGIN <= width:
-        half = ceil(len(roles) / 2)
-        left, right = stacked(roles[:half], gap=3), stacked(roles[half:], gap=3)
-        roles = [side_by_side([left, right], gap=(width + MARGIN) / 2 - left.width)]
-    key = "Arrows run from earlier to later. Steps that no path joins are unordered."
-    sections = [
-        stacked(roles, gap=3),
-        small_print(key if script["order"] else "", width),
-        paragraph([Run(note, 12)], width, 12),
-    ]
-    return replace(stacked(sections, gap=7), width=width)
+def _stacked(pieces: Iterable[Piece]) -> Piece:
+    whole, y = "", 0.0
+    for markup, height in pieces:
+        whole, y = whole + _at(0, y, markup), y + height
+    return whole, y
+
+
+def _at(x: float, y: float, markup: str) -> str:
+    return markup and f'<g transform="translate({x:.1f} {y:.1f})">{markup}</g>\n'
+
+
+def _points(points: list[complex]) -> str:
+    return " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)

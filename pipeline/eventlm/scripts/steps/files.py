@@ -10,6 +10,7 @@ from ruamel.yaml.comments import CommentedSeq
 
 from eventlm.errors import UserError
 from eventlm.scripts.documents.statements import read_seed
+from eventlm.scripts.documents.titles import title_of
 from eventlm.scripts.documents.typed import Typed, typed_example, typed_seed
 from eventlm.scripts.finding import Found, GivenStep
 from eventlm.scripts.index.store import Store
@@ -125,8 +126,10 @@ class _Reader:
         return UserError(f"{self._path}, line {node.start_mark.line + 1}: {message}")
 
 
-def script_file_of(found: Found, title: str, about: list[str]) -> str:
+def script_file_of(store: Store, found: Found, title: str, typed: Typed) -> str:
     """Its examples are short phrases that several documents have, with no names."""
+    words = title_of(store, typed.seed, typed.statements)
+    about = [words if read_seed(store, words)[0] == typed.seed else typed.seed.id]
     cast = found.cast.assign(label=found.cast.noun)
     owners = found.told.groupby("phrase").step.agg(lambda steps: steps.mode().iloc[0])
     steps = {}

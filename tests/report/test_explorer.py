@@ -50,12 +50,19 @@ def made_up(id_, events, order=(), size=60, held=30, note=None):
     document = {"path": path, "is_whole": True, "cells": ["Mr. Lee", None, "=1+1"]}
     document["sentences"] = [[0, "It was a rapid day.", [], []], *sentences[::-1]]
     departure = {"document": "d1", "missing": path[:1], "reversed": []}
+    extra = ["man", "police", "outlet"]
     paths = [{"steps": path, "documents": 35}]
     return script, {
         "variants": {"distinct": 4, "paths": paths, "departures": [departure]},
         "cues": [[{"word": 1, "date": 1, "tense": 3, "telling": 4}, {"word": 2}] for _ in order],
-        "columns": ["document", "script", "title", "path", *(s["name"] for s in steps)]
-        + ["man", "police", "outlet"],
+        "columns": [
+            "document",
+            "script",
+            "title",
+            "path",
+            *(verb for _, verb, _ in events),
+            *extra,
+        ],
         "documents": [document | {"name": f"d{n}"} for n in range(min(held, size))],
         "file": f"title: {id_}\n",
     }
@@ -180,7 +187,7 @@ def test_a_comparison_gives_shares_intervals_and_small_groups(visit, tmp_path, w
     expect(page.locator("#by")).to_contain_text("Too small to compare: east (3).")
     expect(page.locator("#by caption")).to_have_text(["she signed bill", "senate passed bill"])
     rows = page.locator("#by table").first.locator("tr")
-    expect(rows).to_have_text(["north50% (33–67)", "south90% (74–97) higher"])
+    expect(rows).to_have_text(["north50% (33\u201367)", "south90% (74\u201397) higher"])
     track, drawn = (rows.last.locator(s).bounding_box() for s in (".interval", ".interval i"))
     assert (drawn["x"] - track["x"]) / track["width"] == pytest.approx(0.74, abs=0.01)
     assert drawn["width"] / track["width"] == pytest.approx(0.23, abs=0.01)

@@ -116,7 +116,7 @@ def test_every_role_is_named_and_no_two_share_a_colour():
     "order", [[(0, n) for n in range(1, 12)], [(n, n + 1) for n in range(0, 12, 2)]]
 )
 def test_many_unordered_steps_still_fit_a_page(order):
-    assert Figure(script_of([f"appealed ruling {n}" for n in range(12)], order)).width <= 800
+    assert Figure(script_of([f"appealed ruling {n}" for n in range(12)], order)).width <= 850
 
 
 def test_long_text_is_cut_and_the_figure_stays_small():

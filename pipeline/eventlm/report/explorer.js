@@ -379,7 +379,7 @@ addEventListener("keydown", event => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key], stops = [...event.target.closest("#home, #side, section")?.querySelectorAll("input, a.row") ?? []];
   if (move && stops.includes(event.target)) stops[stops.indexOf(event.target) + move]?.focus();
-  else if (event.key === "Escape" && drawn) document.querySelector(".back, #all")?.click();
+  else if (event.key === "Escape" && drawn) (document.querySelector(".back") ?? byId("all"))?.click();
   else if (event.key === "/" && !drawn && event.target !== byId("search")) byId("search").focus();
   else return;
   event.preventDefault();

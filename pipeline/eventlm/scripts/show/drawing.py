@@ -93,6 +93,7 @@ def _graph(script: Script, boxes: list[Piece]) -> tuple[Piece, float]:
             rows.append([])
         rows[-1].append(step)
     graph = AGraph(directed=True, ranksep=0.38, nodesep=GAP / 72)
+    graph.graph_attr.update(ratio="compress", size="9,999")  # inches: bend arrows to keep it narrow
     graph.node_attr.update(shape="box", label="", fixedsize=True)
     for number, row in enumerate(rows):
         for step in row:

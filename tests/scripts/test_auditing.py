@@ -98,7 +98,7 @@ def test_a_real_difference_is_marked_and_a_small_group_is_named(built, cli, tmp_
     monkeypatch.chdir(tmp_path)
     printed = cli("scripts", "clerk opened shop", "--by", "side", "--svg", "a.svg")
     [locked] = [line for line in printed.splitlines() if "locked door  " in line]
-    assert locked.split()[4:] == ["0", "(0-11)", "-", "100", "(89-100)", "+"]
+    assert locked.split()[3:] == ["0", "(0-11)", "-", "100", "(89-100)", "+"]
     assert "Too small to compare: east (3)" in printed and printed.count(") +") == 1
     assert "$south$ (30)" in "".join(ElementTree.parse("a.svg").getroot().itertext())
 

@@ -33,7 +33,8 @@ class Accidents:
     def __init__(self, folder: Path) -> None:
         reports = pd.read_excel(folder / "osha" / "reports.xlsx", dtype=str).fillna("")
         reports = reports.drop_duplicates("id").set_index("id")
-        self.store = indexed("osha", reports.Summary2.to_dict())
+        self.texts = reports.Summary2
+        self.store = indexed("osha", self.texts.to_dict())
         self.causes = reports.cause.str.strip()[ids_of(self.store)]
         self.is_coded = ~self.causes.isin(INDEFINITE).to_numpy()
 

@@ -33,9 +33,9 @@ PAIRS = 60_000  # of mentions, from each scenario
 # The search starts from the middle of each, and tries one threshold at a time.
 GRIDS = {
     "min_merge": (0.4, 0.45, 0.5),
-    "min_match": (0.1, 0.15, 0.2),
+    "min_match": (0.2, 0.25, 0.3),
     "max_steps": (18, 20, 22),
-    "min_role_cosine": (0.3, 0.4, 0.5),
+    "min_coreference": (0.1, 0.15, 0.2),
 }
 MIN_IN_EXAMPLE = 0.3
 
@@ -90,9 +90,7 @@ class Fitter:
             same_mention=regression([*map(self._mention_pairs, scenarios)]),
             same_step={},
             in_order=regression([self._news, *map(self._ordered_pairs, scenarios)]),
-            min_tells_seed=max(
-                np.arange(10, 60, 2) / 100, key=partial(_f_half, telling, tells_seed)
-            ),
+            min_tells_seed=max(np.arange(25, 55, 5) / 100, key=partial(_f1, telling, tells_seed)),
             min_in_example=MIN_IN_EXAMPLE,
             **{name: grid[len(grid) // 2] for name, grid in GRIDS.items()},
         )
@@ -162,9 +160,7 @@ class Fitter:
         first, second = (told.iloc[rows] for rows in pairs_in(told))
         cast = with_entities(store.participants(document=mentions.documents)).assign(role=NONE)
         is_shared, _ = compared(first.index, second.index, cast)
-        features, _ = cues_between(
-            first, second, is_shared, store.arrays.steadiness, mentions.fixed_order
-        )
+        features, _ = cues_between(first, second, is_shared, mentions.fixed_order)
         known, pairs = (
             self.stories.ordered_pairs(scenario),
             list(zip(first.step, second.step, strict=True)),
@@ -184,20 +180,20 @@ def _document_task(store: Store, seed: str, tells: np.ndarray, is_known: np.ndar
     return Task(features, tells[rows], np.full(rows.sum(), 1 / tells.sum()))
 
 
-def _f_half(tasks: Sequence[Task], model: Model, least: float) -> float:
-    """F0.5 over the documents of all seeds: a stray document harms more than a missed one."""
+def _f1(tasks: Sequence[Task], model: Model, least: float) -> float:
+    """Over the documents of all seeds, each seed counting alike."""
     right = found = wanted = 0.0
     for features, is_true, weights in tasks:
         is_found = expit(features.assign(bias=1) @ pd.Series(model)).to_numpy() >= least
         right, found = right + weights @ (is_found & is_true), found + weights @ is_found
         wanted += weights @ is_true
-    return 1.25 * right / (found + wanted / 4)
+    return 2 * right / (found + wanted)
 
 
 def _searched(weights: Weights, merit: Callable[[Weights], np.ndarray]) -> Weights:
     best = merit(weights)
     for name, grid in GRIDS.items():
-        measure = int(name == "min_role_cosine")
+        measure = int(name == "min_coreference")
         for trial in [weights._replace(**{name: v}) for v in grid if v != getattr(weights, name)]:
             if (own := merit(trial))[measure] > best[measure]:
                 weights, best = trial, own

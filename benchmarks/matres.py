@@ -42,12 +42,12 @@ def ordered_pairs(folder: Path) -> pd.DataFrame:
     cast = with_entities(store.participants()).assign(role=-1)
     is_shared, _ = compared(first.index, second.index, cast)
     fixed_order = Mentions(store, np.arange(store.size)).fixed_order
-    features, cues = cues_between(first, second, is_shared, store.arrays.steadiness, fixed_order)
+    features, cues = cues_between(first, second, is_shared, fixed_order)
     return pairs.join(pd.DataFrame(features._asdict(), found.index).assign(cue=cues))
 
 
 def features_in(pairs: pd.DataFrame) -> OrderFeatures:
-    return OrderFeatures(*(pairs[name].to_numpy() for name in OrderFeatures._fields))
+    return OrderFeatures(*(pairs[name].to_numpy(float) for name in OrderFeatures._fields))
 
 
 def _letters(text: str) -> str:

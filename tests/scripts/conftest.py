@@ -116,10 +116,15 @@ def storied(tmp_path_factory, parser):
     return build(tmp_path_factory.mktemp("it's [stories]"), rows, parser)
 
 
+@pytest.fixture(scope="session")
+def scripts_in(parser):
+    """The scripts of these rows, built in this folder."""
+    return lambda folder, rows: eventlm.open_scripts(build(folder, rows, parser) / "data/scripts")
+
+
 @pytest.fixture
-def built(tmp_path, parser):
-    """The scripts of these rows."""
-    return lambda rows: eventlm.open_scripts(build(tmp_path, rows, parser) / "data" / "scripts")
+def built(tmp_path, scripts_in):
+    return lambda rows: scripts_in(tmp_path, rows)
 
 
 @pytest.fixture(name="scripts")

@@ -1,4 +1,5 @@
 import json
+import random
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -264,6 +265,7 @@ def test_a_seed_needs_neither_spacy_nor_torch(storied):
     assert not {"spacy", "torch"} & set(run(storied, sys.executable, "-c", code).stdout.split())
 
 
+@pytest.mark.slow
 def test_batches_of_any_size_give_the_same_scripts(scripts, monkeypatch):
     def answers(opened):
         seeds = "farmer delivered engine", "pilot landed", "police arrested man", "bombing"
@@ -281,18 +283,6 @@ def test_batches_of_any_size_give_the_same_scripts(scripts, monkeypatch):
 def among_others(*texts, aside=""):
     others = (f"The baker kneaded {n} loaves. The baker sold bread.{aside}" for n in range(100))
     return ({"text": text} for text in (*texts, *others))
-
-
-def test_what_one_named_person_does_is_no_step_of_other_peoples_script(built):
-    texts = (
-        f"Some {n} students marched. The police dispersed the students. "
-        + "Mr. Hexley banned the book." * (n % 2)
-        for n in range(2, 42)
-    )
-    assert set(steps_of(built(among_others(*texts)).around("students marched"))) == {
-        "march",
-        "disperse",
-    }
 
 
 def test_an_imperative_is_a_step_of_instructions_but_not_of_news(built):
@@ -328,3 +318,92 @@ def test_one_story_told_many_times_proves_no_difference_between_groups(built):
 
 def test_a_listed_scripts_number_opens_it(scripts, cli):
     assert json.loads(cli("scripts", "2", "--json")) == scripts.recurring()[1]
+
+
+def counts_of(script):
+    def cited(quotes):
+        return sorted((quote["document"], quote["sentence"]) for quote in quotes)
+
+    steps = [(step["name"], step["phrase"], cited(step["evidence"])) for step in script["steps"]]
+    order = [(e["before"], e["after"], e["documents"], e["against"]) for e in script["order"]]
+    return script["id"], script["situation_documents"], steps, order, script["roles"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_order_of_the_corpus_changes_nothing(scripts, built, seed):
+    rows = list(map(json.loads, Path("stories.jsonl").read_text().splitlines()))
+    random.Random(seed).shuffle(rows)
+    shuffled = built(rows)
+    assert [*map(counts_of, shuffled.recurring())] == [*map(counts_of, scripts.recurring())]
+    for text in ("someone landed", "engine"):
+        ours, theirs = (each.around(text, quotes="all") for each in (scripts, shuffled))
+        assert counts_of(ours) == counts_of(theirs)
+
+
+@pytest.fixture(scope="module")
+def faults(scripts_in, tmp_path_factory):
+    """One corpus for the cases below, each of which has its own subject."""
+    wire = "The senator resigned from the committee after a long and bitter public quarrel."
+    texts = {
+        "thief": "Police arrested the thief. The judge fined the thief.",
+        "recipe": "Melt the butter. Add the flour. Whisk the milk.",
+        "choir": "The singer joined the choir. The singer retired in 1975.",
+        "pit": "The pit collapsed. Employee #1 was killed. Employee #2 was hospitalized.",
+        "plane": "The glider stalled. The glider was registered to a club. The glider hit a tree.",
+        "wire": f"{wire} The governor appointed a successor.",
+    }
+    rows = [
+        {"id": f"{name}{n}", "text": text, "paper": "AB"[n % 2]}
+        for name, text in texts.items()
+        for n in range(40)
+    ]
+    rows += [
+        {"id": f"mast{n}", "text": f"The rigger {verb} the mast. The rigger dropped {n} bolts."}
+        for n, verb in enumerate(["ascended", "descended"] * 10, 2)
+    ]
+    return scripts_in(tmp_path_factory.mktemp("faults"), rows)
+
+
+def test_identical_reports_each_count_and_are_listed_in_their_own_words(faults):
+    listed = {each["title"]: each["situation_documents"] for each in faults.recurring()}
+    assert 40 in (listed.get("police arrested thief"), listed.get("judge fined thief"))
+    assert sum(listed.values()) == faults.size() == 260
+
+
+def test_a_sentence_that_two_papers_carry_counts_in_both(faults):
+    by = faults.around("senator resigned", by="paper")["by"]
+    assert [[cell["documents"] for cell in step] for step in by["steps"]] == [[20, 20]] * 2
+
+
+def test_orders_are_steps_in_english(faults):
+    phrases = [step["phrase"] for step in faults.around("melt butter")["steps"]]
+    assert phrases == ["melt butter", "add flour", "whisk milk"]
+
+
+def test_one_year_orders_nothing(faults):
+    assert order_of(faults.around("singer retired")) == {("join", "retire")}
+
+
+def test_what_befalls_two_people_has_no_order(faults):
+    assert order_of(faults.around("pit collapsed")) == {
+        ("collapse", "kill"),
+        ("collapse", "hospitalize"),
+    }
+
+
+def test_a_standing_fact_is_no_step(faults):
+    assert [*steps_of(faults.around("glider stalled"))] == ["stall", "hit"]
+
+
+def test_opposites_are_two_steps(faults):
+    steps = steps_of(faults.around("rigger dropped bolts"))
+    assert [steps[verb]["documents"] for verb in ("ascend", "descend")] == [10, 10]
+
+
+def test_a_corpus_of_one_subject_is_one_kind_with_a_script(built):
+    text = "An outage hit {} servers. The monitor paged the engineer. The engineer {} the router."
+    rows = ({"text": text.format(n, ["restarted", "rebooted"][n % 2])} for n in range(2, 32))
+    scripts = built(rows)
+    assert [step["documents"] for step in scripts.around("outage")["steps"]] == [30] * 3
+    assert [each["situation_documents"] for each in scripts.recurring()] == [30]

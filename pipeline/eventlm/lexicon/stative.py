@@ -11,7 +11,7 @@ STATIVE = frozenset(
 # In the passive, these describe a thing: "is located in".
 STATIVE_PASSIVE = frozenset(
     """locate situate equip employ register license certify certificate rate design
-    compose relate associate engage title entitle""".split()
+    operate compose relate associate engage title entitle""".split()
 )
 # With no object, these only introduce what was said. "Add the flour" is an event.
 REPORTING = frozenset(

@@ -13,7 +13,13 @@ from eventlm.scripts.order.arrows import Pair, arrows_of, branches_of, in_order
 from eventlm.scripts.order.votes import votes_of
 from eventlm.scripts.roles import Role, roles_of, with_entities
 from eventlm.scripts.steps.choosing import chosen_steps
-from eventlm.scripts.steps.matching import NONE, examples_of, merged
+from eventlm.scripts.steps.matching import (
+    NONE,
+    examples_of,
+    joined_by_wording,
+    merged,
+    without_rare,
+)
 from eventlm.scripts.steps.mentions import Mentions
 from eventlm.scripts.steps.wording import Part, Wording, names_of, wording_of
 from eventlm.scripts.weights import WEIGHTS, Weights
@@ -73,7 +79,7 @@ def find(
     if is_allowed is not None:
         documents, stating = documents[is_allowed[documents]], stating[is_allowed[stating]]
         told, cast = told[is_allowed[told.document]], cast[is_allowed[cast.document]]
-    votes = votes_of(told, cast, store.arrays.steadiness, mentions.fixed_order, weights)
+    votes = votes_of(told, cast, mentions.fixed_order, weights)
     arrows = arrows_of(votes, stories, count, branches)
     shown = in_order(votes, arrows, count)
     place = np.argsort(shown).astype(int)
@@ -111,9 +117,13 @@ def _told(
     typed = [each for group in groups for each in group]
     group_of_typed = np.array([*(n for n, group in enumerate(groups) for _ in group), NONE])
     examples = examples_of(mentions, typed, weights)
+    # A user's examples say what a step is, so more is added to one only if it is likely.
+    least = 0.5 if plan.steps else weights.min_merge
     step_of_example = merged(
-        mentions, examples, group_of_typed[examples.typed], len(groups), weights
+        mentions, examples, group_of_typed[examples.typed], len(groups), least, weights
     )
+    step_of_example = joined_by_wording(mentions, examples, step_of_example, len(groups))
+    examples = without_rare(mentions, examples, step_of_example, len(groups), weights)
     kept = list(range(len(given)))
     if not plan.steps:
         is_seed = np.append(step_of_example < len(given), False)[examples.of_mention]
@@ -142,6 +152,8 @@ def _steps(
         else:  # a step that the user gave, and that no document tells
             seed = plan.steps[step].examples[0].seed
             wordings.append(Wording(seed.verb, [], None, [Part(str(seed))]))
-    names = [step.name for step in plan.steps] or names_of(wordings, {*cast.label} - {*cast.noun})
+    names = [step.name for step in plan.steps] or names_of(
+        wordings, {*cast.label.tolist()} - {*cast.noun.tolist()}
+    )
     has_seed = not plan.steps and bool(told.is_seed.any())
     return [Step(names[n], wordings[n], has_seed and n == 0) for n in range(count)]

@@ -1,23 +1,25 @@
 """Step 5: the participants that run through the steps (after Chambers and Jurafsky 2009).
 
-An entity is known by its noun and by its places in the steps. Like entities fill one role.
+A place is a slot of a step, such as the patient of "arrest". Places that documents fill with one
+entity are one role.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+from scipy import sparse
 
 from eventlm.encoder import unit
 from eventlm.scripts.index.events import NOWHERE, PERSONAL_PRONOUNS, VAGUE
-from eventlm.scripts.steps.choosing import MIN_SHARE
-from eventlm.scripts.steps.matching import NONE
-from eventlm.scripts.steps.mentions import SAMPLE, membership
+from eventlm.scripts.steps.matching import MIN_SHARE, NONE
+from eventlm.scripts.steps.mentions import membership
 from eventlm.scripts.weights import Weights
 
 NARRATORS = {"i": "I", "we": "we", "you": "you"}
+UNNAMED = ("someone", "something")
+MIN_NOUN_SHARE = 0.15  # of its uses, for a noun to name a role or a step's participant
 FILLERS = 4  # that are shown
 
 
@@ -50,60 +52,87 @@ def roles_of(cast: pd.DataFrame, documents: int, weights: Weights) -> tuple[list
     """
     if not len(cast):
         return [], np.empty(0, int)
-    who, _ = pd.factorize(cast.who)
-    groups = _clusters(_profiles(cast, who), weights)[who]
+    groups = _groups(cast, weights)
     sizes = cast.groupby(groups).agg(documents=("document", "nunique"), steps=("step", "nunique"))
     sizes = sizes[(sizes.documents >= MIN_SHARE * documents) & (sizes.index != NONE)]
     roles: dict[str, list[int]] = {}
     for group in sizes.sort_values("documents", ascending=False, kind="stable").index:
-        roles.setdefault(_name(cast[groups == group]), []).append(group)
+        name = _name(cast[groups == group])
+        if name not in roles or name not in UNNAMED:  # two with no name need not be one
+            roles.setdefault(name, []).append(group)
     ranked = sorted(roles, key=lambda name: -cast.step[np.isin(groups, roles[name])].nunique())
     of_participant = np.full(len(cast), NONE)
     for number, name in enumerate(ranked):
         of_participant[np.isin(groups, roles[name])] = number
-    fillers = (
-        _labels(cast[of_participant == n]).index[:FILLERS].tolist() for n in range(len(ranked))
-    )
+    fillers = ([*_labels(cast[of_participant == n])][:FILLERS] for n in range(len(ranked)))
     return [*map(Role, ranked, fillers)], of_participant
 
 
-def _profiles(cast: pd.DataFrame, who: np.ndarray) -> np.ndarray:
-    """(entities, places): where each is in the steps, plus where others with its word are."""
-    places = cast.groupby(["step", "slot"], sort=False).ngroup().to_numpy()
-    is_common = np.bincount(places)[places] > 1
-    places = np.where(is_common, pd.factorize(np.where(is_common, places, places[0]))[0], NONE)
-    own = (
-        membership(who, who.max() + 1) @ membership(places, max(places.max(), 0) + 1).T
-    ).toarray()
-    own = unit(np.sqrt(own))
-    words = cast.label.where(cast.label != "").groupby(who).first()
-    labels = pd.factorize(words)[0]
-    members = membership(labels, max(labels.max(), 0) + 1)
-    return unit(own + members.T @ unit(members @ own))
+def _groups(cast: pd.DataFrame, weights: Weights) -> np.ndarray:
+    """Each participant's group: the one that its entity's places, and its word's, are most in."""
+    kinds = [cast.step, cast.slot, cast.is_animate, cast.lemma.isin(NARRATORS)]
+    places = cast.groupby(kinds, sort=False).ngroup().to_numpy()
+    is_common = cast.document.groupby(places).transform("nunique").to_numpy() > 1
+    if not is_common.any():
+        is_common = ~is_common
+    places = np.where(
+        is_common, pd.factorize(np.where(is_common, places, places[is_common][0]))[0], NONE
+    )
+    labels = pd.factorize(cast.label.str.lower().where(cast.label != ""))[0]
+    # Coreference misses "some water ... the water", so a thing is known by its noun.
+    key = cast.who.where(cast.is_animate | (labels == NONE), -1 - labels)
+    entities = cast.groupby([cast.document, key], sort=False).ngroup().to_numpy()
+    by_entity, by_document, by_label = (
+        _counts(each, places) for each in (entities, pd.factorize(cast.document)[0], labels)
+    )
+    words = unit(by_label.T.sqrt().toarray())
+    shared, met = (
+        ((each > 0).T @ (each > 0).astype(float)).toarray() for each in (by_entity, by_document)
+    )
+    # Two places that have the same words count as one more document that has one entity in both.
+    group_of_place = _agglomerated(shared + words @ words.T, met + 1, weights.min_coreference)
+    groups = np.append(group_of_place, NONE)[places]
+    votes = _counts(entities, groups).toarray()[entities]
+    usual = np.vstack([_counts(labels, groups).toarray(), np.zeros(votes.shape[1])])[labels]
+    votes = unit(votes) + unit(usual)
+    return np.where(votes.any(axis=1), votes.argmax(axis=1), NONE)
 
 
-def _clusters(profiles: np.ndarray, weights: Weights) -> np.ndarray:
-    """Average linkage on a sample, and then each entity to the cluster that it is most like."""
-    if len(sample := profiles[:SAMPLE]) < 2:
-        return np.zeros(len(profiles), int)
-    tree = linkage(squareform(1 - (sample @ sample.T).clip(max=1), checks=False), "average")
-    labels = fcluster(tree, 1 - weights.min_role_cosine, "distance") - 1
-    members = membership(labels, labels.max() + 1)
-    cosines = profiles @ (members @ sample).T / members.sum(axis=1)
-    rest = np.where(cosines.max(axis=1) >= weights.min_role_cosine, cosines.argmax(axis=1), NONE)
-    return np.concatenate([labels, rest[len(labels) :]])
+def _counts(rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+    ones, others = (membership(each, max(each.max(), 0) + 1) for each in (rows, columns))
+    return ones @ others.T
 
 
-def _labels(cast: pd.DataFrame) -> pd.Series:
-    """In how many documents each word fills the role."""
-    named = cast[cast.label != ""].drop_duplicates(["document", "label"])
-    return named.label.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+def _agglomerated(shared: np.ndarray, met: np.ndarray, least: float) -> np.ndarray:
+    """Merges two groups of places while enough documents that have both fill them alike."""
+    groups = np.arange(len(shared))
+    while True:
+        rates = np.triu(shared / met, 1)
+        one, other = np.unravel_index(rates.argmax(), rates.shape)
+        if rates[one, other] < least:
+            return np.unique(groups, return_inverse=True)[1]
+        groups[groups == other] = one
+        for sums in (shared, met):
+            sums[one] += sums[other]
+            sums[:, one] += sums[:, other]
+        shared[other] = shared[:, other] = 0
+
+
+def _labels(cast: pd.DataFrame) -> dict[str, int]:
+    """In how many documents each word fills the role, the commonest first."""
+    uses = set(zip(cast.document.tolist(), cast.label.tolist(), strict=True))
+    counts = Counter(label for _, label in uses if label)
+    return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0])))
 
 
 def _name(cast: pd.DataFrame) -> str:
-    labels = _labels(cast)
-    shares = labels / cast.document.nunique()
-    # A noun can stand for others like it, and a name only for its bearer.
-    if len(fitting := shares[shares > np.where(shares.index.isin(cast.noun), MIN_SHARE, 0.5)]):
-        return fitting.index[0]
+    """A noun can stand for others like it, and a name only for its bearer."""
+    nouns, documents = set(cast.noun.tolist()), cast.document.nunique()
+    for label, count in _labels(cast).items():
+        if count / documents > (MIN_NOUN_SHARE if label in nouns else 0.5):
+            return label
+    return unnamed(cast)
+
+
+def unnamed(cast: pd.DataFrame) -> str:
     return "someone" if cast.is_animate.mean() > 0.5 else "something"

@@ -20,7 +20,7 @@ class Weights(NamedTuple):
     min_in_example: float  # to be part of an example
     min_match: float  # to go to an example's step
     min_merge: float
-    min_role_cosine: float
+    min_coreference: float  # the share of documents that have one entity in two places of a role
     max_steps: int
 
 

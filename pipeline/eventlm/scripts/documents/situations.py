@@ -8,51 +8,41 @@ import numpy as np
 from eventlm.encoder import unit
 from eventlm.scripts.documents.typed import Typed
 from eventlm.scripts.index.store import Store
+from eventlm.scripts.roles import NARRATORS
 from eventlm.scripts.weights import Weights, probability
 
-_NARRATORS = ("i", "we", "you")  # they tell nothing of what a seed is about
+NEAREST = 20  # documents that show how far the seed's topic implies the seed
 
 
 class DocumentFeatures(NamedTuple):
-    topic_cosine: np.ndarray  # to the documents that have all of the seed's words in one sentence
-    event_cosine: np.ndarray  # of its event that is most like the seed
+    topic: np.ndarray  # its cosine to the seed's topic, times how far that topic implies the seed
     word_share: np.ndarray  # of the seed's words that it has, weighted by their rarity
 
 
 def situation_of(store: Store, typed: Typed, weights: Weights) -> np.ndarray:
     """Those that state it, and those that are likely to tell it. Each is judged by itself."""
-    features = _word_features(store, typed)
-    # Reading every event would be slow, so it is done only where a perfect match would be enough.
-    best_case = probability(weights.tells_seed, features._replace(event_cosine=1))
-    candidates = np.flatnonzero(best_case >= weights.min_tells_seed)
-    features = features._replace(event_cosine=event_cosines(store, typed, candidates))
-    is_likely = probability(weights.tells_seed, features) >= weights.min_tells_seed
-    return np.union1d(candidates[is_likely[candidates]], typed.statements.document).astype(int)
+    chances = probability(weights.tells_seed, features_of(store, typed))
+    likely = np.flatnonzero(chances >= weights.min_tells_seed)
+    return np.union1d(likely, typed.statements.document).astype(int)
 
 
 def features_of(store: Store, typed: Typed) -> DocumentFeatures:
-    cosines = event_cosines(store, typed, np.arange(store.size))
-    return _word_features(store, typed)._replace(event_cosine=cosines)
+    """The seed's topic is that of the documents that have all of its words in one sentence.
 
-
-def event_cosines(store: Store, typed: Typed, documents: np.ndarray) -> np.ndarray:
-    events = store.events(document=documents, is_happening=[True])
-    best = np.zeros(store.size)
-    for own, vectors in store.batches(events):
-        np.maximum.at(best, own.document, vectors @ typed.meaning)
-    return best
-
-
-def _word_features(store: Store, typed: Typed) -> DocumentFeatures:
-    words = [word for word in typed.seed.words if word not in _NARRATORS] or typed.seed.words
+    Reports that are like those of a fall from a ladder mostly have a ladder and a fall. Those like
+    reports of braking seldom have brakes, so there a likeness counts for little.
+    """
+    words = [word for word in typed.seed.words if word not in NARRATORS] or typed.seed.words
     lines = [store.lines_with(word) for word in words]
-    has_word = np.array(
-        [np.bincount(store.documents_of_lines(own), minlength=store.size) > 0 for own in lines]
-    )
+    counts = [np.bincount(store.documents_of_lines(own), minlength=store.size) for own in lines]
+    has_word = np.array(counts) > 0
     rarity = np.log((store.size + 1) / (has_word.sum(axis=1) + 0.5))
-    anchors = np.union1d(
-        store.documents_of_lines(reduce(np.intersect1d, lines)), typed.statements.document
-    )
+    word_share = rarity @ has_word / rarity.sum()
+    with_all = store.documents_of_lines(reduce(np.intersect1d, lines))
+    anchors = np.union1d(with_all, typed.statements.document).astype(int)
     topics = store.arrays.topics.astype(np.float32)
-    centre = unit(topics[anchors.astype(int)].sum(axis=0))
-    return DocumentFeatures(topics @ centre, np.zeros(store.size), rarity @ has_word / rarity.sum())
+    cosines = topics @ unit(topics[anchors].sum(axis=0))
+    nearest = np.argsort(-cosines, kind="stable")[: max(NEAREST, len(anchors))]
+    # Topics are centred on the corpus, so they cannot show what most of the corpus is about.
+    cosines += len(anchors) / store.size * word_share
+    return DocumentFeatures(cosines * word_share[nearest].mean(), word_share)

@@ -9,11 +9,11 @@ from eventlm.encoder import embed, unit
 from eventlm.scripts.documents.stories import story_weights
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT
 from eventlm.scripts.index.store import Store
-from eventlm.scripts.roles import NARRATORS, with_entities
+from eventlm.scripts.roles import NARRATORS, UNNAMED, with_entities
 from eventlm.scripts.steps.wording import wording_of
 from eventlm.typed.seeds import Seed
 
-CANDIDATES = 20
+CANDIDATES = 30
 KEY = ["verb", "particle", "slot", "noun"]  # a type of event: a predicate, and at most one noun
 
 
@@ -40,6 +40,9 @@ class Titler:
         """Events are counted in these documents."""
         self._store = store
         events = store.events(document=documents, is_happening=[True], is_alleged=[False])
+        # The progressive and the past perfect give the background: "was operating a crane when".
+        events = events[~events.form.str.endswith("ing") & (events.tense != "past_perfect")]
+        self._corpus = self._centre(documents)
         self._events, cast = events, store.participants(event=events.index)
         self._cast = with_entities(cast.assign(name=""))  # a kind is of no one in particular
         nouns = cast[cast.noun != ""].join(events[["verb", "particle"]], on="event")
@@ -63,9 +66,16 @@ class Titler:
         titles = [self._worded(each, documents) for each in best.index]
         if not titles:
             return None
-        centre = unit(unit(self._store.arrays.vectors[documents].astype(np.float32)).sum(axis=0))
-        cosines = embed(title.text for title in titles) @ centre
-        return titles[int(np.argmax(np.sqrt(best.to_numpy()) * cosines.clip(min=0) ** 2))]
+        # With half of the corpus taken away, words that every kind has count for less.
+        cosines = embed(title.text for title in titles) @ unit(
+            self._centre(documents) - self._corpus / 2
+        )
+        words = [title.text.split() for title in titles]
+        blanks = np.array([len(own) - len(set(own) - set(UNNAMED)) for own in words])
+        return titles[int(np.argmax(best.to_numpy() ** 0.25 * cosines.clip(min=0) / 1.5**blanks))]
+
+    def _centre(self, documents: np.ndarray) -> np.ndarray:
+        return unit(self._store.arrays.vectors[documents].astype(np.float32)).mean(axis=0)
 
     def _worded(self, type_: int, documents: np.ndarray) -> Title:
         uses = self._uses[(self._uses.type == type_) & self._uses.document.isin(documents)]

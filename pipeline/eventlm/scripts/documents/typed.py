@@ -38,9 +38,9 @@ def typed_example(store: Store, text: str) -> Typed:
     seed, form = read_seed(store, plain, starred[1].lower() if starred else "")
     if not seed.verb:
         return typed_seed(store, seed)
-    statements, is_alleged = statements_of(store, seed), "allegedly" in plain.lower()
+    # It is matched by meaning alone: "I put it away" must not claim every "put".
     return Typed(
-        seed, statements[:0] if is_alleged else statements, _meaning(plain, form, seed), is_alleged
+        seed, store.events(event=[]), _meaning(plain, form, seed), "allegedly" in plain.lower()
     )
 
 

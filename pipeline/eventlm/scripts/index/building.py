@@ -42,14 +42,13 @@ def write_index(
 
     _write_arrow(folder / "sentences.arrow", _sentences(sentences, places))
     lines = store.mapped_table(folder / "sentences.arrow")
-    counts, steadiness, alternatives = _write_events(mentions, sentences, places, folder)
+    counts, alternatives = _write_events(mentions, sentences, places, folder)
     write_words(folder, counts, len(order))
     shutil.copy(embeddings / EVENT_VECTORS, folder / store.VECTORS)
     clusters = table["first_in_cluster"] if "first_in_cluster" in table.column_names else numbers
     arrays = store.DocumentArrays(
         _topics(vectors[numbers[order]]),
         vectors[numbers[order]],
-        steadiness[: len(order)],
         order,
         np.asarray(clusters)[order],
         np.bincount(lines["document"], pc.utf8_length(lines["text"]), len(order)),
@@ -109,13 +108,13 @@ def _write_arrow(path: Path, tables: Iterator[pa.Table]) -> None:
 
 def _write_events(
     mentions: Path, sentences: Path, places: np.ndarray, folder: Path
-) -> tuple[WordCounts, np.ndarray, list[tuple[str, str]]]:
-    """Also counts words, changes of tense, and the verbs that the text joins by "or"."""
+) -> tuple[WordCounts, list[tuple[str, str]]]:
+    """Also counts words, and the verbs that the text joins by "or"."""
     stored = store.mapped_table(folder / "sentences.arrow")
     lines = pd.MultiIndex.from_arrays(
         [stored["document"].to_numpy(), stored["sentence"].to_numpy()]
     )
-    counts, steadiness = WordCounts(), np.ones(len(places), np.float32)
+    counts = WordCounts()
     joined: Counter[tuple[str, str]] = Counter()
     writers: dict[str, pa.ipc.RecordBatchFileWriter] = {}
     written = embedded = 0
@@ -134,10 +133,6 @@ def _write_events(
         for row in np.flatnonzero((after.line == events.line) & (after.start - events.end == 4)):
             if texts[row][events.end[row] :].startswith(" or "):
                 joined[events.verb[row], after.verb[row]] += 1
-        tensed = events[(events.tense != "") & ~events.is_planned]
-        is_steady = tensed.tense == tensed.groupby("document").tense.shift().fillna(tensed.tense)
-        shares = is_steady.groupby(tensed.document).mean()
-        steadiness[shares.index] = shares
         participants["document"] = events.document.to_numpy()[participants.event]
         participants["event"] += written
         counts.add(events, participants)
@@ -149,4 +144,4 @@ def _write_events(
         written, embedded = written + len(events), embedded + int(events.is_happening.sum())
     for writer in writers.values():
         writer.close()
-    return counts, steadiness, sorted(pair for pair in joined if pair[0] != pair[1])
+    return counts, sorted(pair for pair in joined if pair[0] != pair[1])

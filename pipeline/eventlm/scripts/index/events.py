@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from eventlm.extraction.mentions import MENTIONS
+from eventlm.extraction.mentions import ADDRESSEE, MENTIONS
 from eventlm.lexicon.nouns import animacy_of
 from eventlm.lexicon.stative import LIGHT, REPORTING, STATIVE, STATIVE_PASSIVE
 from eventlm.lexicon.verbs import AUXILIARIES
@@ -21,6 +21,7 @@ VAGUE = frozenset(
     """it this that these those one some more all any both each thing lot bit something everything
     anything someone somebody everyone who which what""".split()
 )
+MIN_ORDERS = 0.25  # the share of its events that have no subject, in a text of instructions
 PLACE = ["document", "sentence"]
 NOWHERE = -1  # in place of an offset or an entity, which ready-made events lack
 
@@ -86,7 +87,11 @@ def _events_of(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     is_state = events.verb.isin(STATIVE) | (events.is_passive & events.verb.isin(STATIVE_PASSIVE))
     is_bare = ~events.index.isin(participants.event[participants.slot != AGENT])
     is_empty = events.verb.isin(LIGHT) & (events.particle == "") & (is_bare | events.is_passive)
-    is_untold = events.is_planned | only_introduces | is_state | is_empty
+    # Among sentences with subjects, an order is an aside to the reader: "Click here."
+    is_implied = first.subject == ""
+    is_aside = is_implied & (first.subject_lemma == ADDRESSEE)
+    is_aside &= is_implied.groupby(events.document).transform("mean") < MIN_ORDERS
+    is_untold = events.is_planned | only_introduces | is_state | is_empty | is_aside
     # "Made a landing" is one event, though the extractor gives one for each word.
     objects = participants[participants.slot == PATIENT].join(events[~is_untold][PLACE], on="event")
     places = [

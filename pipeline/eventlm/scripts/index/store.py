@@ -32,7 +32,6 @@ KIND = "kind/"  # starts a listed script's id, of which the rest is its title's
 class DocumentArrays(NamedTuple):
     topics: np.ndarray  # (documents, WIDTH) unit vectors, centred and partly whitened
     vectors: np.ndarray  # the same before that, as bytes. Zero if the document has no event.
-    steadiness: np.ndarray  # the share of its events that keep the tense of the one before
     number: np.ndarray  # its place in the corpus
     cluster: np.ndarray  # shared by near copies
     length: np.ndarray  # in characters

@@ -16,16 +16,14 @@ class OrderFeatures(NamedTuple):
     stated: np.ndarray  # by a word such as "after", or by their years
     past_perfect: np.ndarray
     # These say how far to trust the order of telling. They are 0 where there is a cue above.
-    steadiness: np.ndarray  # of the document's tense: news goes to and fro
-    shared: np.ndarray  # they are in neighbouring sentences, with a participant in common
-    fixed_order: np.ndarray  # the situation's documents tell its steps in much the same places
+    in_a_row: np.ndarray  # one participant's, in one sentence and one tense: "arrested and charged"
+    fixed_order: np.ndarray  # the share of the variance in a step's place that the step explains
 
 
 def cues_between(
     first: pd.DataFrame,
     second: pd.DataFrame,
     is_shared: np.ndarray,
-    steadiness: np.ndarray,
     fixed_order: float,
 ) -> tuple[OrderFeatures, np.ndarray]:
     """For pairs of events as they are told: their features, and the name of the surest cue."""
@@ -42,9 +40,12 @@ def cues_between(
     features = OrderFeatures(
         stated,
         by_tense * (stated == 0),
-        is_only_told * steadiness[one["document"]],
-        is_only_told * is_shared * (gap <= 1),
-        is_only_told * fixed_order,
+        is_only_told
+        * is_shared
+        * is_one_sentence
+        * (one["tense"] == other["tense"])
+        * (one["tense"] != ""),
+        is_only_told * fixed_order**2,
     )
     cues = np.select(
         [by_word != 0, by_date != 0, by_tense != 0], ["word", "date", "tense"], "telling"

@@ -14,7 +14,6 @@ NEAR = 3  # a later mention of a step is also compared with so many mentions tha
 def votes_of(
     told: pd.DataFrame,
     cast: pd.DataFrame,
-    steadiness: np.ndarray,
     fixed_order: float,
     weights: Weights,
 ) -> pd.DataFrame:
@@ -26,7 +25,7 @@ def votes_of(
     one, other = pairs_in(told)
     is_shared, is_of_others = compared(told.index[one], told.index[other], cast)
     first, second = (told[COLUMNS].iloc[each] for each in (one, other))
-    features, cues = cues_between(first, second, is_shared, steadiness, fixed_order)
+    features, cues = cues_between(first, second, is_shared, fixed_order)
     chance = probability(weights.in_order, features)
     earlier, later = np.where(chance > 0.5, [one, other], [other, one])
     step = told.step.to_numpy()
@@ -43,7 +42,7 @@ def votes_of(
             + np.maximum(step[one], step[other]),
         }
     )
-    votes = votes[(votes.sureness >= MAJORITY) & (is_shared | ~is_of_others)]
+    votes = votes[(votes.sureness >= MAJORITY) & ~is_of_others]
     surest = votes.sort_values("sureness", ascending=False, kind="stable")
     return surest.drop_duplicates(["document", "pair"]).drop(columns="pair")
 
@@ -62,8 +61,8 @@ def pairs_in(told: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def compared(ones: pd.Index, others: pd.Index, cast: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Whether two events share an entity, and whether different people fill one role in them."""
-    own = cast[["event", "who", "role", "is_animate"]].assign(is_known=cast.label != "")
+    """Whether one word takes part in both events, and whether they are of different people."""
+    own = cast[["event", "who", "start", "role", "is_animate"]].assign(is_known=cast.label != "")
     pairs = pd.DataFrame({"event": ones, "other": others}).reset_index(names="pair")
     both = pairs.merge(own, on="event").merge(
         own, left_on="other", right_on="event", suffixes=("", "_other")
@@ -71,4 +70,8 @@ def compared(ones: pd.Index, others: pd.Index, cast: pd.DataFrame) -> tuple[np.n
     is_same = both.who == both.who_other
     is_rival = (both.role == both.role_other) & (both.role != NONE) & both.is_animate & ~is_same
     is_rival &= both.is_known & both.is_known_other
-    return np.isin(pairs.pair, both.pair[is_same]), np.isin(pairs.pair, both.pair[is_rival])
+    is_one_word = is_same & (both.start == both.start_other)
+    shared, rival, joined = (
+        np.isin(pairs.pair, both.pair[n]) for n in (is_same, is_rival, is_one_word)
+    )
+    return joined, rival & ~shared

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from eventlm.scripts.steps.matching import NONE, Examples, likest
+from eventlm.scripts.steps.matching import MIN_SHARE, NONE, Examples, likest
 from eventlm.scripts.steps.mentions import Mentions, happenings
 from eventlm.scripts.weights import Weights
 
-MIN_SHARE = 0.1  # of the situation's stories, for a step or a role
 BACKGROUND = 300  # other documents that the situation is compared with
 
 
@@ -21,8 +20,9 @@ def chosen_steps(
 ) -> list[int]:
     """The commonest of those that belong to the situation.
 
-    A step belongs as far as it is rarer elsewhere, or else involves the seed's own participants,
-    as a death does. `cast` has the participants of the events, marked by `is_central`.
+    A step belongs as far as it is rarer elsewhere, or involves the seed's own participants, as a
+    death does, or the documents each tell one incident in order. `cast` has the participants of the
+    events, and marks the seed's by `is_central`.
     """
     steps = np.append(step_of_example, NONE)
     events = mentions.events.assign(step=steps[examples.of_mention])
@@ -38,6 +38,10 @@ def chosen_steps(
     matched = pd.Series(steps[likest(mentions, others, examples.sets, weights)])
     outside = matched.value_counts(normalize=True).reindex(found.index, fill_value=0)
     attributable = 1 - outside / events.step.value_counts(normalize=True)[found.index]
-    merit = found.stories / stories.sum() * np.maximum(attributable, found.central)
+    merit = (
+        found.stories
+        / stories.sum()
+        * np.maximum(attributable, found.central).clip(lower=mentions.fixed_order)
+    )
     merit = merit[(merit >= MIN_SHARE) & (found.documents > 1)]
     return merit.sort_values(ascending=False, kind="stable").index[: weights.max_steps].tolist()

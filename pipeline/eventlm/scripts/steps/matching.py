@@ -10,22 +10,31 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from eventlm.encoder import unit
 from eventlm.scripts.documents.typed import Typed
-from eventlm.scripts.steps.mentions import Mentions, Sets, are_opposite, means_of, membership
+from eventlm.scripts.steps.mentions import (
+    Mentions,
+    Sets,
+    are_opposite,
+    means_of,
+    membership,
+    position_gap,
+)
 from eventlm.scripts.weights import Weights, probability
 
 NONE = -1
+MIN_SHARE = 0.1  # of a situation's documents, for a step or a role
 MAX_MERGE_ROWS = 30_000  # mentions by which examples are compared
 
 
 class StepFeatures(NamedTuple):
     cosine: np.ndarray  # the mean over their pairs of mentions
     position_gap: np.ndarray
-    context_cosine: np.ndarray  # of the events before them, plus that of the events after
+    context_cosine: np.ndarray  # of the events before them and after, times `fixed_order`
     together: np.ndarray  # their PMI over documents: paraphrases seldom share one
 
 
@@ -65,7 +74,12 @@ def likest(
 
 
 def merged(
-    mentions: Mentions, examples: Examples, steps: np.ndarray, given: int, weights: Weights
+    mentions: Mentions,
+    examples: Examples,
+    steps: np.ndarray,
+    given: int,
+    least: float,
+    weights: Weights,
 ) -> np.ndarray:
     """Each example's step. The first `given` steps are the user's, and stay apart."""
     steps = np.where(steps == NONE, given + np.arange(len(steps)), steps)
@@ -76,12 +90,47 @@ def merged(
         chances = probability(weights.same_step, features) * ~is_opposite
         chances[np.ix_(own < given, own < given)] = 0
         np.fill_diagonal(chances, 0)
-        best, every = _best(chances, weights.min_merge), np.arange(len(own))
+        best, every = _best(chances, least), np.arange(len(own))
         is_mutual = (best != NONE) & (best[best] == every) & (best < every)
         if not is_mutual.any():
             break
         steps = np.where(is_mutual, own[best], own)[dense]
     return steps
+
+
+def joined_by_wording(
+    mentions: Mentions, examples: Examples, steps: np.ndarray, given: int
+) -> np.ndarray:
+    """Discovered steps with the same commonest phrase are one, as a reader would take them to be."""
+    told = mentions.events.assign(step=np.append(steps, NONE)[examples.of_mention])
+    uses = (
+        told[told.step != NONE]
+        .groupby(["step", "phrase", "is_alleged"])
+        .size()
+        .reset_index(name="uses")
+    )
+    usual = uses.sort_values("uses", ascending=False, kind="stable").drop_duplicates("step")
+    first = usual.groupby(["phrase", "is_alleged"]).step.transform("min").set_axis(usual.step)
+    return np.array([first.get(step, step) if step >= given else step for step in steps], int)
+
+
+def without_rare(
+    mentions: Mentions, examples: Examples, steps: np.ndarray, given: int, weights: Weights
+) -> Examples:
+    """What is too rare to be a step may be a rare wording, so it is matched again."""
+    documents = mentions.events.document.groupby(
+        np.append(steps, NONE)[examples.of_mention]
+    ).nunique()
+    is_common = documents.reindex(steps, fill_value=0).to_numpy() >= MIN_SHARE * len(
+        mentions.documents
+    )
+    kept = np.flatnonzero(is_common | (steps < given))
+    is_left = ~np.isin(examples.of_mention, [*kept, NONE])
+    of_mention, sets = examples.of_mention.copy(), Sets(*(each[kept] for each in examples.sets))
+    of_mention[is_left] = np.append(kept, NONE)[
+        likest(mentions, mentions.events[is_left], sets, weights)
+    ]
+    return examples._replace(of_mention=of_mention)
 
 
 class Totals:
@@ -96,11 +145,7 @@ class Totals:
         self._are_opposite = are_opposite(examples.sets, examples.sets)
         self._incidence = members @ membership(documents, documents.max(initial=0) + 1).T
         self._contexts = [
-            sum(
-                members @ membership(_neighbours(documents, side * gap), len(events)).T
-                for gap in (1, 2)
-            )
-            @ sets.vectors
+            sum(members @ _neighbours(documents, side * gap) for gap in (1, 2)) @ sets.vectors
             for side in (-1, 1)
         ]
 
@@ -112,10 +157,11 @@ class Totals:
         incidence = (members @ self._incidence > 0).astype(np.float32)
         counts = incidence.sum(axis=1)
         by_chance = np.outer(counts, counts) / incidence.shape[1]
+        contexts = [unit(members @ each) for each in self._contexts]
         features = StepFeatures(
             means.vectors @ means.vectors.T,
-            self._fixed_order * abs(means.positions[:, None] - means.positions),
-            sum(_cosines(members @ each) for each in self._contexts),
+            position_gap(means, means, self._fixed_order),
+            self._fixed_order * sum(each @ each.T for each in contexts),
             np.log(
                 ((incidence @ incidence.T).toarray() + 1) / (by_chance + 1)
             ),  # add-one smoothing
@@ -164,12 +210,9 @@ def _best(chances: np.ndarray, least: float) -> np.ndarray:
     return np.where(chances.max(axis=1) >= least, chances.argmax(axis=1), NONE)
 
 
-def _neighbours(documents: np.ndarray, offset: int) -> np.ndarray:
-    """For each mention, the one so many places on in its document, or NONE."""
+def _neighbours(documents: np.ndarray, offset: int) -> sparse.csr_array:
+    """(mentions, mentions): marks the one so many places on in the same document."""
     others = np.arange(len(documents)) + offset
     is_inside = (others >= 0) & (others < len(documents))
-    return np.where(is_inside & (documents.take(others, mode="clip") == documents), others, NONE)
-
-
-def _cosines(vectors: np.ndarray) -> np.ndarray:
-    return unit(vectors) @ unit(vectors).T
+    is_inside &= documents.take(others, mode="clip") == documents
+    return membership(np.where(is_inside, others, NONE), len(documents)).T

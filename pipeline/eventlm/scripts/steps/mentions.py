@@ -9,15 +9,18 @@ from scipy import sparse
 
 from eventlm.encoder import unit
 from eventlm.lexicon.antonyms import antonyms
+from eventlm.scripts.documents.stories import share_names
 from eventlm.scripts.index.store import Store
 
 SAMPLE = 2000  # mentions that are compared in all pairs
+MAX_FIXED_ORDER = 0.6  # the highest that the weights were fitted on. Forms have more.
 BOILERPLATE_CHARACTERS = 60  # a shorter sentence can recur by chance
+_POLAR = ("verb", "particle", "link")  # the words of an event that may have an opposite
 
 
 class MentionFeatures(NamedTuple):
     cosine: np.ndarray
-    position_gap: np.ndarray  # how far apart they come in their documents, times `fixed_order`
+    position_gap: np.ndarray  # how far apart they come in their documents
 
 
 class Sets(NamedTuple):
@@ -38,7 +41,7 @@ class Mentions:
         vectors = store.vectors(self.events.iloc[self.sample])
         # With few mentions, their mean would take away what each of them means.
         self.centre = vectors.sum(axis=0) / (len(vectors) + 1)
-        verbs = {*self.events.verb, *self.events.particle, *self.events.link}
+        verbs = {word for name in _POLAR for word in self.events[name].unique().tolist()}
         pairs = [*antonyms(), *store.manifest["alternatives"]]
         self._opposites = [pair for pair in pairs if pair[0] in verbs and pair[1] in verbs]
         self.fixed_order = self._fixed_order()
@@ -47,11 +50,11 @@ class Mentions:
         """Each of these events as a set of one."""
         vectors = self.store.vectors(events) if vectors is None else vectors
         words = pd.Index(sorted({word for pair in self._opposites for word in pair}))
-        has = np.zeros((len(events), len(words) + 1), np.float32)  # the last is for other words
-        for column in ("verb", "particle", "link"):
+        has = np.zeros((len(events), len(words) + 1), np.int8)  # the last is for other words
+        for column in _POLAR:
             has[np.arange(len(events)), words.get_indexer(events[column])] = 1
         ones, others = (words.get_indexer([pair[n] for pair in self._opposites]) for n in (0, 1))
-        is_alleged = np.where(events.is_alleged, 1, -1).astype(np.float32)
+        is_alleged = np.where(events.is_alleged, 1, -1).astype(np.int8)
         poles = np.column_stack([has[:, ones] - has[:, others], is_alleged])
         return Sets(unit(vectors - self.centre), events.position.to_numpy(np.float32), poles)
 
@@ -59,8 +62,9 @@ class Mentions:
         return (self.sets(own, vectors) for own, vectors in self.store.batches(events))
 
     def features(self, ones: Sets, others: Sets) -> MentionFeatures:
-        gap = abs(ones.positions[:, None] - others.positions) - 1 / 3  # 1/3 by chance
-        return MentionFeatures(ones.vectors @ others.vectors.T, self.fixed_order * gap)
+        return MentionFeatures(
+            ones.vectors @ others.vectors.T, position_gap(ones, others, self.fixed_order)
+        )
 
     def _sample(self) -> np.ndarray:
         """Mentions to learn from: of verbs that recur, and not of a site's boilerplate."""
@@ -79,16 +83,19 @@ class Mentions:
     def _fixed_order(self) -> float:
         """How far a place in the text tells the step: near 0 in news, and 0.5 in stories.
 
-        It is the correlation of a mention's position with that of its likest in another document.
+        It is the correlation of a mention's position with that of its likest in another story.
         """
         events = self.events.iloc[self.sample]
         if events.document.nunique() < 2 or events.position.nunique() < 2:
             return 0.0
         vectors, positions, _ = self.sets(events)
         documents = events.document.to_numpy()
-        likest = np.where(documents[:, None] == documents, -1, vectors @ vectors.T).argmax(axis=1)
+        is_retold = share_names(self.store, documents, documents) | (
+            documents[:, None] == documents
+        )
+        likest = np.where(is_retold, -1, vectors @ vectors.T).argmax(axis=1)
         covariance = np.cov(positions, positions[likest])
-        return float(np.clip(covariance[0, 1] / covariance[0, 0], 0, 1))
+        return float(np.clip(covariance[0, 1] / covariance[0, 0], 0, MAX_FIXED_ORDER))
 
 
 def happenings(store: Store, documents: np.ndarray) -> pd.DataFrame:
@@ -96,6 +103,11 @@ def happenings(store: Store, documents: np.ndarray) -> pd.DataFrame:
     events = store.events(document=documents, is_happening=[True])
     grouped = events.groupby("document")
     return events.assign(position=(grouped.cumcount() + 0.5) / grouped.verb.transform("size"))
+
+
+def position_gap(ones: Sets, others: Sets, fixed_order: float) -> np.ndarray:
+    """Less the third that two random places are apart, and as far as places tell anything."""
+    return fixed_order * (abs(ones.positions[:, None] - others.positions) - 1 / 3)
 
 
 def means_of(sets: Sets, labels: np.ndarray, count: int) -> Sets:
@@ -114,5 +126,5 @@ def membership(labels: np.ndarray, count: int) -> sparse.csr_array:
 
 def are_opposite(ones: Sets, others: Sets) -> np.ndarray:
     """Whether most of their pairs are antonyms, alternatives, or a fact and an allegation."""
-    clashes = ones.poles.clip(min=0) @ (-others.poles).clip(min=0).T
-    return clashes + (-ones.poles).clip(min=0) @ others.poles.clip(min=0).T > 0.5
+    own, other = sparse.csr_array(ones.poles), np.ascontiguousarray(others.poles.T, np.float32)
+    return abs(own) @ abs(other) - own @ other > 1  # each pair of unlike signs adds 2

@@ -1,6 +1,7 @@
 """A step in words: its commonest verb, with the participants that most of its mentions have."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,11 +10,10 @@ import pandas as pd
 from eventlm.lexicon.inflections import past_of
 from eventlm.lexicon.stative import LIGHT
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT
-from eventlm.scripts.roles import NARRATORS, Role
+from eventlm.scripts.roles import MIN_NOUN_SHARE, NARRATORS, UNNAMED, Role, unnamed
 
 _PLURAL = re.compile("we|you|they|people|police|children|(wo)?men|.*[^isu]s")
 _AS_OBJECT = {"I": "me", "we": "us"}
-_ANYONE = ("someone", "something")
 
 
 class Part(NamedTuple):
@@ -49,8 +49,13 @@ def wording_of(events: pd.DataFrame, cast: pd.DataFrame, roles: Sequence[Role] =
 
     subject_slot = PATIENT if is_passive else AGENT
 
+    used: set[str | int | None] = set()
+
     def part(slot: str) -> Part:
         text, role, _ = _participant(cast[cast.slot == slot], roles)
+        if text in used or role in used:  # one participant seldom has two slots
+            text, role = unnamed(cast[cast.slot == slot]), None
+        used.update({text, role} - {None, *UNNAMED})
         return Part(text if slot == subject_slot else _AS_OBJECT.get(text, text), role, slot)
 
     subject = part(subject_slot) if subject_slot in slots else None
@@ -65,7 +70,7 @@ def wording_of(events: pd.DataFrame, cast: pd.DataFrame, roles: Sequence[Role] =
         rest.append(part(PATIENT))
     for slot in by_count(cast.slot[~cast.slot.isin([AGENT, PATIENT])])[:1]:
         is_needed = lemma in LIGHT and len(rest) == 1  # "went" says nothing without "to salon"
-        if (slot in slots or is_needed) and (oblique := part(slot)).text not in _ANYONE:
+        if (slot in slots or is_needed) and (oblique := part(slot)).text not in UNNAMED:
             rest += [oblique] if slot == COMPLEMENT else [Part(slot), oblique]
     return Wording(lemma, paraphrases, subject, rest)
 
@@ -77,7 +82,7 @@ def names_of(wordings: Sequence[Wording], private: set[str]) -> list[str]:
     """
 
     def joined(parts: list[Part]) -> str:
-        return " ".join(part.text for part in parts if part.text not in {*_ANYONE, *private})
+        return " ".join(part.text for part in parts if part.text not in {*UNNAMED, *private})
 
     short = [re.sub("^(was|were) ", "", joined(each.rest)) for each in wordings]
     names: list[str] = []
@@ -91,22 +96,26 @@ def names_of(wordings: Sequence[Wording], private: set[str]) -> list[str]:
 
 def by_count(words: pd.Series) -> list[str]:
     """The commonest first, and then by the alphabet."""
-    counts = words.value_counts().sort_index()
-    return counts.sort_values(ascending=False, kind="stable").index.tolist()
+    counts = Counter(words.tolist())
+    return sorted(counts, key=lambda word: (-counts[word], word))
 
 
 def _participant(cast: pd.DataFrame, roles: Sequence[Role]) -> Part:
     """The word that most have, or else the name of the role that most fill."""
     role = int(by_count(cast.role)[0]) if roles else -1
     has_role = role >= 0 and (cast.role == role).mean() > 0.5
+    is_someone = has_role and cast.is_animate.mean() > 0.5
     labels = cast.label[cast.label != ""]
-    if len(labels) and (labels == (label := by_count(labels)[0])).sum() > len(cast) / 2:
+    label = by_count(labels)[0] if len(labels) else ""
+    share = (labels == label).sum() / len(cast)
+    # A person is known by their role, and a thing by its commonest noun.
+    if share > 0.5 or (not is_someone and share > MIN_NOUN_SHARE and (cast.noun == label).any()):
         written = cast.word[(cast.lemma == label) & (cast.label == label)]
         text = label if label in NARRATORS.values() or not len(written) else by_count(written)[0]
-    elif has_role:
+    elif is_someone:
         text = roles[role].name
     else:
-        text = "someone" if cast.is_animate.mean() > 0.5 else "something"
+        text = unnamed(cast)
     return Part(text, role if has_role else None)
 
 

@@ -103,7 +103,12 @@ class Scripts:
         nearest = []
         if not plan.steps and not id_.startswith(KIND):
             nearest = nearest_seeds(self._store, plan.seeds[0].seed, found, self._allowed(where))
-        script = {"id": id_, "title": title, "note": note_on(found, nearest), "nearest": nearest}
+        script: dict = {
+            "id": id_,
+            "title": title,
+            "note": note_on(found, nearest),
+            "nearest": nearest,
+        }
         script |= described(self._store, found, None if quotes == "all" else quotes)
         if where:
             script["where"] = {column: listed(values) for column, values in where.items()}
@@ -205,8 +210,7 @@ class Scripts:
             plan = Plan(reduce(np.union1d, situations or [np.arange(store.size)]), seeds, steps)
             return Answer(text, title, plan, find(store, plan, is_allowed))
         typed = typed_seed(store, read_seed(store, text.removeprefix(KIND))[0])
-        kind = self._assigned().query("script == @text") if text.startswith(KIND) else []
-        if len(kind):
+        if text.startswith(KIND) and len(kind := self._assigned().query("script == @text")):
             id_, title, documents = text, kind.title.iloc[0], kind.index.to_numpy()
         else:  # a kind that a rebuild has lost opens as its title's script
             title = title_of(store, typed.seed, typed.statements) if is_id(text) else text

@@ -38,7 +38,7 @@ def write_scripts(
             seed = typed_seed(store, kind.title.seed)
             found = find(store, Plan(kind.documents, [seed]))
             id_, title = KIND + kind.title.seed.id, kind.title.text
-            head = {"id": id_, "title": title, "note": note_on(found, []), "nearest": []}
+            head: dict = {"id": id_, "title": title, "note": note_on(found, []), "nearest": []}
             scripts.append(head | described(store, found, QUOTES))
             rows.append(assigned(found, id_, title))
             share = len(kind.documents) / sum(len(each.documents) for each in kinds)

@@ -59,7 +59,7 @@ def write_tables(folder: Path, mentions: Path, sentences: Path, documents: Path)
             for name, old in (("verb", "form"), ("lemma", "verb"), ("particle", "particle"))
         },
         "preposition": np.where(
-            is_oblique, words[events["preposition"]], np.where(is_passive, "by", None)
+            is_oblique, words[events["preposition"]], np.array([None, "by"])[is_passive.astype(int)]
         ),
         "status": np.where(events["is_planned"], "unrealised", "asserted"),
         "source": np.where(events["is_noun"], "noun", "text"),

@@ -101,7 +101,7 @@ def merged(
 def joined_by_wording(
     mentions: Mentions, examples: Examples, steps: np.ndarray, given: int
 ) -> np.ndarray:
-    """Discovered steps with the same commonest phrase are one, as a reader would take them to be."""
+    """Discovered steps with one commonest phrase are one, as a reader would take them to be."""
     told = mentions.events.assign(step=np.append(steps, NONE)[examples.of_mention])
     uses = (
         told[told.step != NONE]
@@ -161,7 +161,7 @@ class Totals:
         features = StepFeatures(
             means.vectors @ means.vectors.T,
             position_gap(means, means, self._fixed_order),
-            self._fixed_order * sum(each @ each.T for each in contexts),
+            self._fixed_order * np.add(*(each @ each.T for each in contexts)),
             np.log(
                 ((incidence @ incidence.T).toarray() + 1) / (by_chance + 1)
             ),  # add-one smoothing
@@ -202,7 +202,7 @@ def _same(
     mentions: Mentions, ones: Sets, others: Sets, weights: Weights, placed: bool = True
 ) -> np.ndarray:
     features = mentions.features(ones, others)
-    features = features if placed else features._replace(position_gap=0)
+    features = features if placed else features._replace(position_gap=np.zeros(1))
     return probability(weights.same_mention, features) * ~are_opposite(ones, others)
 
 

@@ -50,10 +50,14 @@ def _copied(data: Path, count: int) -> int:
             for copy in range(count):
                 numbers = pc.add(table[place], pa.scalar(copy * size))
                 writer.write_table(table.set_column(place, table.field(place), numbers), 20_000)
-    events, documents = (np.fromfile(paths.MEANINGS / n, np.int8) for n in (EVENT_VECTORS, DOCUMENT_VECTORS))
+    events, documents = (
+        np.fromfile(paths.MEANINGS / n, np.int8) for n in (EVENT_VECTORS, DOCUMENT_VECTORS)
+    )
     documents = np.tile(np.pad(documents, (0, size * WIDTH - len(documents))), count)
     # A little noise, so that a document's copies are not next to each other in a sample.
-    noise = np.random.default_rng(0).integers(-1, 2, len(documents), np.int8) * (abs(documents) % 127 > 0)
+    noise = np.random.default_rng(0).integers(-1, 2, len(documents), np.int8) * (
+        abs(documents) % 127 > 0
+    )
     (documents + noise).tofile(data / "embeddings" / DOCUMENT_VECTORS)
     np.tile(events, count).tofile(data / "embeddings" / EVENT_VECTORS)
     return size * count

@@ -31,9 +31,8 @@ class Role(NamedTuple):
 def with_entities(cast: pd.DataFrame) -> pd.DataFrame:
     """Adds each one's entity (`who`), the word for it (`label`) and its phrase (`resolved`)."""
     is_narrator = cast.lemma.isin(NARRATORS)
-    label = cast.noun.where(cast.noun != "", cast.name.str.title()).mask(
-        is_narrator, cast.lemma.map(NARRATORS)
-    )
+    names = cast.name.where(cast.name.isin(cast.noun.unique()), cast.name.str.title())
+    label = cast.noun.where(cast.noun != "", names).mask(is_narrator, cast.lemma.map(NARRATORS))
     # With no entity, as in ready-made events, one word in a document is taken for one thing.
     entity = cast.entity.astype(str).where(cast.entity != NOWHERE, cast.lemma)
     who = cast.groupby([cast.document, entity], sort=False).ngroup()
@@ -131,8 +130,8 @@ def _name(cast: pd.DataFrame) -> str:
     for label, count in _labels(cast).items():
         if count / documents > (MIN_NOUN_SHARE if label in nouns else 0.5):
             return label
-    return unnamed(cast)
+    return unnamed(cast.is_animate.mean() > 0.5)
 
 
-def unnamed(cast: pd.DataFrame) -> str:
-    return "someone" if cast.is_animate.mean() > 0.5 else "something"
+def unnamed(is_animate: bool) -> str:
+    return "someone" if is_animate else "something"

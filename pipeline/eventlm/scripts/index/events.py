@@ -55,7 +55,7 @@ def _filled(chunk: pa.Table) -> pd.DataFrame:
 
 
 def _events_of(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    place = rows.verb_start.where(rows.verb_start != NOWHERE, -1 - rows.position)
+    place = rows.verb_start.where(rows.verb_start != NOWHERE, rows.position - 2**30)
     rows = rows.assign(event=rows.groupby(["document_number", "sentence", place]).ngroup())
     rows = rows.sort_values("event", kind="stable")
     first = rows.drop_duplicates("event").set_index("event")

@@ -20,7 +20,7 @@ from eventlm.scripts.steps.wording import by_count, wording_of
 VERSION = 1
 SUFFIXES = (".yaml", ".yml")
 MAX_BYTES, MAX_EXAMPLES = 200_000, 500
-SAVED_EXAMPLES = 8  # for each step
+SAVED_EXAMPLES = 6  # for each step
 _HEADER = """\
 # Rename, merge, drop or add steps, then run: eventlm scripts THIS_FILE
 # Each mention goes to the example that it is most like. `not: [...]` under a step keeps some out.

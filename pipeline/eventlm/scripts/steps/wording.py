@@ -2,18 +2,46 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
 from eventlm.lexicon.inflections import past_of
 from eventlm.lexicon.stative import LIGHT
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT
-from eventlm.scripts.roles import MIN_NOUN_SHARE, NARRATORS, UNNAMED, Role, unnamed
+from eventlm.scripts.roles import MIN_NOUN_SHARE, UNNAMED, Role, unnamed
+from eventlm.scripts.steps.matching import NONE
 
+T = TypeVar("T", str, int)
 _PLURAL = re.compile("we|you|they|people|police|children|(wo)?men|.*[^isu]s")
 _AS_OBJECT = {"I": "me", "we": "us"}
+
+
+class Mention(NamedTuple):
+    event: int
+    verb: str
+    particle: str
+    form: str
+    line: int
+    is_passive: bool
+    is_alleged: bool
+    is_noun: bool
+
+    @property
+    def predicate(self) -> str:
+        return f"{self.verb} {self.particle}".strip()
+
+
+class Filler(NamedTuple):
+    event: int
+    slot: str
+    word: str
+    lemma: str
+    noun: str
+    label: str
+    is_animate: bool
+    role: int = NONE
 
 
 class Part(NamedTuple):
@@ -38,39 +66,41 @@ class Wording(NamedTuple):
 
 
 def wording_of(events: pd.DataFrame, cast: pd.DataFrame, roles: Sequence[Role] = ()) -> Wording:
-    """`cast` has these events' participants. Without roles, a word needs most of the events."""
-    predicates = (events.verb + " " + events.particle).str.strip()
-    lemma, *paraphrases = by_count(predicates)
-    own = events[predicates == lemma]
-    cast = cast[cast.event.isin(own.index)]
-    filled = cast.drop_duplicates(["event", "slot"]).slot.value_counts() / len(own)
-    slots = [slot for slot in by_count(cast.slot) if filled[slot] > 0.5]
-    is_passive = PATIENT in slots and own.is_passive.mean() > 0.5
-
+    """`cast` has these events' participants, and may have others."""
+    mentions = _rows(events.reset_index(names="event"), Mention)
+    lemma, *paraphrases = by_count(each.predicate for each in mentions)
+    mentions = [each for each in mentions if each.predicate == lemma]
+    filling: dict[str, list[Filler]] = {}
+    for filler in _rows(cast[cast.event.isin([each.event for each in mentions])], Filler):
+        filling.setdefault(filler.slot, []).append(filler)
+    filled = {slot: len({each.event for each in own}) for slot, own in sorted(filling.items())}
+    usual = {slot for slot, count in filled.items() if 2 * count > len(mentions)}
+    is_passive = PATIENT in usual and _most(each.is_passive for each in mentions)
     subject_slot = PATIENT if is_passive else AGENT
-
     used: set[str | int | None] = set()
 
     def part(slot: str) -> Part:
-        text, role, _ = _participant(cast[cast.slot == slot], roles)
+        text, role = _participant(filling[slot], roles)
         if text in used or role in used:  # one participant seldom has two slots
-            text, role = unnamed(cast[cast.slot == slot]), None
+            text, role = unnamed(_most(each.is_animate for each in filling[slot])), None
         used.update({text, role} - {None, *UNNAMED})
         return Part(text if slot == subject_slot else _AS_OBJECT.get(text, text), role, slot)
 
-    subject = part(subject_slot) if subject_slot in slots else None
-    if not subject and own.is_noun.mean() > 0.5:
+    subject = part(subject_slot) if subject_slot in usual else None
+    if not subject and _most(each.is_noun for each in mentions):
         subject = Part("someone")
-    words = ["allegedly"] * bool(own.is_alleged.mean() > 0.5)
-    words += [_form(own, is_passive, bool(subject)), *lemma.split()[1:]]
+    words = ["allegedly"] * _most(each.is_alleged for each in mentions)
+    words += [_form(mentions, is_passive, bool(subject)), *lemma.split()[1:]]
     if subject and is_passive:
         words.insert(0, "were" if _PLURAL.fullmatch(subject.text) else "was")
     rest = [Part(" ".join(words))]
-    if PATIENT in slots and not is_passive:
+    if PATIENT in usual and not is_passive:
         rest.append(part(PATIENT))
-    for slot in by_count(cast.slot[~cast.slot.isin([AGENT, PATIENT])])[:1]:
+    # After an object, "of" is the end of "out of", and reads wrongly alone.
+    if others := [slot for slot in filled if slot not in (AGENT, PATIENT, "of" * (len(rest) > 1))]:
+        slot = max(others, key=filled.__getitem__)
         is_needed = lemma in LIGHT and len(rest) == 1  # "went" says nothing without "to salon"
-        if (slot in slots or is_needed) and (oblique := part(slot)).text not in UNNAMED:
+        if (slot in usual or is_needed) and (oblique := part(slot)).text not in UNNAMED:
             rest += [oblique] if slot == COMPLEMENT else [Part(slot), oblique]
     return Wording(lemma, paraphrases, subject, rest)
 
@@ -94,40 +124,46 @@ def names_of(wordings: Sequence[Wording], private: set[str]) -> list[str]:
     return names
 
 
-def by_count(words: pd.Series) -> list[str]:
+def by_count(words: Iterable[T]) -> list[T]:
     """The commonest first, and then by the alphabet."""
-    counts = Counter(words.tolist())
+    counts = Counter(words.tolist() if isinstance(words, pd.Series) else words)
     return sorted(counts, key=lambda word: (-counts[word], word))
 
 
-def _participant(cast: pd.DataFrame, roles: Sequence[Role]) -> Part:
-    """The word that most have, or else the name of the role that most fill."""
-    role = int(by_count(cast.role)[0]) if roles else -1
-    has_role = role >= 0 and (cast.role == role).mean() > 0.5
-    is_someone = has_role and cast.is_animate.mean() > 0.5
-    labels = cast.label[cast.label != ""]
-    label = by_count(labels)[0] if len(labels) else ""
-    share = (labels == label).sum() / len(cast)
-    # A person is known by their role, and a thing by its commonest noun.
-    if share > 0.5 or (not is_someone and share > MIN_NOUN_SHARE and (cast.noun == label).any()):
-        written = cast.word[(cast.lemma == label) & (cast.label == label)]
-        text = label if label in NARRATORS.values() or not len(written) else by_count(written)[0]
-    elif is_someone:
-        text = roles[role].name
-    else:
-        text = unnamed(cast)
-    return Part(text, role if has_role else None)
+def _most(marks: Iterable[bool]) -> bool:
+    counts = Counter(marks)
+    return counts[True] > counts[False]
 
 
-def _form(events: pd.DataFrame, is_passive: bool, has_subject: bool) -> str:
+def _rows(table: pd.DataFrame, kind: Any) -> list[Any]:
+    """As named tuples, since a step has few rows and pandas is slow on those."""
+    columns = (table[name].tolist() for name in kind._fields if name in table)
+    return [kind(*row) for row in zip(*columns, strict=True)]
+
+
+def _participant(fillers: list[Filler], roles: Sequence[Role]) -> tuple[str, int | None]:
+    """The word that most have. Else a person is known by their role, and a thing by its noun."""
+    role: int | None = by_count(each.role for each in fillers)[0]
+    if not roles or role == NONE or not _most(each.role == role for each in fillers):
+        role = None
+    is_animate = _most(each.is_animate for each in fillers)
+    label = next(iter(by_count(each.label for each in fillers if each.label)), None)
+    own = [each for each in fillers if each.label == label]
+    if role is not None and is_animate and 2 * len(own) <= len(fillers):
+        return roles[role].name, role
+    least = MIN_NOUN_SHARE if any(each.noun == label for each in own) else 0.5
+    if label is None or len(own) <= least * len(fillers):
+        return unnamed(is_animate), role
+    return next(iter(by_count(each.word for each in own if each.lemma == label)), label), role
+
+
+def _form(mentions: list[Mention], is_passive: bool, has_subject: bool) -> str:
     """The past as the evidence spells it, since "lay" and "lied" are two verbs' pasts."""
-    lemma, written = events.verb.iloc[0], by_count(events.form)
+    lemma, written = mentions[0].verb, by_count(each.form for each in mentions)
     pasts = past_of(lemma, participle=is_passive)
     # An order stays one, and a ready-made event has no lemma to inflect.
-    if (not has_subject and written[0] == lemma) or (events.line < 0).all():
+    if (not has_subject and written[0] == lemma) or all(each.line < 0 for each in mentions):
         return written[0]
-    is_regular = pasts[0].endswith("ed")
-    return next(
-        (f for f in written if f in pasts or (is_regular and f.endswith("ed") and f != lemma)),
-        pasts[0],
-    )
+    regular = [form for form in written if form.endswith("ed") and form != lemma]
+    attested = [form for form in written if form in pasts] or regular * pasts[0].endswith("ed")
+    return [*attested, *pasts][0]

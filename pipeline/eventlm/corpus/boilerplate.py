@@ -8,14 +8,14 @@ from eventlm.corpus.near_copies import RUN_WORDS, runs_of
 
 # What a sample of this size misses is too rare to unbalance the splits.
 SAMPLE_DOCUMENTS, SAMPLE_WORDS = 2000, 500
-MIN_HOLDERS = 10  # of the sample; a round figure
+MIN_HOLDERS = 10  # sampled documents that hold a run; a round figure
 
 
 class Boilerplate:
     """Runs of words that recur in documents whose other text is their own.
 
-    A story that is told many times also recurs, but its tellings have little else. So the holders
-    of a run must be half their own text, or less as they near the whole corpus.
+    A much-copied story also recurs, but its copies hold little else. So a run is boilerplate only
+    if over half of its documents' text is their own. That bar falls to 0 as it nears all documents.
     """
 
     def __init__(self, documents: int, words_of: Callable[[int], list[str]]) -> None:

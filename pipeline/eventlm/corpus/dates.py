@@ -16,7 +16,7 @@ _MAX_CHARACTERS = 60
 
 class _PastYears(parser.parserinfo):
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """A year of two digits is the last such one: records tell of the past."""
+        """A two-digit year is never in the future."""
         now = date.today().year
         return year if century_specified or year >= 100 else now - (now - year) % 100
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, Malformed
-from eventlm.corpus.source import Source, Unreadable
+from eventlm.corpus.source import Source
 
 HEADER_SEARCH_LINES = 30
 Row = tuple[int, list[str]]
@@ -46,10 +46,7 @@ def read_table(
         (c for c in choices if c[0] in near[: 2 if naming else 1]),
         key=lambda c: sum(map(bool, c[2])),
     )
-    try:
-        source.check_decoded(opening[index][1])
-    except ValueError as error:
-        raise Unreadable(source.name, index + 1, str(error)) from error
+    source.check_decoded(opening[index][1], index + 1)
     return header, _rows(source, chain(opening[index + 1 :], lines), delimiter, header)
 
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from eventlm.corpus import ldc, office, openie, pages, pdf, plain, tabular, tei, workbooks
 from eventlm.corpus.delimited import column_key
@@ -29,28 +30,24 @@ READERS: dict[str, Callable[[Source, ReaderSettings], Iterator[Record]]] = {
     "nitf": ldc.read_nitf,
     "gigaword": ldc.read_gigaword,
     "ollie": openie.read_ollie,
-    "openie": openie.reader_of(openie.parse_openie),
-    "reverb": openie.reader_of(openie.parse_reverb),
-    "stanford": openie.reader_of(openie.parse_stanford),
-    "stonybrook_tuples": openie.reader_of(openie.parse_stonybrook_tuple),
-    "stonybrook_documents": openie.reader_of(openie.parse_stonybrook_document),
-}
-FORMAT_OF_SUFFIX = {
-    **dict.fromkeys((".txt", ".text"), "text"),
-    **dict.fromkeys((".md", ".markdown"), "markdown"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".parquet": "parquet",
-    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
-    **{f".{name}": name for name in ("docx", "epub", "pdf")},
-    ".tei": "tei",
-    ".xml": "nitf",
-    ".sgml": "gigaword",
+    "openie": partial(openie.read_triples, openie.parse_openie),
+    "reverb": partial(openie.read_triples, openie.parse_reverb),
+    "stanford": partial(openie.read_triples, openie.parse_stanford),
+    "stonybrook_tuples": partial(openie.read_triples, openie.parse_stonybrook_tuple),
+    "stonybrook_documents": partial(openie.read_triples, openie.parse_stonybrook_document),
 }
 PROSE_FORMATS = ("text", "markdown", "html", "docx", "pdf", "epub")  # a file is one text
 TABLE_FORMATS = ("json", "jsonl", "csv", "tsv", "parquet", "xlsx")
+FORMAT_OF_SUFFIX = {
+    **{f".{name}": name for name in (*PROSE_FORMATS, *TABLE_FORMATS, "tei")},
+    **dict.fromkeys((".htm", ".xhtml"), "html"),
+    ".txt": "text",
+    ".md": "markdown",
+    ".ndjson": "json",
+    ".xlsm": "xlsx",
+    ".xml": "nitf",
+    ".sgml": "gigaword",
+}
 MAX_HEADER_WORDS = 8  # a longer cell is a clause of prose; a round figure
 _TEI_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)\b")
 _GIGAWORD_OPENING = re.compile(r"<DOC\s+id\s*=")

@@ -31,11 +31,11 @@ class JsonObject(NamedTuple):
 def json_objects(source: Source, text_column: str) -> Iterator[JsonObject | Malformed]:
     is_lines = not _NOT_A_RECORD_A_LINE.match(source.opening())
     count = 0
-    for found in _lines(source) if is_lines else _streamed(source):
-        if isinstance(found, Malformed):
-            yield found
+    lines = ((n, source.parsed(n, text, _loaded)) for n, text in source.lines(skip_blank=True))
+    for line, value in lines if is_lines else _streamed(source):
+        if isinstance(value, Malformed):
+            yield value
             continue
-        line, value = found
         wrapped = _wrapped_records(value, text_column)
         for record in wrapped or [value]:
             count += 1
@@ -75,18 +75,12 @@ def _wrapped_records(value: object, text_column: str) -> list[Any] | None:
     return None
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Any] | Malformed]:
-    for number, line in source.lines():
-        if line.isspace():
-            continue
-        try:
-            source.check_decoded(line)
-            yield number, json.loads(line.lstrip("\ufeff"))  # concatenated files keep their BOMs
-        except (json.JSONDecodeError, RecursionError) as error:
-            detail = getattr(error, "msg", "nested too deeply")
-            yield source.malformed(number, f"expected one JSON object a line ({detail})")
-        except ValueError as error:
-            yield source.malformed(number, error)
+def _loaded(line: str) -> Any:
+    try:
+        return json.loads(line.lstrip("\ufeff"))  # concatenated files keep their BOMs
+    except (json.JSONDecodeError, RecursionError) as error:
+        detail = getattr(error, "msg", "nested too deeply")
+        raise ValueError(f"expected one JSON object a line ({detail})") from error
 
 
 def _streamed(source: Source) -> Iterator[tuple[int, Any]]:
@@ -101,7 +95,7 @@ def _streamed(source: Source) -> Iterator[tuple[int, Any]]:
         if text.count("{", start) + text.count("[", start) > MAX_VALUES:
             raise broken(f"it has over {MAX_VALUES:,} values; split it")
         more = stream.read(max(_READ_CHARACTERS, len(text) - start))
-        source.refuse_undecoded(more, line)
+        source.check_decoded(more, line)
         text, start, line = text[start:] + more, 0, line + more.count("\n")
         return bool(more)
 

@@ -1,15 +1,11 @@
 """Telling when a text is not English."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from eventlm.lexicon.inflections import is_word
-
-if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
 
 # Round figures. In doubt a text counts as English, since a foreign one is dropped.
 MIN_CHARACTERS = 15
@@ -31,13 +27,11 @@ def foreign_language(text: str) -> str | None:
     common = [word.lower() for word in plain if word.islower()] or [word.lower() for word in plain]
     if 3 * sum(word in _ENGLISH or is_word(word) for word in common) >= 2 * len(common):
         return None
-    # Close neighbours such as Danish and Norwegian share their odds, so ask only about English.
+    # Close languages (Danish, Norwegian) split the probability, so ask only about English.
     ranked = _identifier().rank(text)
     return ranked[0][0] if dict(ranked)["en"] < MAX_ENGLISH_PROBABILITY else None
 
 
 @cache
 def _identifier() -> LanguageIdentifier:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

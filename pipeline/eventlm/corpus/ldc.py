@@ -3,13 +3,15 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 
 from lxml import etree
 
 from eventlm.corpus.markup import parsed_xml
-from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Record
+from eventlm.corpus.records import Document, Record
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.source import Source, Unreadable
+from eventlm.corpus.source import Source
 
 _DOC_START = re.compile(r"\s*<DOC\b([^<>]*)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(id|type)\s*=\s*["']?([^"'\s]*)""", re.IGNORECASE)
@@ -49,44 +51,32 @@ def _day(text: str) -> str | None:
 
 
 def read_gigaword(source: Source, settings: ReaderSettings) -> Iterator[Record]:
-    lines: list[str] = []
-    start = size = 0
-    for number, line in source.lines():
-        if _DOC_START.match(line):
-            if lines:
-                yield _story(source, start, "".join(lines))
-            lines, start, size = [], number, 0
-        elif not lines:
-            if line.isspace():
-                continue
-            start, size = number, 0
-        lines.append(line)
-        if (size := size + len(line)) > MAX_RECORD_CHARACTERS:
-            raise Unreadable(source.name, start, TOO_LONG)
-        if line.rstrip().upper().endswith("</DOC>"):
-            yield _story(source, start, "".join(lines))
-            lines = []
-    if lines:
-        yield _story(source, start, "".join(lines))
+    lines, start, size = list[str](), 0, 0
+    for number, line in chain(source.lines(), [(0, "<DOC>")]):  # which ends the last one
+        if lines and (_DOC_START.match(line) or _is_closed(lines[-1])):
+            yield source.parsed(start, "".join(lines), partial(_story, f"{source.label}:{start}"))
+            lines, size = [], 0
+        if lines or not line.isspace():
+            start = start if lines else number
+            lines.append(line)
+            source.check_size(size := size + len(line), start)
 
 
-def _story(source: Source, line: int, sgml: str) -> Record:
-    try:
-        source.check_decoded(sgml)
-    except ValueError as error:
-        return source.malformed(line, error)
+def _is_closed(sgml: str) -> bool:
+    return sgml.rstrip().upper().endswith("</DOC>")
+
+
+def _story(default_id: str, sgml: str) -> Document:
     opening = _DOC_START.match(sgml)
-    if not opening or not sgml.rstrip().upper().endswith("</DOC>"):
-        return source.malformed(line, 'expected <DOC id=".." type=".."> ... </DOC>')
+    if not opening or not _is_closed(sgml):
+        raise ValueError('expected <DOC id=".." type=".."> ... </DOC>')
     attributes = {name.lower(): value for name, value in _ATTRIBUTE.findall(opening[1])}
-    identifier = attributes.get("id") or f"{source.label}:{line}"
+    name = attributes.get("id", "")  # AFP_ENG_19940512.0003
     if attributes.get("type", "story").lower() != "story":
-        return Document(identifier, drop_reason="not_a_story")
+        return Document(name or default_id, drop_reason="not_a_story")
     parts = _TEXT_TAG.split(sgml)
     if len(parts) % 2 == 0:
-        return source.malformed(line, "<TEXT> is never closed")
+        raise ValueError("<TEXT> is never closed")
     text = html.unescape(_PARAGRAPH_TAG.sub("\n\n", "\n\n".join(parts[1::2])))
-    name = attributes.get("id", "")  # AFP_ENG_19940512.0003
-    return Document(
-        identifier, text, metadata={"source": name.partition("_")[0], "date": _day(name)}
-    )
+    metadata = {"source": name.partition("_")[0], "date": _day(name)}
+    return Document(name or default_id, text, metadata=metadata)

@@ -93,11 +93,8 @@ class _Column:
         """Choose the reading, once every cell has been seen."""
         name, types = next(iter(self._types.items()), ("", set()))
         # 1.50 beside 2.25 is a price. 91.10 beside 91.1 or 91.3 is a code.
-        if (
-            not types
-            or len(self._currencies) > 1
-            or (self._has_padding and len(self._decimals) > 1)
-        ):
+        is_code = self._has_padding and len(self._decimals) > 1
+        if not types or is_code or len(self._currencies) > 1:
             return pa.string()
         # A lone point is a decimal point, unless it may mark thousands, as in 1.500.
         is_preferred = name == "serial" or (name == "plain" and not self._has_padding)

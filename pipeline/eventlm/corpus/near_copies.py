@@ -56,8 +56,7 @@ def leaders_of(signatures: IO[bytes], wholes: np.ndarray) -> np.ndarray:
 
 def _are_near(ones: np.ndarray, others: np.ndarray) -> np.ndarray:
     agreeing = (ones["hashes"] == others["hashes"]).sum(axis=1)
-    shared = (
-        agreeing / (HASHES + agreeing) * (ones["runs"] + others["runs"])
-    )  # from Jaccard's index
+    # The intersection's size, from the Jaccard index J: J / (1 + J) * (|A| + |B|)
+    shared = agreeing / (HASHES + agreeing) * (ones["runs"] + others["runs"])
     is_most = shared >= MIN_SHARED * np.minimum(ones["runs"], others["runs"])
     return is_most & (agreeing >= MIN_AGREEING)

@@ -10,7 +10,7 @@ from typing import IO, Any
 from urllib.parse import unquote
 
 from eventlm.corpus.markup import Role, local_name, parsed_xml, running_text, xhtml_text
-from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Record
+from eventlm.corpus.records import Document, Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unreadable, Unsuitable
 from eventlm.corpus.sources import damaged
@@ -50,7 +50,8 @@ def read_docx(source: Source, settings: ReaderSettings) -> Iterator[Record]:
         styles = _xml(source, archive, "word/styles.xml") if has_styles else []
         hiding = {_setting(style, "styleId") for style in styles if _hides(style)}
         text = running_text(_xml(source, archive, main.lstrip("/")), contents, role)
-    yield bounded(source, text)
+    source.check_size(len(text))
+    yield Document(source.label, text)
 
 
 def _hides(run_or_style: Any) -> bool:
@@ -84,7 +85,8 @@ def read_epub(source: Source, settings: ReaderSettings) -> Iterator[Record]:
             if name not in chapters:
                 chapters[name] = xhtml_text(_read(archive, name))
     title, author = (book.findtext(f".//{{*}}{tag}") for tag in ("title", "creator"))
-    yield bounded(source, "\n\n".join(chapters.values()), title=title, author=author)
+    source.check_size(len(text := "\n\n".join(chapters.values())))
+    yield Document(source.label, text, metadata={"title": title, "author": author})
 
 
 def _xml(source: Source, archive: zipfile.ZipFile, name: str) -> Any:
@@ -99,12 +101,6 @@ def _read(archive: zipfile.ZipFile, name: str) -> bytes:
 def _check_size(size: int, most: int) -> None:
     if size > most:
         raise Bomb(f"it unpacks to over the limit of {most // 10**6} MB. Split it")
-
-
-def bounded(source: Source, text: str, **metadata: Any) -> Document:
-    if len(text) > MAX_RECORD_CHARACTERS:
-        raise Unreadable(source.name, None, TOO_LONG)
-    return Document(source.label, text, metadata=metadata)
 
 
 @contextmanager
@@ -139,6 +135,6 @@ def package(source: Source, most_markup: int = MAX_DOCUMENT_BYTES) -> Iterator[z
         _check_size(total, MAX_UNPACKED_BYTES)
         markup = (each for each in members if each.filename.lower().endswith(_MARKUP))
         _check_size(sum(each.file_size for each in markup), most_markup)
-        if broken := archive.testzip():  # which also holds each to the size that it declares
+        if broken := archive.testzip():  # also finds a member larger than it declares
             raise zipfile.BadZipFile(f"{broken} fails its checksum")
         yield archive

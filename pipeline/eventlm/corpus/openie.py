@@ -5,17 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from eventlm.corpus.marks import without_marks
-from eventlm.corpus.records import (
-    MAX_RECORD_CHARACTERS,
-    TOO_LONG,
-    Document,
-    Record,
-    Sentence,
-    Triple,
-)
+from eventlm.corpus.records import Document, Malformed, Record, Sentence, Triple
 from eventlm.corpus.repair import repaired_sentence
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.source import Source, Unreadable, Unsuitable
+from eventlm.corpus.source import Source, Unsuitable
 
 # A whole number is a confidence only before three phrases: a sentence may start "1: (a) ...".
 _OLLIE_TRIPLE = re.compile(r"((?:\d?[.,]\d+|\d(?=E-|: \(.*; .*; ))(?:E-\d+)?): \((.*)")
@@ -66,7 +59,7 @@ def read_ollie(source: Source, settings: ReaderSettings) -> Iterator[Record]:
         )
         return [Row(None, None, sentence, [triple])]
 
-    return _documents(source, parse)
+    return read_triples(parse, source, settings)
 
 
 def parse_ollie_tabbed(line: str) -> list[Row]:
@@ -88,12 +81,16 @@ def parse_openie(line: str) -> list[Row]:
     return [Row(None, None, sentence, [Triple(subject, relation, obj, score) for obj in objects])]
 
 
-def parse_reverb(line: str) -> list[Row]:
-    return [_reverb_row(_cells(line, 13, 18), first_sentence=1)]
+def parse_reverb(line: str, columns: int = 18, first_sentence: int = 1) -> list[Row]:
+    cells = _cells(line, 13, columns)
+    document, number, subject, relation, obj = cells[:5]
+    name = None if document == "no_doc_id" else document
+    triple = Triple(subject, relation, obj, _confidence(cells[11]))
+    return [Row(name, _sentence_number(number, first_sentence), cells[12], [triple])]
 
 
 def parse_stanford(line: str) -> list[Row]:
-    row = _reverb_row(_cells(line, 13, 17), first_sentence=0)
+    [row] = parse_reverb(line, columns=17, first_sentence=0)
     # It numbers each line of standard input from 0 again.
     return [row._replace(sentence_number=None) if row.document == "stdin" else row]
 
@@ -120,61 +117,36 @@ def parse_stonybrook_document(line: str) -> list[Row]:
     return rows
 
 
-def reader_of(parse: LineParser) -> Callable[[Source, ReaderSettings], Iterator[Record]]:
-    return lambda source, settings: _documents(source, parse)
-
-
-class _Gathering:
-    """The sentences of one document, from its rows."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.size = 0
-        self.sentences: dict[int, tuple[str, list[Triple]]] = {}
-        self._last = -1
-        self._has_restarted = False
-
-    def add(self, row: Row) -> None:
-        number, text = row.sentence_number, row.sentence
-        if number in self.sentences and text and self.sentences[number][0] not in (text, ""):
-            self._has_restarted = True  # one number for two sentences: only the order is left
-        if number is None or self._has_restarted:
-            is_same = self._last >= 0 and self.sentences[self._last][0] == text
-            number = self._last if is_same else self._last + 1
-        self._last = max(self._last, number)
-        self.sentences.setdefault(number, (text, []))[1].extend(row.triples)
-
-    def document(self) -> Document:
-        ordered = sorted(self.sentences.items())
-        return Document(
-            self.name,
-            sentences=tuple(Sentence(n, text, tuple(found)) for n, (text, found) in ordered),
-        )
-
-
-def _documents(source: Source, parse: LineParser) -> Iterator[Record]:
-    """Gather consecutive rows into documents."""
-    gathering = _Gathering(source.label)
-    for line_number, line in source.lines():
-        if line.isspace():
+def read_triples(parse: LineParser, source: Source, settings: ReaderSettings) -> Iterator[Record]:
+    """Consecutive rows that name the same document are one."""
+    name, rows, size = source.label, list[Row](), 0
+    for number, line in source.lines(skip_blank=True):
+        if isinstance(found := source.parsed(number, line.rstrip("\n"), parse), Malformed):
+            yield found
             continue
-        try:
-            source.check_decoded(line)
-            rows = [_repaired(row) for row in parse(line.rstrip("\n"))]
-        except ValueError as error:
-            yield source.malformed(line_number, error)
-            continue
-        for row in rows:
-            if (name := row.document or source.label) != gathering.name:
-                if gathering.sentences:
-                    yield gathering.document()
-                gathering = _Gathering(name)
-            gathering.add(row)
-        gathering.size += len(line)
-        if gathering.size > MAX_RECORD_CHARACTERS:
-            raise Unreadable(source.name, line_number, TOO_LONG)
-    if gathering.sentences:
-        yield gathering.document()
+        for row in found:
+            if rows and (row.document or source.label) != name:
+                yield _document(name, rows)
+                rows, size = [], 0
+            name = row.document or source.label
+            rows.append(_repaired(row))
+        source.check_size(size := size + len(line), number)
+    if rows:
+        yield _document(name, rows)
+
+
+def _document(name: str, rows: list[Row]) -> Document:
+    sentences: dict[int, tuple[str, list[Triple]]] = {}
+    last, has_restarted = -1, False
+    for _, number, text, triples in rows:
+        if number in sentences and text and sentences[number][0] not in (text, ""):
+            has_restarted = True  # one number for two sentences, so count them from here on
+        if number is None or has_restarted:
+            number = last if last >= 0 and sentences[last][0] == text else last + 1
+        last = max(last, number)
+        sentences.setdefault(number, (text, []))[1].extend(triples)
+    ordered = (Sentence(n, text, tuple(found)) for n, (text, found) in sorted(sentences.items()))
+    return Document(name, sentences=tuple(ordered))
 
 
 def _repaired(row: Row) -> Row:
@@ -183,16 +155,6 @@ def _repaired(row: Row) -> Row:
 
     triples = [Triple(fix(t[0]), fix(t[1]), fix(t[2]), *t[3:]) for t in row.triples]
     return row._replace(sentence=repaired_sentence(row.sentence), triples=triples)
-
-
-def _reverb_row(cells: list[str], first_sentence: int) -> Row:
-    document, number, subject, relation, obj = cells[:5]
-    return Row(
-        None if document == "no_doc_id" else document,
-        _sentence_number(number, first_sentence),
-        cells[12],
-        [Triple(subject, relation, obj, _confidence(cells[11]))],
-    )
 
 
 def _cells(line: str, needed: int, usual: int) -> list[str]:

@@ -12,10 +12,10 @@ from statistics import quantiles
 from typing import IO
 
 from eventlm.corpus.news_exports import export_mark
-from eventlm.corpus.office import bounded, whole_file
-from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Record
+from eventlm.corpus.office import whole_file
+from eventlm.corpus.records import Document, Record
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.source import Source, Unreadable, Unsuitable
+from eventlm.corpus.source import Source, Unsuitable
 from eventlm.corpus.unpacking import CHUNK_BYTES, check_expansion
 
 MARGIN_LINES = 2  # at a page's head, and at its foot
@@ -42,8 +42,7 @@ def read_pdf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
             for page in document:
                 with closing(page):
                     text = page.get_textpage().get_text_range()
-                if (size := size + len(text)) > MAX_RECORD_CHARACTERS:
-                    raise Unreadable(source.name, None, TOO_LONG)
+                source.check_size(size := size + len(text))
                 # PDFium joins a line that ends in a hyphen to the next, with a mark in its place.
                 lines = re.sub("[\x02\ufffe]", "-\n", text).splitlines()
                 pages.append([line.strip() for line in lines if line.strip()])
@@ -55,24 +54,22 @@ def read_pdf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
             "run OCR on it first.",
             stacklevel=1,
         )
-    yield bounded(source, _paragraphs(_without_margins(pages)))
+    yield Document(source.label, _paragraphs(_without_margins(pages)))
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:
-    """A running head or foot repeats at the edges of pages, but for a number that counts them."""
+    """A running head or foot repeats at the edges of pages, apart from its page number."""
 
     def forms(number: int) -> Iterator[tuple[int, str]]:
         places = range(len(page := pages[number]))
         for place in {*places[:MARGIN_LINES], *places[-MARGIN_LINES:]}:
             yield place, (line := page[place])
             for folio in _FOLIO.finditer(line):
-                yield (
-                    place,
-                    f"{line[: folio.start()]}\0{int(folio[0]) - number}{line[folio.end() :]}",
-                )
+                offset = int(folio[0]) - number  # the same on each page, if it numbers them
+                yield place, f"{line[: folio.start()]}\0{offset}{line[folio.end() :]}"
 
     seen = Counter(form for n in range(len(pages)) for form in {form for _, form in forms(n)})
-    least = 2 if len(pages) <= 6 else 3  # which suffice, since facing pages may differ
+    least = 2 if len(pages) <= 6 else 3  # not most, as left and right pages may differ
     # Each article of an export starts a page, with lines that repeat and must be kept.
     is_export = export_mark("\n".join(line for page in pages for line in page))
     lines: list[str] = []

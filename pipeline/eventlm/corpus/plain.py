@@ -1,14 +1,19 @@
 """Plain text: one document a file, one sentence a line, or one event sequence a line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from eventlm.corpus.normalise import clean
-from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Record, Sentence
+from eventlm.corpus.records import (
+    Document,
+    Malformed,
+    Record,
+    Sentence,
+)
 from eventlm.corpus.repair import repaired_sentence
 from eventlm.corpus.settings import ReaderSettings
-from eventlm.corpus.source import Source, Unreadable
+from eventlm.corpus.source import Source
 from eventlm.errors import UserError
 from eventlm.events import parse_sequence
 
@@ -19,16 +24,6 @@ _SPLIT_WORDS = {
 }
 
 
-def bounded(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """The lines of one record, refused as soon as they pass the limit."""
-    size = 0
-    for number, line in lines:
-        size += len(line)
-        if size > MAX_RECORD_CHARACTERS:
-            raise Unreadable(source.name, number, TOO_LONG)
-        yield number, line
-
-
 def read_text(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     yield Document(source.label, source.whole_text())
 
@@ -37,29 +32,25 @@ def read_sentences(source: Source, settings: ReaderSettings) -> Iterator[Record]
     for is_blank, lines in groupby(source.lines(), key=lambda numbered: numbered[1].isspace()):
         if is_blank:
             continue
-        block = list(bounded(source, lines))
-        sentences = []
-        for index, (number, line) in enumerate(block):
-            try:
-                source.check_decoded(line)
-                sentences.append(Sentence(index, repaired_sentence(line)))
-            except ValueError as error:
-                yield source.malformed(number, error)
+        sentences, size = list[Sentence](), 0
+        for index, (number, line) in enumerate(lines):
+            source.check_size(size := size + len(line), number)
+            if isinstance(text := source.parsed(number, line, repaired_sentence), Malformed):
+                yield text
+            else:
+                sentences.append(Sentence(index, text))
         if sentences:
-            yield Document(f"{source.label}:{block[0][0]}", sentences=tuple(sentences))
+            yield Document(f"{source.label}:{number - index}", sentences=tuple(sentences))
 
 
 def read_sequences(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     split = _named_split(source)
-    for number, line in source.lines():
-        if line.isspace():
-            continue
-        try:
-            source.check_decoded(line)
-            events = tuple(parse_sequence(clean(line)))
-            yield Document(f"{source.label}:{number}", events=events, split=split)
-        except ValueError as error:
-            yield source.malformed(number, error)
+    for number, line in source.lines(skip_blank=True):
+        events = source.parsed(number, line, lambda text: parse_sequence(clean(text)))
+        if isinstance(events, Malformed):
+            yield events
+        else:
+            yield Document(f"{source.label}:{number}", events=tuple(events), split=split)
 
 
 def _named_split(source: Source) -> str | None:

@@ -52,9 +52,7 @@ def _inputs(settings: ReaderSettings) -> dict[str | None, Path]:
     inputs = {None: Path(settings.path)} | {n: Path(path) for n, path in settings.more.items()}
     for name, path in inputs.items():
         if not path.exists():
-            raise UserError(
-                f"{path} does not exist. Check the path ({_setting(name)} in params.yaml)."
-            )
+            raise UserError(f"{path} does not exist. Check {_setting(name)} in params.yaml.")
     return inputs
 
 

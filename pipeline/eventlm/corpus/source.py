@@ -3,15 +3,16 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO
+from typing import IO, TypeVar
 
 from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Malformed
 from eventlm.corpus.unpacking import CHUNK_BYTES, Expansion, ReadAhead
 from eventlm.errors import UserError
 
+Item = TypeVar("Item")
 _UNDECODED = re.compile("[\0\ud800-\udfff]")
 # Zip (today's office files), OLE (the older ones), PDF and RTF.
 _OFFICE_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0\xa1\xb1", b"%PDF-", b"{\\rtf")
@@ -36,7 +37,7 @@ class Unsuitable(UserError):
     """An intact file that does not match the settings. `fact` follows its name in the message."""
 
     def __init__(self, file: str, fact: str) -> None:
-        self.record = Malformed(file, None, f"this file {fact}")
+        self.fact, self.record = fact, Malformed(file, None, f"this file {fact}")
         super().__init__(f"{file} {fact}.")
 
 
@@ -58,48 +59,54 @@ class Source:
         return self.content.head.decode(self._codec(), "replace").lstrip("\ufeff \t\r\n")
 
     def text(self) -> IO[str]:
-        """Bytes that do not decode are kept, for `check_decoded` to find."""
+        """Bytes that do not decode are kept, for `parsed` or `check_decoded` to find."""
         self.refuse_office_file()
         buffered = io.BufferedReader(self.content, CHUNK_BYTES)
         return io.TextIOWrapper(buffered, self._codec(), errors="surrogateescape")
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        text = self.text()
-        number = 0
+    def lines(self, skip_blank: bool = False) -> Iterator[tuple[int, str]]:
+        text, number = self.text(), 0
         try:
             while line := text.readline(MAX_RECORD_CHARACTERS + 1):
                 number += 1
-                if len(line) > MAX_RECORD_CHARACTERS:
-                    raise Unreadable(self.name, number, TOO_LONG)
-                yield number, line
+                self.check_size(len(line), number)
+                if not (skip_blank and line.isspace()):
+                    yield number, line
         except UnicodeError as error:
-            raise Unreadable(self.name, number + 1, self.wrong_encoding()) from error
+            raise Unreadable(self.name, number + 1, self._wrong_encoding()) from error
 
     def whole_text(self) -> str:
         """The text of a file that is one record."""
         try:
             text = self.text().read(MAX_RECORD_CHARACTERS + 1)
         except UnicodeError as error:
-            raise Unreadable(self.name, None, self.wrong_encoding()) from error
-        if len(text) > MAX_RECORD_CHARACTERS:
-            raise Unreadable(self.name, None, TOO_LONG)
-        self.refuse_undecoded(text, 1)
+            raise Unreadable(self.name, None, self._wrong_encoding()) from error
+        self.check_size(len(text))
+        self.check_decoded(text, 1)
         return text
-
-    def refuse_undecoded(self, text: str, first_line: int) -> None:
-        if fault := _UNDECODED.search(text):
-            line = first_line + text.count("\n", 0, fault.start())
-            raise Unreadable(self.name, line, self.wrong_encoding())
 
     def whole_bytes(self) -> bytes:
         content = io.BufferedReader(self.content, CHUNK_BYTES).read(MAX_RECORD_CHARACTERS + 1)
-        if len(content) > MAX_RECORD_CHARACTERS:
-            raise Unreadable(self.name, None, TOO_LONG)
+        self.check_size(len(content))
         return content
 
-    def check_decoded(self, text: str) -> None:
+    def parsed(self, line: int, text: str, parse: Callable[[str], Item]) -> Item | Malformed:
+        """One record, which is malformed if it does not decode or `parse` raises a ValueError."""
         if _UNDECODED.search(text):
-            raise ValueError(self.wrong_encoding())
+            return self.malformed(line, self._wrong_encoding())
+        try:
+            return parse(text)
+        except ValueError as error:
+            return self.malformed(line, error)
+
+    def check_size(self, characters: int, line: int | None = None) -> None:
+        if characters > MAX_RECORD_CHARACTERS:
+            raise Unreadable(self.name, line, TOO_LONG)
+
+    def check_decoded(self, text: str, first_line: int) -> None:
+        if fault := _UNDECODED.search(text):
+            line = first_line + text.count("\n", 0, fault.start())
+            raise Unreadable(self.name, line, self._wrong_encoding())
 
     def malformed(self, line: int | None, reason: object) -> Malformed:
         return Malformed(self.name, line, str(reason))
@@ -113,7 +120,7 @@ class Source:
             self.name, "is a PDF or an office file. Save it as .docx or .pdf, under such a name"
         )
 
-    def wrong_encoding(self) -> str:
+    def _wrong_encoding(self) -> str:
         return (
             f"this is not valid {self._codec().removesuffix('-sig')} text, or it holds a NUL. "
             "Save this one file as UTF-8. corpus.encoding (--encoding) applies to every file of a "
@@ -122,6 +129,5 @@ class Source:
 
     def _codec(self) -> str:
         """A byte-order mark overrules the setting."""
-        named = codecs.lookup(self.encoding).name
         marked = (codec for mark, codec in _MARKS if self.content.head.startswith(mark))
-        return next(marked, named)
+        return next(marked, codecs.lookup(self.encoding).name)

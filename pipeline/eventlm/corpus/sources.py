@@ -65,13 +65,10 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     for source in sources(path, "utf-8"):
         if isinstance(source, Malformed):
             raise Unreadable(*source)
-        number = 0
         try:
             for number, line in source.lines():
-                source.check_decoded(line)
+                source.check_decoded(line, number)
                 yield number, line
-        except ValueError as error:
-            raise Unreadable(source.name, number, str(error)) from error
         except DAMAGE as error:
             raise Unreadable(*damaged(source.name, error)) from error
 
@@ -125,7 +122,7 @@ def _members(file_name: str, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]
                 except KeyError as error:  # a hard link to no member
                     raise tarfile.ReadError(error) from error
                 yield PurePosixPath(entry.name).as_posix(), data
-            # tarfile takes a cut or spoilt header for the end, which is truly a block of zeros.
+            # tarfile takes a damaged header for the end, but a real end is a block of zeros.
             tar.fileobj.seek(tar.offset)
             if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise tarfile.ReadError("it stops before its end, so files are missing")

@@ -32,12 +32,12 @@ def read_json(source: Source, settings: ReaderSettings) -> Iterator[Record]:
             yield found
             continue
         try:
-            columns = _columns(found.fields, settings, may_lack_some=has_columns)
+            columns = _columns(source, found.fields, settings, may_lack_some=has_columns)
             has_columns = True
-        except ValueError as error:
+        except Unsuitable as error:
             if not has_columns and settings.on_error == "stop":
-                raise Unsuitable(source.name, str(error)) from error
-            yield found.malformed(source, f"this record {error}")
+                raise
+            yield found.malformed(source, f"this record {error.fact}")
             continue
         record = _document(source, found.number, found.fields, columns)
         yield found.malformed(source, record.reason) if isinstance(record, Malformed) else record
@@ -58,7 +58,7 @@ def read_delimited(source: Source, settings: ReaderSettings) -> Iterator[Record]
 def rows_as_documents(
     source: Source, header: list[str], rows: Iterable[Row | Malformed], settings: ReaderSettings
 ) -> Iterator[Record]:
-    columns = _file_columns(source, header, settings)
+    columns = _columns(source, header, settings)
     names = _distinct(header, columns)
     for row in rows:
         if isinstance(row, Malformed):
@@ -86,11 +86,11 @@ def _distinct(header: list[str], columns: Columns) -> list[str]:
 def read_parquet(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     try:
         table = pq.ParquetFile(source.stream, pre_buffer=False, buffer_size=1 << 20)
-        columns = _file_columns(source, table.schema_arrow.names, settings)
+        columns = _columns(source, table.schema_arrow.names, settings)
         for group in map(table.metadata.row_group, range(table.num_row_groups)):
             for column in map(group.column, range(group.num_columns)):
                 check_expansion(column.total_uncompressed_size, column.total_compressed_size)
-        # Not an image, or an embedding.
+        # Columns of images and embeddings are left unread.
         names = [f.name for f in table.schema_arrow if f.name in columns.texts or _is_plain(f.type)]
         batches = table.iter_batches(256, columns=list(dict.fromkeys(names)))
         renamed = (each.rename_columns(_distinct(each.schema.names, columns)) for each in batches)
@@ -115,27 +115,17 @@ def _document(source: Source, line: int, row: Mapping[str, Any], columns: Column
         return source.malformed(line, TOO_LONG)
     identifier = row.get(columns.identifier) if columns.identifier else None
     name = "" if identifier is None or identifier != identifier else str(identifier).strip()
-    try:
-        source.check_decoded(text + name)
-    except ValueError as error:
-        return source.malformed(line, error)
     metadata = {
         key.strip().encode(errors="replace").decode(): value
         for key, value in row.items()
         if key.strip() and key not in columns.texts and key != columns.identifier
     }
-    return Document(name or f"{source.label}:{line}", text.replace("\r\n", "\n"), metadata=metadata)
-
-
-def _file_columns(source: Source, names: Iterable[str], settings: ReaderSettings) -> Columns:
-    try:
-        return _columns(names, settings)
-    except ValueError as error:
-        raise Unsuitable(source.name, str(error)) from error
+    kept = Document(name or f"{source.label}:{line}", text.replace("\r\n", "\n"), metadata=metadata)
+    return source.parsed(line, text + name, lambda _: kept)  # unless it does not decode
 
 
 def _columns(
-    names: Iterable[str], settings: ReaderSettings, may_lack_some: bool = False
+    source: Source, names: Iterable[str], settings: ReaderSettings, may_lack_some: bool = False
 ) -> Columns:
     """`may_lack_some` allows some text columns to be missing, as in a later JSON record."""
     names = list(names)
@@ -143,17 +133,18 @@ def _columns(
 
     def find(wanted: str, setting: str) -> str:
         matches = [name for name, key in zip(names, keys, strict=True) if key == column_key(wanted)]
-        if len(matches) > 1 and matches.count(wanted) == 1:
+        if matches.count(wanted) == 1:
             return wanted
-        if len(matches) > 1:
-            raise ValueError(f'has {len(matches)} columns called "{wanted}". Rename all but one')
-        if not matches:
-            listed = ", ".join(name.strip()[:40] for name in names[:20])
-            raise ValueError(
-                f'has no column "{wanted}" (it has: {listed}). '
-                f"Set corpus.{setting} in params.yaml (--{setting.replace('_', '-')})"
-            )
-        return matches[0]
+        if len(matches) == 1:
+            return matches[0]
+        listed = ", ".join(name.strip()[:40] for name in names[:20])
+        raise Unsuitable(
+            source.name,
+            f'has {len(matches)} columns called "{wanted}". Rename all but one'
+            if matches
+            else f'has no column "{wanted}" (it has: {listed}). '
+            f"Set corpus.{setting} in params.yaml (--{setting.replace('_', '-')})",
+        )
 
     held = [name for name in settings.text_columns if column_key(name) in keys and may_lack_some]
     texts = [find(name, "text_column") for name in held or settings.text_columns]

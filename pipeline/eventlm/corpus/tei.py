@@ -19,6 +19,7 @@ _ROLES = {
     **dict.fromkeys(("cb", "l", "lb", "pb", "s", "stage"), Role.LINE),
     "w": Role.WORD,
 }
+_RANKS = {"lem": -1, "sic": 1, "orig": 1, "abbr": 1}  # of variant readings; the lowest is kept
 
 
 def read_tei(source: Source, settings: ReaderSettings) -> Iterator[Record]:
@@ -47,12 +48,7 @@ def _keep_one_reading(text: etree._Element) -> None:
     """Of textual variants, keep the editor's (<corr> over <sic>, say), or else the first."""
     for holder in list(text.iter("{*}choice", "{*}app", "{*}rdgGrp")):
         readings = [each for each in holder if local_name(each) not in ("note", "wit", "witDetail")]
-        readings.sort(
-            key=lambda each: (
-                local_name(each) != "lem",
-                local_name(each) in ("sic", "orig", "abbr"),
-            )
-        )
+        readings.sort(key=lambda each: _RANKS.get(local_name(each), 0))
         holder.text, holder[:] = None, readings[:1]
         for reading in holder:
             reading.tail = None

@@ -5,7 +5,6 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections import deque
 from typing import IO, Any
 
 from zstandard import ZstdError
@@ -56,39 +55,31 @@ class ReadAhead(io.RawIOBase):
         # `read` would throw away the sound bytes that come before a damaged one.
         self._read = getattr(stream, "read1", stream.read)
         self._expansion = expansion
-        self._chunks: deque[memoryview] = deque()
-        self._waiting = 0
-        self._has_ended = False
-        self._damage: Exception | None = None
+        self._waiting = bytearray()
+        self._end: Exception | bool = False  # or the damage that ended the stream
         self._fill(CHUNK_BYTES)
-        self.head = b"".join(self._chunks)
+        self.head = bytes(self._waiting)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         self._fill(2 * FREE_BYTES if self._expansion else CHUNK_BYTES)
-        if not self._chunks:
-            if self._damage:
-                raise self._damage
-            return 0
-        chunk = self._chunks.popleft()
-        size = min(len(chunk), len(buffer))
-        buffer[:size] = chunk[:size]
-        if size < len(chunk):
-            self._chunks.appendleft(chunk[size:])
-        self._waiting -= size
+        if not self._waiting and isinstance(self._end, Exception):
+            raise self._end
+        size = min(len(self._waiting), len(buffer))
+        buffer[:size] = self._waiting[:size]
+        del self._waiting[:size]
         return size
 
     def _fill(self, wanted: int) -> None:
-        while self._waiting < wanted and not self._has_ended:
+        while len(self._waiting) < wanted and not self._end:
             try:
                 chunk = self._read(CHUNK_BYTES)
             except DAMAGE as error:
-                chunk, self._damage = b"", error
-            self._has_ended = not chunk
-            if chunk:
-                self._chunks.append(memoryview(chunk))
-                self._waiting += len(chunk)
-                if self._expansion:
-                    self._expansion.add(len(chunk))
+                self._end = error
+                return
+            self._waiting += chunk
+            self._end = not chunk
+            if self._expansion:
+                self._expansion.add(len(chunk))

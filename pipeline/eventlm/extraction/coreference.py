@@ -149,8 +149,9 @@ class Entities:
         self._name(entity, name.words, name_head(word).surface)
         entity.animacy = entity.animacy or name.animacy or ("person" if _acts(word) else None)
         entity.gender = entity.gender or name.gender
-        if name.title:
-            self._call(entity, name.title)
+        if name.title:  # after "Senator Lee", "the senator" is Lee
+            entity.noun = entity.noun or name.title
+            self._by_noun[name.title, False, None] = entity
         return entity
 
     def _name(self, entity: Entity, words: tuple[str, ...], head: str) -> None:
@@ -199,11 +200,6 @@ class Entities:
         entity.noun = entity.noun or word.lemma
         self._by_noun[key] = entity
         return entity
-
-    def _call(self, entity: Entity, noun: str) -> None:
-        """After "Senator Lee", "the senator" is Lee."""
-        entity.noun = entity.noun or noun
-        self._by_noun[noun, False, None] = entity
 
     def _described_by(self, word: Word) -> Entity | None:
         """The entity that "Lee, a pilot" or "Lee is a pilot" says more of."""

@@ -58,7 +58,7 @@ def event_of(noun: Word) -> NounEvent | None:
         noun.text in ONLY_AFTER_A_LIGHT_VERB or not (is_described or _is_particular(noun))
     ):
         return None
-    if light and noun.text == "appointment":  # one makes or has a meeting, and appoints no one
+    if light and noun.text == "appointment":  # "made an appointment" is not "appointed"
         return None
     if doer and light and light.lemma == "have" and noun.text not in ONLY_AFTER_A_LIGHT_VERB:
         doer = doer if noun.text in ("loss", "failure") else None
@@ -91,7 +91,7 @@ def event_of(noun: Word) -> NounEvent | None:
 
 @lru_cache(CACHED_WORDS)
 def _verb(noun: str) -> str | None:
-    return None if is_title(noun) else verb_of(noun, is_listed)  # an admiral admires no one
+    return None if is_title(noun) else verb_of(noun, is_listed)  # "admiral" is not from "admire"
 
 
 def _is_particular(noun: Word) -> bool:

@@ -93,7 +93,7 @@ def _completions(words: list[Word], lexicon: Lexicon) -> Iterator[tuple[Word, li
 
 
 def _opening(words: list[Word], has_clause: bool) -> int | None:
-    """The place of the first word that counts: the verb in "1. In a bowl, gently whisk eggs"."""
+    """The first word's index, after any lead-in: the verb in "1. In a bowl, gently whisk eggs"."""
     places = (place for place, word in enumerate(words) if not _leads_in(word))
     first = next(places, None)
     if first is not None and not has_clause:

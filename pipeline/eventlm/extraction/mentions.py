@@ -16,7 +16,7 @@ Source = Literal["text", "noun", "relation", "triple", "sequence"]
 
 ROLES = ("subject", "object")
 ADDRESSEE = "you"  # an imperative's mention has no subject, and its event has this one
-UNNAMED = "someone"  # and so with a log entry: "Drained the tank"
+UNNAMED = "someone"  # the same for a log entry: "Drained the tank"
 
 
 class Participant(NamedTuple):
@@ -65,10 +65,6 @@ class Mention(NamedTuple):
             self.object.word or NULL,
         )
         return Event(self.verb, subject, obj, self.preposition)
-
-    @property
-    def negated(self) -> bool:
-        return self.status == "negated"
 
 
 class Origin(NamedTuple):

@@ -87,9 +87,8 @@ def _is_marked(word: Word) -> bool:
             case "aux" if child.text in MODALS or child.tag == "MD":
                 return not (child.text == "'d" and word.tag == "VBN" and not word.find("aux")[1:])
             case "nsubj" if word.quoted and not child.written and child.text == ADDRESSEE:
-                # An order, which may be ignored.
-                return True
-            case "intj" if child.text == "please" and child.written:  # and so may a request
+                return True  # a quoted order may not have been obeyed
+            case "intj" if child.text == "please" and child.written:  # nor a request granted
                 return True
             case "advmod" if child.text in _HEDGES and child.index < word.index and word.is_verb:
                 return True

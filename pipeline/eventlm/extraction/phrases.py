@@ -66,14 +66,10 @@ def reduce_triples(
     objects: dict[tuple[str, str], Word | None] = {}
     for *_, mention, obj in placed:
         first = objects.setdefault(mention.event[:2], obj)
-        is_conjunct = bool(first and obj) and first is not obj and _coordinated(first, obj)
+        joined = first and obj and (obj in first.conjuncts()[1:] or first in obj.conjuncts()[1:])
         is_new = all(earlier.event != mention.event for earlier in mentions if earlier.conjunct)
-        mentions.append(mention._replace(conjunct=is_conjunct and is_new))
+        mentions.append(mention._replace(conjunct=bool(joined) and is_new))
     return mentions
-
-
-def _coordinated(one: Word | None, other: Word | None) -> bool:
-    return bool(one and other and (other in one.conjuncts() or one in other.conjuncts()))
 
 
 def _reduce(triple: Triple, locator: _Locator) -> tuple[int, float, Mention, Word | None] | None:

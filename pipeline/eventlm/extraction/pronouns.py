@@ -30,7 +30,7 @@ _ROLE_WEIGHTS = {
 }
 _OTHER_ROLE_WEIGHT = 0.3
 DECAY = 0.4  # the share of its salience that an entity keeps from one sentence to the next
-# How far back each is sought, in sentences: a person stays in mind, and a thing does not.
+# How many sentences back each pronoun's antecedent may be.
 REACH = {"he": 30, "she": 30, "they": 3, "it": 2}
 # How many times likelier than the next candidate the best must be. Below it, no answer is given.
 MARGIN = {"he": 1.15, "she": 1.15, "they": 1.3, "it": 1.5}

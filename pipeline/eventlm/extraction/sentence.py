@@ -35,11 +35,8 @@ def mentions_in(sentence: ParsedSentence) -> list[Mention]:
     found: dict[tuple[str | None, ...], Mention] = {}
     for word in sentence.words:
         if word.dep not in _NOT_PREDICATES and (word.children or word.is_verb):
-            own = (
-                list(_mentions_of(word, sentence.text))
-                if word.is_verb or word.dep in PREDICATIVE
-                else []
-            )
+            is_predicate = word.is_verb or word.dep in PREDICATIVE
+            own = list(_mentions_of(word, sentence.text)) if is_predicate else []
             if word.tag == "NN" and (event := event_of(word)):
                 own += _of_noun(word, event, sentence.text)
             for mention in own:

@@ -32,7 +32,7 @@ from eventlm.extraction.result_store import Entries
 from eventlm.files import fingerprint
 from eventlm.provenance import code_of
 
-SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little to lose, and even work for all
+SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little is lost in a crash
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
 # The garbage collector's threshold. At Python's 700, it takes a quarter of the rules' time.
 GARBAGE_OBJECTS = 50_000

@@ -42,7 +42,7 @@ def is_passive(predicate: Word) -> bool:
 
 
 def tense_of(predicate: Word, depth: int = 0) -> Tense | None:
-    """None for what has no time of its own: "would win", "to win", "a man holding a gun"."""
+    """None for a modal or a non-finite verb: "would win", "to win", "a man holding a gun"."""
     verbs = [*(w for w in predicate.find("aux", "auxpass") if w.index < predicate.index), predicate]
     first = verbs[0]
     if first.text in ("will", "wo", "'ll", "shall"):

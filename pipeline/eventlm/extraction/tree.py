@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from eventlm.extraction.parser import Parse
-    from eventlm.lexicon.wordnet import Lexicon
+from eventlm.extraction.parser import Parse
+from eventlm.lexicon.wordnet import Lexicon
 
 _FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 _INFORMAL_ENDINGS = {"nt": "n't", "na": "to", "ta": "to", "a": "have", "m": "'m", "ve": "'ve"}

@@ -22,7 +22,7 @@ async def _download(file_name: str, target: Path) -> None:
     from rattler import Channel, Client
     from rattler.package_streaming import download_to_path
 
-    # The client's own timeout is on the whole transfer, so silence is told from the file's size.
+    # The client's own timeout is on the whole transfer, so watch the file's size for stalls.
     target.write_bytes(b"")
     url = f"{Channel(CHANNEL).base_url}noarch/{file_name}"
     transfer = asyncio.create_task(download_to_path(Client(), url, target))

@@ -43,12 +43,11 @@ def write_newsarticles(folder: Path) -> None:
         (folder / "newsarticles.jsonl").open("w", encoding="utf-8") as output,
     ):
         for row in csv.DictReader(table):
+            host = urlsplit(row["article_source_link"]).hostname or ""
             article = {
                 "id": row["article_id"],
                 "text": repair(row["text"]),
-                "source": (urlsplit(row["article_source_link"]).hostname or "").removeprefix(
-                    "www."
-                ),
+                "source": host.removeprefix("www."),
                 "date": str(datetime.strptime(row["publish_date"].split()[0], "%Y/%m/%d").date()),
             }
             print(json.dumps(article), file=output)

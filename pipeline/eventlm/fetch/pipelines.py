@@ -40,7 +40,11 @@ def find_pipeline(name: str) -> Path:
     elif name.isidentifier() and (spec := importlib.util.find_spec(name)) and spec.origin:
         root = Path(spec.origin).parent
     elif name in PACKAGES:
-        _check_transformer_support(name)
+        if name.endswith("_trf") and not importlib.util.find_spec("spacy_curated_transformers"):
+            raise UserError(
+                f"{name} needs spacy-curated-transformers. Install eventlm's trf extra "
+                "(pip install -e '.[trf]' in its folder), or name another pipeline."
+            )
         root = _unpacked(name) / "site-packages" / name
     else:
         raise UserError(
@@ -65,11 +69,3 @@ def _unpacked(name: str) -> Path:
             with atomic(folder) as draft:
                 extract(archive, draft)
     return folder
-
-
-def _check_transformer_support(name: str) -> None:
-    if name.endswith("_trf") and not importlib.util.find_spec("spacy_curated_transformers"):
-        raise UserError(
-            f"{name} needs spacy-curated-transformers. Install eventlm's trf extra "
-            "(pip install -e '.[trf]' in its folder), or name another pipeline."
-        )

@@ -1,9 +1,10 @@
-"""Which failures of a download pass, how long to wait them out, and what to call them."""
+"""Which failures of a download are temporary, how long to wait, and how to word them."""
 
 import warnings
 from collections.abc import Callable
+from typing import Any
 
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+from tenacity import Retrying, retry_if_exception, stop_after_attempt
 
 SILENCE_SECONDS = 60.0
 ATTEMPTS = 5
@@ -34,9 +35,13 @@ def bad_certificate(detail: object) -> DownloadFailure:
 
 
 def with_retries(name: str, download: Callable[[], None]) -> None:
-    def announce(state: RetryCallState) -> None:
+    def wait(state: Any) -> float:
+        backed_off = FIRST_WAIT_SECONDS * 2 ** (state.attempt_number - 1)
+        return min(max(backed_off, state.outcome.exception().retry_after), LONGEST_WAIT_SECONDS)
+
+    def announce(state: Any) -> None:
         warnings.warn(
-            f"Downloading {name} failed ({_failure(state)}). Trying again in "
+            f"Downloading {name} failed ({state.outcome.exception()}). Trying again in "
             f"{state.upcoming_sleep:g} s (attempt {state.attempt_number + 1} of {ATTEMPTS}).",
             stacklevel=1,
         )
@@ -44,18 +49,7 @@ def with_retries(name: str, download: Callable[[], None]) -> None:
     Retrying(
         retry=retry_if_exception(lambda e: isinstance(e, DownloadFailure) and e.may_pass),
         stop=stop_after_attempt(ATTEMPTS),
-        wait=_wait,
+        wait=wait,
         before_sleep=announce,
         reraise=True,
     )(download)
-
-
-def _wait(state: RetryCallState) -> float:
-    backed_off = FIRST_WAIT_SECONDS * 2 ** (state.attempt_number - 1)
-    return min(max(backed_off, _failure(state).retry_after), LONGEST_WAIT_SECONDS)
-
-
-def _failure(state: RetryCallState) -> DownloadFailure:
-    failure = state.outcome and state.outcome.exception()
-    assert isinstance(failure, DownloadFailure)
-    return failure

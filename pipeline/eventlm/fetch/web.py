@@ -11,19 +11,13 @@ from eventlm.fetch.retrying import DownloadFailure
 
 
 def download_url(url: str, target: Path) -> None:
-    import fsspec
-
-    if urlsplit(url).scheme in ("http", "https"):
-        _download_http(url, target)
-    else:
-        filesystem, path = fsspec.url_to_fs(url)
-        filesystem.get_file(path, str(target))
-
-
-def _download_http(url: str, target: Path) -> None:
     import aiohttp
     import fsspec
 
+    if urlsplit(url).scheme not in ("http", "https"):
+        filesystem, path = fsspec.url_to_fs(url)
+        filesystem.get_file(path, str(target))
+        return
     patience = retrying.SILENCE_SECONDS
     client = {
         "timeout": aiohttp.ClientTimeout(total=None, connect=patience, sock_read=patience),

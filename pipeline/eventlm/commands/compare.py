@@ -48,7 +48,8 @@ def compare(
     for name in dict.fromkeys([first, *others]):
         with recorded_run(name) as run:
             credits[name], figures[name] = credits_of(run), figures_of(run)
-    tables, perplexities, notes = [], [], []
+    tables, notes = [], []
+    perplexities: list[dict[str, Any]] = []
     for other in dict.fromkeys(others):
         runs = first, other
         pairs = _model_pairs(list(figures[first]), list(figures[other]))

@@ -54,7 +54,7 @@ def cells_of(study: Study, params: dict[str, Any], overrides: Mapping[str, Any])
     for grid in grids:
         for values in product(*grid.values()):
             changes = common | dict(zip(grid, values, strict=True))
-            model, kind = str(changes.pop("model")), changes.get(KIND, usual.perturb.kind)
+            model, kind = str(changes.pop("model")), str(changes.get(KIND, usual.perturb.kind))
             if "models" in changes:
                 raise UserError("A cell trains one model. Name it with `model`, not `models`.")
             if kind == "none":  # these then change nothing, and would count one run as several

@@ -37,7 +37,6 @@ GRIDS = {
     "max_steps": (18, 20, 22),
     "min_coreference": (0.1, 0.15, 0.2),
 }
-MIN_IN_EXAMPLE = 0.3
 
 
 class Task(NamedTuple):
@@ -91,7 +90,6 @@ class Fitter:
             same_step={},
             in_order=regression([self._news, *map(self._ordered_pairs, scenarios)]),
             min_tells_seed=max(np.arange(25, 55, 5) / 100, key=partial(_f1, telling, tells_seed)),
-            min_in_example=MIN_IN_EXAMPLE,
             **{name: grid[len(grid) // 2] for name, grid in GRIDS.items()},
         )
         pairs = [self._example_pairs(name, weights) for name in scenarios]

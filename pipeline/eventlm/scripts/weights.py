@@ -17,7 +17,6 @@ class Weights(NamedTuple):
     in_order: Model  # whether two events happened in the order in which they are told
     # Thresholds, each chosen from a grid. These are on the first three models' probabilities:
     min_tells_seed: float
-    min_in_example: float  # to be part of an example
     min_match: float  # to go to an example's step
     min_merge: float
     min_coreference: float  # the share of documents that have one entity in two places of a role

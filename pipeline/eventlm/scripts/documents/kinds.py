@@ -12,9 +12,8 @@ from eventlm.typed.seeds import Seed
 
 SAMPLE = 5000  # documents that are clustered. The rest go to the nearest cluster.
 NEIGHBOURS = 10  # also the fewest stories that make a kind
-UNIT_RESOLUTION = (
-    2000  # documents. Louvain's resolution is the root of the sample's size over this.
-)
+# Louvain's resolution is the root of the sample's size over this, so more text gets finer kinds.
+UNIT_RESOLUTION = 2000
 MIN_AGREEING = 0.3  # the share of a document's neighbours that must be of its kind
 MIN_COSINE = 0.5  # of two documents as the encoder has them, for one to be the other's neighbour
 BATCH = 1000

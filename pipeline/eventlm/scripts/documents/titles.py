@@ -14,6 +14,8 @@ from eventlm.scripts.steps.wording import wording_of
 from eventlm.typed.seeds import Seed
 
 CANDIDATES = 30
+F1_POWER = 0.25  # in a title's merit, beside its cosine to the kind's documents
+BLANK_PENALTY = 1.5  # divides the merit for each "someone" or repeated word
 KEY = ["verb", "particle", "slot", "noun"]  # a type of event: a predicate, and at most one noun
 
 
@@ -72,7 +74,11 @@ class Titler:
         )
         words = [title.text.split() for title in titles]
         blanks = np.array([len(own) - len(set(own) - set(UNNAMED)) for own in words])
-        return titles[int(np.argmax(best.to_numpy() ** 0.25 * cosines.clip(min=0) / 1.5**blanks))]
+        return titles[
+            int(
+                np.argmax(best.to_numpy() ** F1_POWER * cosines.clip(min=0) / BLANK_PENALTY**blanks)
+            )
+        ]
 
     def _centre(self, documents: np.ndarray) -> np.ndarray:
         return unit(self._store.arrays.vectors[documents].astype(np.float32)).mean(axis=0)

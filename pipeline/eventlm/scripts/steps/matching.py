@@ -28,6 +28,7 @@ from eventlm.scripts.weights import Weights, probability
 
 NONE = -1
 MIN_SHARE = 0.1  # of a situation's documents, for a step or a role
+MIN_IN_EXAMPLE = 0.3  # the chance of telling one step, for mentions to make one example
 MAX_MERGE_ROWS = 30_000  # mentions by which examples are compared
 
 
@@ -47,7 +48,7 @@ class Examples(NamedTuple):
 
 def examples_of(mentions: Mentions, typed: Sequence[Typed], weights: Weights) -> Examples:
     chances = _likeness(mentions, typed, weights)
-    claimed = _best(chances, weights.min_in_example)
+    claimed = _best(chances, MIN_IN_EXAMPLE)
     free = mentions.sample[claimed[mentions.sample] == NONE]
     labels = claimed.copy()
     clusters = _clusters(mentions, mentions.events.iloc[free], weights)
@@ -58,7 +59,7 @@ def examples_of(mentions: Mentions, typed: Sequence[Typed], weights: Weights) ->
     sets = means_of(mentions.sets(mentions.events.iloc[rows]), dense, len(used))
     matched = likest(mentions, mentions.events, sets, weights)
     matched = np.where(claimed == NONE, matched, np.searchsorted(used, claimed))
-    is_unmatched = chances.max(axis=0, initial=0) < weights.min_in_example
+    is_unmatched = chances.max(axis=0, initial=0) < MIN_IN_EXAMPLE
     unmatched = list(compress(typed, is_unmatched))
     return Examples(sets, matched, np.where(used < len(typed), used, NONE), unmatched)
 
@@ -194,7 +195,7 @@ def _clusters(mentions: Mentions, events: pd.DataFrame, weights: Weights) -> np.
         return np.full(len(events), NONE)
     sets = mentions.sets(events)
     distances = squareform(1 - _same(mentions, sets, sets, weights), checks=False)
-    labels = fcluster(linkage(distances, "average"), 1 - weights.min_in_example, "distance")
+    labels = fcluster(linkage(distances, "average"), 1 - MIN_IN_EXAMPLE, "distance")
     return np.where(events.document.groupby(labels).transform("nunique") > 1, labels, NONE)
 
 

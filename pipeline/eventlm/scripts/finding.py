@@ -16,7 +16,6 @@ from eventlm.scripts.steps.choosing import chosen_steps
 from eventlm.scripts.steps.matching import (
     NONE,
     examples_of,
-    joined_by_wording,
     merged,
     without_rare,
 )
@@ -73,6 +72,11 @@ def find(
     cast = cast.join(told[["step", "verb"]], on="event", how="inner").reset_index(drop=True)
     roles, cast["role"] = roles_of(cast, len(plan.documents), weights)
     steps = _steps(plan, told, cast, roles, count)
+    # Discovered steps that are worded alike are one, as a reader would take them to be.
+    joined, phrases = pd.factorize(pd.Series([step.wording.phrase for step in steps]))
+    if not plan.steps and len(phrases) < count:
+        told, cast = (each.assign(step=joined[each.step]) for each in (told, cast))
+        steps = _steps(plan, told, cast, roles, count := len(phrases))
     branches = branches_of(told, cast, len(plan.documents), count)
 
     documents, stating = plan.documents, np.unique(stated.document)
@@ -122,7 +126,6 @@ def _told(
     step_of_example = merged(
         mentions, examples, group_of_typed[examples.typed], len(groups), least, weights
     )
-    step_of_example = joined_by_wording(mentions, examples, step_of_example, len(groups))
     examples = without_rare(mentions, examples, step_of_example, len(groups), weights)
     kept = list(range(len(given)))
     if not plan.steps:

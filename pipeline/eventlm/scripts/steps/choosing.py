@@ -7,6 +7,7 @@ from eventlm.scripts.steps.matching import MIN_SHARE, NONE, Examples, likest
 from eventlm.scripts.steps.mentions import Mentions, happenings
 from eventlm.scripts.weights import Weights
 
+MIN_STORIES = 3  # for a step, so that a thin seed gets a thin answer
 BACKGROUND = 300  # other documents that the situation is compared with
 
 
@@ -29,9 +30,7 @@ def chosen_steps(
     events["is_central"] = events.index.isin(cast.event[cast.is_central])
     told = events[events.step != NONE].groupby(["step", "document"]).is_central.any().reset_index()
     told["weight"] = stories[told.document].to_numpy()
-    found = told.groupby("step").agg(
-        stories=("weight", "sum"), documents=("weight", "size"), central=("is_central", "mean")
-    )
+    found = told.groupby("step").agg(stories=("weight", "sum"), central=("is_central", "mean"))
 
     elsewhere = np.setdiff1d(np.arange(mentions.store.size), mentions.documents)[:BACKGROUND]
     others = happenings(mentions.store, elsewhere)
@@ -43,5 +42,5 @@ def chosen_steps(
         / stories.sum()
         * np.maximum(attributable, found.central).clip(lower=mentions.fixed_order)
     )
-    merit = merit[(merit >= MIN_SHARE) & (found.documents > 1)]
+    merit = merit[(merit >= MIN_SHARE) & (found.stories >= MIN_STORIES)]
     return merit.sort_values(ascending=False, kind="stable").index[: weights.max_steps].tolist()

@@ -99,22 +99,6 @@ def merged(
     return steps
 
 
-def joined_by_wording(
-    mentions: Mentions, examples: Examples, steps: np.ndarray, given: int
-) -> np.ndarray:
-    """Discovered steps with one commonest phrase are one, as a reader would take them to be."""
-    told = mentions.events.assign(step=np.append(steps, NONE)[examples.of_mention])
-    uses = (
-        told[told.step != NONE]
-        .groupby(["step", "phrase", "is_alleged"])
-        .size()
-        .reset_index(name="uses")
-    )
-    usual = uses.sort_values("uses", ascending=False, kind="stable").drop_duplicates("step")
-    first = usual.groupby(["phrase", "is_alleged"]).step.transform("min").set_axis(usual.step)
-    return np.array([first.get(step, step) if step >= given else step for step in steps], int)
-
-
 def without_rare(
     mentions: Mentions, examples: Examples, steps: np.ndarray, given: int, weights: Weights
 ) -> Examples:

@@ -53,7 +53,7 @@ class Part(NamedTuple):
 class Wording(NamedTuple):
     lemma: str
     paraphrases: list[str]
-    subject: Part | None  # an order or a log's entry has none
+    subject: Part | None  # an order has none
     rest: list[Part]
 
     @property
@@ -87,7 +87,7 @@ def wording_of(events: pd.DataFrame, cast: pd.DataFrame, roles: Sequence[Role] =
         return Part(text if slot == subject_slot else _AS_OBJECT.get(text, text), role, slot)
 
     subject = part(subject_slot) if subject_slot in usual else None
-    if not subject and _most(each.is_noun for each in mentions):
+    if not subject and not _most(each.form == each.verb and not each.is_noun for each in mentions):
         subject = Part("someone")
     words = ["allegedly"] * _most(each.is_alleged for each in mentions)
     words += [_form(mentions, is_passive, bool(subject)), *lemma.split()[1:]]

@@ -41,14 +41,18 @@ class Model:
     def __init__(self, network: EventModel) -> None:
         self._network = network
 
-    def read(self, given: Events) -> list[Event]:
-        """The input as events in the model's training form, as every other method reads it."""
+    def read(self, given: Events, *, particles: bool = False) -> list[Event]:
+        """The input as events in the model's training form, as every other method reads it.
+
+        That form lacks the "off" of "turned off". `particles` keeps it as the preposition, as the
+        decoding "attested" does.
+        """
         parts = [given] if isinstance(given, (str, Event)) else list(given)
         for each in parts:
             if not isinstance(each, (str, Event)):
                 raise UserError(f"An event is a string or an eventlm.Event, not {each!r}.")
         _check_range("The number of events given", len(parts), MAX_GIVEN_EVENTS)
-        events = self._reader.read(parts)
+        events = self._reader(particles).read(parts)
         _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
         return events
 
@@ -92,11 +96,12 @@ class Model:
             raise UserError(f"temperature must be above zero, not {temperature}.")
         if not 0 <= (random_seed or 0) < 2**63:
             raise UserError(f"random_seed must be from 0 to 2**63 - 1, not {random_seed}.")
-        given = self._read(seed)
         if scripts:
             from eventlm.scoring import fits
 
-            return scripts.schema(given, events, partial(fits, self._network))
+            story = self.read(seed, particles=True)
+            return scripts.schema(story, events, partial(fits, self._network))
+        given = self._read(seed)
         if decoding == "papers":
             if sample:
                 return self._searcher.sample(given, events, temperature, random_seed).events
@@ -139,11 +144,16 @@ class Model:
         return latents.decode(self._searcher, list(codes), events, beam)
 
     @cached_property
-    def _reader(self) -> TypedReader:
+    def _parser(self) -> str:
         from eventlm.project.params import project_parser
+
+        return project_parser()
+
+    def _reader(self, particles: bool) -> TypedReader:
         from eventlm.typed.reader import TypedReader
 
-        return TypedReader(self._network.conventions, self._network.vocabulary, project_parser())
+        network = self._network
+        return TypedReader(network.conventions, network.vocabulary, self._parser, particles)
 
     @cached_property
     def _searcher(self) -> Searcher:

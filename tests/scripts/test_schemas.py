@@ -1,35 +1,68 @@
 """The decoding `attested`."""
 
+import pytest
+from support import RELEASED
+
 import eventlm
+from eventlm import Event
+from eventlm.events import NULL
+
+
+def schema(scripts, *seed, events=9, best=""):
+    def score(story, choices):
+        return [event.verb == best for event in choices]
+
+    return list(map(str, scripts.schema([Event(*e.split()) for e in seed], events, score)))
 
 
 def test_an_event_is_attested_by_its_documents(scripts):
-    assert scripts.documents(eventlm.Event("shipped", "dealer", "engine")) == 24
-    assert scripts.documents(eventlm.Event("shipped", "engine", "dealer")) == 0
+    assert scripts.documents(Event("shipped", "dealer", "engine")) == 24
+    assert scripts.documents(Event("shipped", "engine", "dealer")) == 0
 
 
-def test_a_schema_is_of_attested_events_in_the_corpuss_order(scripts):
-    def latest_first(story, events):
-        return [100 * (event.verb == "shipped") for event in events]
-
-    def schema(*seed, events=2):
-        return [str(each) for each in scripts.schema([eventlm.Event(*seed)], events, latest_first)]
-
-    assert schema("delivered", "farmer", "engine")[1:] == ["dealer shipped engine"]
-    whole = schema("delivered", "farmer", "engine", events=9)
-    assert len(whole) == 4 and whole[0] in ("mechanic repaired engine", "mechanic mended engine")
-    assert len(schema("filed", "builder", "permit")) == 1  # approved or rejected, and not both
-    assert schema("shipped", "dealer", "engine") == schema("kneaded", "baker", "dough") == []
+def test_the_model_chooses_among_later_steps_which_keep_their_order(scripts):
+    chosen = schema(scripts, "delivered farmer engine", events=2, best="shipped")
+    assert chosen == ["mechanic repaired engine", "dealer shipped engine"]
 
 
-def test_in_news_a_schema_takes_what_lies_ahead_and_not_the_background(built):
+def test_of_two_outcomes_it_takes_one(scripts):
+    assert schema(scripts, "filed builder permit", best="rejected") == ["council rejected permit"]
+
+
+@pytest.mark.parametrize("seed", ["shipped dealer engine", "kneaded baker dough", "<unk> man car"])
+def test_nothing_fits_a_last_step_or_what_the_corpus_lacks(scripts, seed):
+    assert schema(scripts, seed) == []
+
+
+def test_the_seeds_participants_keep_their_roles_though_the_corpus_lacks_them(scripts):
+    seed = "boarded maria plane", "landed maria plane"
+    assert schema(scripts, *seed, events=1, best="promoted") == ["airline promoted maria"]
+
+
+def test_particles_passives_and_places_come_out_whole(built):
+    text = (
+        "The cook turned on the oven on day {}. The cook put the pie in the oven. The cook turned "
+        "off the oven. The pie was eaten. The cook sat down."
+    )
+    scripts = built({"text": text.format(n)} for n in range(12))
+    assert schema(scripts, "turned cook oven on") == [
+        "pie put in oven",
+        "cook turned off oven",
+        "pie eaten",
+        "cook sat down",
+    ]
+    model = eventlm.load(RELEASED / "models" / "rnnlm")
+    assert model.generate("The cook turned off the oven.", scripts=scripts) == [
+        Event("eaten", "pie", NULL),
+        Event("sat", "cook", NULL, "down"),
+    ]
+
+
+def test_with_no_arrow_it_takes_what_leans_later_and_not_the_background(built):
     news = (
         f"The judge convicted the thief on day {n}. The thief had robbed the judge. The judge "
-        + ("will sentence the thief." if n % 3 else "has sentenced the thief.")
+        + ("will sentence the thief." if n % 5 else "sentenced the thief. The rain flooded a road.")
         for n in range(15)
     )
-    seed = [eventlm.Event("convicted", "judge", "thief")]
-    schema = built({"text": text} for text in news).schema(
-        seed, 3, lambda _, events: [0] * len(events)
-    )
-    assert list(map(str, schema)) == ["judge sentenced thief"]
+    scripts = built({"text": text} for text in news)
+    assert schema(scripts, "convicted judge thief") == ["judge sentenced thief"]

@@ -4,6 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -45,8 +46,8 @@ def generate(
 ) -> None:
     """Continue a seed of one or more events into a schema."""
     loaded = load(model, device=device)
-    seeds = given_sequences(loaded, seed, file)
     scripts = attesting_scripts(model, decoding, sample)
+    seeds = given_sequences(loaded, seed, file, particles=bool(scripts))
     corpus = scripts or _corpus_behind(model)
     for number, each in enumerate(seeds):
         schema = loaded.generate(
@@ -124,14 +125,15 @@ def score(
 
 
 def given_sequences(
-    model: Model, arguments: list[str] | None, file: Path | None
+    model: Model, arguments: list[str] | None, file: Path | None, particles: bool = False
 ) -> list[list[Event]]:
     """Parse the input, and echo each event's slots to standard error so that misreadings show."""
     from eventlm.typed.short_forms import read_seed_file
 
     if bool(arguments) == bool(file):
         raise UserError('Give either events, such as "people reported fire", or --file.')
-    sequences = read_seed_file(file, model.read) if file else [model.read(arguments or ())]
+    read = partial(model.read, particles=particles)
+    sequences = read_seed_file(file, read) if file else [read(arguments or ())]
     for event in (event for events in sequences for event in events):
         slots = {"subject": event.subject, **event._asdict()}
         print("read:", *(f"{slot}={word}" for slot, word in slots.items() if word), file=sys.stderr)

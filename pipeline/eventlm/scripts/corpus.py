@@ -171,8 +171,7 @@ class Scripts:
 
     def schema(self, seed: Sequence[Event], events: int, score: Scorer) -> list[Event]:
         """Up to so many later steps of the seed's script, as `score` ranks them."""
-        last, _ = read_seed(self._store, str(seed[-1]), seed[-1].verb)
-        return attested_schema(self._answer(last.id, None).found, seed, events, score)
+        return attested_schema(self._store, seed, events, score)
 
     def _tables(self, script: Script | File | None, where: Where | None) -> Iterator[pa.Table]:
         if script is None:

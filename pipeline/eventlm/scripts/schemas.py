@@ -1,40 +1,188 @@
 """Schemas from scripts: a model chooses among the steps that the corpus puts after the seed."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from eventlm.events import NULL, Event
-from eventlm.scripts.finding import Found
-from eventlm.scripts.steps.wording import Wording
+from eventlm.events import NULL, UNKNOWN, Event
+from eventlm.lexicon.inflections import is_listed, past_of
+from eventlm.lexicon.nouns import animacy_of
+from eventlm.scripts.documents.situations import situation_of
+from eventlm.scripts.documents.statements import read_seed, statements_of
+from eventlm.scripts.documents.typed import typed_seed
+from eventlm.scripts.finding import Found, Plan, find
+from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT, VAGUE
+from eventlm.scripts.index.store import Store
+from eventlm.scripts.order.votes import MAJORITY
+from eventlm.scripts.roles import NARRATORS
+from eventlm.scripts.steps.matching import NONE
+from eventlm.scripts.steps.wording import by_count
+from eventlm.scripts.suggesting import THIN_DOCUMENTS
+from eventlm.scripts.weights import WEIGHTS
+from eventlm.typed.seeds import Seed, lemma_of
 
 Scorer = Callable[[Sequence[Event], Sequence[Event]], Sequence[float]]  # a story, what may follow
+_AS_OBJECT = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+_AS_SUBJECT = {word: subject for subject, word in _AS_OBJECT.items()}
 
 
-def attested_schema(found: Found, seed: Sequence[Event], events: int, score: Scorer) -> list[Event]:
-    """`found` is the script of the seed's last event. The result keeps its order."""
-    [start] = [n for n, step in enumerate(found.steps) if step.is_seed] or [None]
-    later = {start}
-    for before, after in found.arrows:
-        later |= {after} if before in later else set()
-    parts = [] if start is None else found.steps[start].wording.parts
-    taking_part = [part.role for part in parts if part.slot]
-    cast = dict(zip(taking_part, (w for w in seed[-1][1:3] if w != NULL), strict=False))
-    left = {n: _event(found.steps[n].wording, cast) for n in sorted(later - {start})}  # type: ignore[type-var,index]
+def attested_schema(
+    store: Store, story: Sequence[Event], events: int, score: Scorer
+) -> list[Event]:
+    """Steps that follow the story's last event, in their script's order."""
+    if UNKNOWN in story[-1][:2]:
+        return []
+    seeds = [_seed_of(store, event) for event in story]
+    earlier = [situation_of(store, typed_seed(store, seed), WEIGHTS) for seed in seeds[:-1]]
+    for seed in _ever_vaguer(seeds[-1]):
+        documents = situation_of(store, typed := typed_seed(store, seed), WEIGHTS)
+        for own in reversed(earlier):  # each narrows the situation, if enough documents tell both
+            both = np.intersect1d(documents, own)
+            documents = both if len(both) >= THIN_DOCUMENTS else documents
+        found = find(store, Plan(documents, [typed]))
+        if (start := next((n for n, s in enumerate(found.steps) if s.is_seed), None)) is None:
+            continue
+        past = [*(_step_of(store, found, each) for each in seeds[:-1]), start]
+        cast = {
+            role: word
+            for step, each, event in zip(past, seeds, story, strict=True)
+            for role, word in _roles(store, found, step, each, event)
+        }
+        later = _later(found, start, cast)
+        if schema := _chosen(found, story, past, later, events, score):
+            return schema
+    return []
+
+
+def _later(found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
+    """The steps that arrows lead to.
+
+    News seldom settles an order. With no arrow, they are those that the documents lean to put
+    later, and that tell of the seed's own participants.
+    """
+    reached = {start}
+    for before, after in found.arrows:  # they are sorted, and each leads to a higher number
+        reached |= {after} if before in reached else set()
+    if later := {n: e for n in sorted(reached - {start}) if (e := _event_of(found, n, cast))}:
+        return later
+    votes = found.votes
+    ahead, behind = (
+        Counter(votes.after[votes.before == start]),
+        Counter(votes.before[votes.after == start]),
+    )
+    leaning = (
+        n for n in sorted(ahead) if ahead[n] > 1 and ahead[n] >= MAJORITY * (ahead[n] + behind[n])
+    )
+    later = {n: e for n in leaning if (e := _event_of(found, n, cast))}
+    return {n: e for n, e in later.items() if {e.subject, e.object} & {*cast.values()}}
+
+
+def _chosen(
+    found: Found,
+    story: Sequence[Event],
+    past: list[int | None],
+    left: dict[int, Event],
+    events: int,
+    score: Scorer,
+) -> list[Event]:
+    """The model's best, one at a time, with none that repeats another or is its alternative."""
     chosen: dict[int, Event] = {}
-    while left and len(chosen) < events:
-        best = list(left)[int(np.argmax(score([*seed, *chosen.values()], list(left.values()))))]
-        chosen[best] = left.pop(best)
-        left = {n: e for n, e in left.items() if (min(n, best), max(n, best)) not in found.branches}
-    return [chosen[n] for n in sorted(chosen)]
+    while len(chosen) < events:
+        told, steps = [*story, *chosen.values()], {*past, *chosen}
+        rivals = steps | {step for pair in found.branches if steps & {*pair} for step in pair}
+        said = {(event.verb, event.preposition) for event in told}
+        left = {
+            n: e for n, e in left.items() if n not in rivals and (e.verb, e.preposition) not in said
+        }
+        if not left:
+            break
+        best = list(left)[int(np.argmax(score(told, list(left.values()))))]
+        chosen[best] = left[best]
+    return [chosen[step] for step in sorted(chosen)]
 
 
-def _event(wording: Wording, cast: dict[int | None, str]) -> Event:
-    """With the seed's own participants in their roles."""
-    words = [
-        (p.role is not None and cast.get(p.role)) or p.text.lower() for p in wording.parts if p.slot
-    ]
-    verb, *links = [part.text for part in wording.parts if not part.slot]
-    form = next(word for word in verb.split() if word not in ("was", "were", "allegedly"))
-    subject, obj = [*(["you"] * (not wording.subject)), *words, NULL][:2]
-    return Event(form, subject, obj, links[0] if links and len(words) <= 2 else None)
+def _seed_of(store: Store, event: Event) -> Seed:
+    """A model's own "picked box" has lost its particle, so the corpus says which it had."""
+    seed, _ = read_seed(store, str(event), event.verb)
+    particles = [] if seed.particle else by_count(store.events(verb=[seed.verb]).particle)
+    choices = (seed._replace(particle=each) for each in [seed.particle, *particles])
+    return next((each for each in choices if len(statements_of(store, each))), seed)
+
+
+def _ever_vaguer(seed: Seed) -> list[Seed]:
+    """What no documents tell of a plumber, or of Maria, they may tell of other people."""
+    people = {
+        slot: ""
+        for slot, word in ((AGENT, seed.agent), (PATIENT, seed.patient))
+        if animacy_of(word) == "person" or word in NARRATORS or not is_listed(word, "noun")
+    }
+    anyone = seed._replace(**people)
+    by_anything = anyone._replace(agent="") if anyone.patient or anyone.oblique else anyone
+    return list(dict.fromkeys([seed, anyone, by_anything]))
+
+
+def _step_of(store: Store, found: Found, seed: Seed) -> int | None:
+    steps = found.told.step[found.told.index.isin(statements_of(store, seed).index)]
+    return int(steps.mode().iloc[0]) if len(steps) else None
+
+
+def _roles(
+    store: Store, found: Found, step: int | None, seed: Seed, event: Event
+) -> Iterator[tuple[int, str]]:
+    """The event's words, each with its usual role in the step, or else with that of its place."""
+    cast = found.cast[found.cast.step == step]
+    slots = {seed.agent: AGENT, seed.patient: PATIENT, seed.oblique: seed.preposition}
+    for word in (event.subject, _AS_SUBJECT.get(event.object, event.object)):
+        lemma = lemma_of(word, "noun", store.usage)
+        own = cast[(cast.lemma == lemma) | (cast.noun == lemma)]
+        if not len(own) and lemma in slots:
+            own = cast[cast.slot == slots[lemma]]
+        if word not in VAGUE and len(own) and (role := own.role.mode().iloc[0]) != NONE:
+            yield int(role), word
+
+
+def _event_of(found: Found, step: int, cast: dict[int, str]) -> Event | None:
+    """The form in which most documents tell the step, if several do."""
+    told = found.told[(found.told.step == step) & ~found.told.is_alleged]
+    own = found.cast[found.cast.event.isin(told.index)].drop_duplicates(["event", "slot"])
+    # Other people's names belong to other stories, so only a noun or a narrator stays.
+    written = own.word.where(own.lemma == own.noun, own.noun)
+    words = own.role.map(cast).fillna(written.mask(own.lemma.isin(NARRATORS), own.lemma))
+    slots: dict[int, dict[str, str]] = {}
+    for event, slot, word in zip(own.event, own.slot, words, strict=True):
+        slots.setdefault(event, {})[slot] = word
+    has_place = told.index.isin(own.event[~own.slot.isin([AGENT, PATIENT])])
+    told = told.assign(
+        needs_place=pd.Series(has_place, told.index).groupby(told.verb).transform("mean") > 0.5
+    )
+    forms = [_in_four_words(row, slots.get(row.Index, {})) for row in told.itertuples()]
+    uses = Counter(
+        form for form, _ in dict.fromkeys(zip(forms, told.document, strict=True)) if form
+    )
+    return next((form for form, documents in uses.most_common(1) if documents > 1), None)
+
+
+def _in_four_words(told: Any, words: dict[str, str]) -> Event | None:
+    """A passive is as in a headline, "man sent to jail". A particle stands as the preposition."""
+    agent, patient = words.get(AGENT), words.get(PATIENT)
+    link, oblique = next(((s, w) for s, w in words.items() if s not in (AGENT, PATIENT)), ("", ""))
+    # "Put cake" says nothing without "in oven", and there is no room for the cook as well.
+    needs_place = told.needs_place and oblique and not told.particle
+    is_passive = patient is not None and (agent is None or told.is_passive or needs_place)
+    subject, obj = (patient, None) if is_passive else (agent, patient)
+    if told.particle:
+        link = told.particle
+    elif obj is not None or not oblique:
+        link, obj = ("by", agent) if is_passive and agent else ("", obj)
+    else:
+        obj = oblique
+    if not subject or obj in ("", subject):
+        return None
+    forms = past_of(told.verb, participle=bool(is_passive))
+    verb = told.form if told.form in forms or told.line < 0 else forms[0]
+    return Event(
+        verb, subject, _AS_OBJECT.get(obj, obj) or NULL, None if link in ("", COMPLEMENT) else link
+    )

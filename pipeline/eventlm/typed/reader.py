@@ -52,8 +52,11 @@ def named_parser(name: str) -> Parser:
 class TypedReader:
     """Gives events in the form that one model was trained on."""
 
-    def __init__(self, conventions: Conventions, vocabulary: Vocabulary, parser: str) -> None:
+    def __init__(
+        self, conventions: Conventions, vocabulary: Vocabulary, parser: str, particles: bool = False
+    ) -> None:
         self.conventions, self.vocabulary, self.parser = conventions, vocabulary, parser
+        self.particles = particles
 
     def read(self, given: Sequence[str | Event], after: Sequence[str] = ()) -> list[Event]:
         """Pronouns may refer to the texts in `after`."""
@@ -178,6 +181,8 @@ class TypedReader:
                     f"{opening} This model reads it as if it had happened, as it did in training.",
                     stacklevel=1,
                 )
+            if self.particles and mention.particle and not event.preposition:
+                event = event._replace(preposition=mention.particle)
             events.append(self.conventions.with_object(event))
         if not events:
             raise UserError(f"{left_out[0]} Type an event that happened.")

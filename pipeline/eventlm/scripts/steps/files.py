@@ -21,6 +21,7 @@ VERSION = 1
 SUFFIXES = (".yaml", ".yml")
 MAX_BYTES, MAX_EXAMPLES = 200_000, 500
 SAVED_EXAMPLES = 6  # for each step
+_STEP_KEYS = ("examples", "not")
 _HEADER = """\
 # Rename, merge, drop or add steps, then run: eventlm scripts THIS_FILE
 # Each mention goes to the example that it is most like. `not: [...]` under a step keeps some out.
@@ -58,25 +59,26 @@ class _Reader:
         self._store, self._path, self._examples = store, path, 0
 
     def script(self, root: Node) -> ScriptFile:
+        # A later version may have keys that this one does not know.
+        for key, value in root.value if isinstance(root, MappingNode) else ():
+            if key.value == "version" and self._text(value) != str(VERSION):
+                raise self._fault(key, f"This eventlm reads version {VERSION}. Upgrade it.")
         keys = self._mapping(root, ("version", "title", "about", "steps"))
-        if "version" in keys and self._text(keys["version"]) != str(VERSION):
-            raise self._fault(keys["version"], f"This eventlm reads version {VERSION}. Upgrade it.")
-        if "steps" not in keys or not (steps := self._mapping(keys["steps"])):
+        if "steps" not in keys or not self._mapping(keys["steps"]):
             raise self._fault(root, "Add `steps`, each with a name and its `examples`.")
         title = self._text(keys["title"]) if "title" in keys else ""
         about = [self._typed(each, is_seed=True) for each in self._list(keys.get("about"))]
-        return ScriptFile(
-            title or self._path.stem, about, [*map(self._step, steps, steps.values())]
-        )
+        steps = [self._step(key, node) for key, node in keys["steps"].value]
+        return ScriptFile(title or self._path.stem, about, steps)
 
-    def _step(self, name: str, node: Node) -> GivenStep:
+    def _step(self, key: Node, node: Node) -> GivenStep:
+        if (name := self._text(key)) in _STEP_KEYS:
+            raise self._fault(key, f"Indent `{name}` under the name of its step.")
         is_full = isinstance(node, MappingNode)
-        keys = self._mapping(node, ("examples", "not")) if is_full else {"examples": node}
-        examples, wrong = (
-            [*map(self._typed, self._list(keys.get(k)))] for k in ("examples", "not")
-        )
+        keys = self._mapping(node, _STEP_KEYS) if is_full else {"examples": node}
+        examples, wrong = ([*map(self._typed, self._list(keys.get(k)))] for k in _STEP_KEYS)
         if not examples:
-            raise self._fault(node, f'Give "{name}" some `examples`, or remove the step.')
+            raise self._fault(key, f'Give "{name}" some `examples`, or remove the step.')
         return GivenStep(name, examples, wrong)
 
     def _typed(self, node: Node, is_seed: bool = False) -> Typed:
@@ -100,7 +102,9 @@ class _Reader:
             raise self._fault(node, f"Expected lines such as `{known[-1] if known else 'died'}:`.")
         values: dict[str, Node] = {}
         for key, value in node.value:
-            if not (name := self._text(key)) or name in values:
+            if not (name := self._text(key)):
+                raise self._fault(key, "This line needs a name before its colon.")
+            if name in values:
                 raise self._fault(key, f'"{name}" is there twice. Rename one, or merge the two.')
             if known and name not in known:
                 close = get_close_matches(name.lower(), known, 1) or known

@@ -72,7 +72,7 @@ class _Scorer:
         self._known: dict[tuple[Events, Events], float] = {}
 
     def by_likelihood(self, choices: Sequence[Choice]) -> list[np.ndarray]:
-        """The mean for an event, lest the shortest candidate win, times the shortest's length."""
+        """Log-probabilities scaled to the shortest candidate's length, so that it has no edge."""
         self._compute(choices)
         lengths = (np.array(list(map(len, choice.candidates))) for choice in choices)
         return [self._row(*c) * (n.min() / n) for c, n in zip(choices, lengths, strict=True)]

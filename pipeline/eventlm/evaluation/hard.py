@@ -18,13 +18,13 @@ from eventlm.events import format_sequence
 from eventlm.prepare.cloze import DISTRACTORS, ClozeItem
 
 POOL = 2000  # items that lend each other distractors; time and memory grow with its square
-# Costs of a distractor, in ranks from the answer. One with the same words of the seed as the answer
-# stays next to it when another corpus weighs those words differently.
+# A distractor costs its distance in rank from the answer, plus these penalties. It should share the
+# same words with the seed as the answer does, so that they score alike under any word weights.
 _OTHER_WORDS, _WRONG_SIDE, _FORBIDDEN = 1e3, 1e5, 1e12
 
 
 def hard_choices(items: Sequence[ClozeItem], vectors: Mapping[str, np.ndarray]) -> list[Choice]:
-    # Of items with one continuation only the first is kept, lest a distractor equal an answer.
+    # Keep one item for each distinct continuation, so that no distractor equals its answer.
     prefixes: dict[Events, Events] = {}
     for seed, (true, *_) in items:
         prefixes.setdefault(true, (seed,))
@@ -68,7 +68,7 @@ def _matched(prefixes: list[Events], answers: list[Events], matcher: Matcher) ->
 def _every_match(
     prefixes: list[Events], answers: list[Events], matcher: Matcher
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(items, continuations): `lexical`'s scores, and a bit for each word of the seed held."""
+    """(items, continuations): `lexical`'s scores, and a bit mask of the seed's words shared."""
     holders = defaultdict(list)
     for column, events in enumerate(answers):
         for word in words_of(events):
@@ -83,7 +83,7 @@ def _every_match(
 
 
 def _with_rivals(outranks: np.ndarray, is_alike: np.ndarray) -> np.ndarray:
-    """The items whose answer is outranked by five like it, and by five of those that are kept."""
+    """Items with five higher-scoring rivals that share the same seed words, and five kept."""
     kept = np.flatnonzero((outranks & is_alike).sum(axis=1) >= DISTRACTORS)
     while not (has_rivals := outranks[np.ix_(kept, kept)].sum(axis=1) >= DISTRACTORS).all():
         kept = kept[has_rivals]

@@ -43,14 +43,9 @@ def write_sheet(path: Path, questions: Mapping[str, Question]) -> None:
         sheet = csv.writer(stream, quoting=csv.QUOTE_ALL)
         sheet.writerow(["item", "criterion", "seed", "events", "question", "rating"])
         for item, asked in questions.items():
-            cells = [
-                item,
-                asked.criterion,
-                asked.seed,
-                asked.events,
-                CRITERIA[asked.criterion].question,
-            ]
-            sheet.writerow([*map(as_text, cells), ""])
+            prompt = CRITERIA[asked.criterion].question
+            cells = item, asked.criterion, asked.seed, asked.events, prompt, ""
+            sheet.writerow(map(as_text, cells))
 
 
 def read_key(path: Path) -> dict[str, Question]:

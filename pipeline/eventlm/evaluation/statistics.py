@@ -19,8 +19,8 @@ def interval(credits: np.ndarray) -> tuple[float, float]:
 def t_test(values: np.ndarray) -> tuple[float, float]:
     """For the mean of (seeds, items): its 95% margin, and the p-value of its being zero.
 
-    Items and seeds are both samples, so their variances add (Welch and Satterthwaite). The part
-    that is neither's alone is counted twice, which errs towards "within noise".
+    Items and seeds are both samples, so their variances add (Welch and Satterthwaite). Their
+    interaction is counted twice, which errs towards "within noise".
     """
     means = [each for each in (values.mean(axis=0), values.mean(axis=1)) if len(each) > 1]
     if not means:

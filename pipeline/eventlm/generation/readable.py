@@ -11,7 +11,7 @@ from torch import Tensor
 from eventlm.events import NULL, OBJECT, SUBJECT, UNKNOWN, VERB, Event
 from eventlm.generation.grammar import Grammar
 from eventlm.generation.next_verbs import NextVerb, NextVerbs
-from eventlm.generation.search import ROWS, Beam, Searcher, TooFewWords, best, seeded
+from eventlm.generation.search import ROWS, Beam, Searcher, TooFewWords, best, sampler
 from eventlm.lexicon.inflections import lemmas
 
 # The weights and costs here are round figures. These two reward arguments that are likely for their
@@ -21,7 +21,7 @@ EXTRA_USES = 5  # add-k smoothing, which keeps the rarest words from winning for
 
 # In nats.
 SAME_OBJECT_COST = 1.5
-SAME_PARTICIPANTS_COST = 3.0  # most often another way to put an earlier step, or its alternative
+SAME_PARTICIPANTS_COST = 3.0  # such an event mostly rewords or contradicts an earlier one
 ECHO_COST = 5.0  # "investigators investigated"
 ROOT_LETTERS = 5  # a crude stem: words that open with the same letters count as an echo
 
@@ -52,13 +52,7 @@ class ReadableSearcher:
         temperature: float,
         random_seed: int | None,
     ) -> list[Event]:
-        generator = seeded(random_seed)
-
-        def draw(scores: Tensor) -> Tensor:
-            weights = ((scores - scores.max()) / temperature).exp()
-            return torch.multinomial(weights, 1, generator=generator)
-
-        return self._continue(seed, events, width, draw)
+        return self._continue(seed, events, width, sampler(temperature, random_seed))
 
     @torch.inference_mode()
     def _continue(

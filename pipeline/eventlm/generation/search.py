@@ -1,6 +1,7 @@
 """Beam search and sampling under the event grammar, for any model."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import torch
@@ -9,8 +10,8 @@ from torch import Tensor
 from eventlm.errors import NAN_SCORE, UserError
 from eventlm.events import Event
 from eventlm.generation.grammar import Draft, Grammar
-from eventlm.generation.together import start_together
 from eventlm.models.base.event_model import Decoding, EventModel
+from eventlm.models.base.word_model import WordDecoding, WordModel
 
 # From each hypothesis's score and its allowed tokens' log-probabilities, to flat indices.
 Chooser = Callable[[Tensor, Tensor], Tensor]
@@ -46,7 +47,7 @@ class Beam:
             self.grammar.allow(mask, draft, self.used_verbs)
         if not allowed.numpy().any():
             return []
-        if log_probs.sum().isnan():  # faster than asking of each, and -inf stays -inf
+        if log_probs.sum().isnan():  # one NaN makes the sum NaN, and -inf does not
             raise UserError(NAN_SCORE)
         log_probs = log_probs.double().masked_fill(~allowed, -torch.inf)
         moves = []
@@ -88,26 +89,24 @@ class Searcher:
     def sample(
         self, seed: Sequence[Event], events: int, temperature: float, random_seed: int | None
     ) -> Schema:
-        generator = seeded(random_seed)
-
-        def draw(scores: Tensor, log_probs: Tensor) -> Tensor:
-            weights = ((log_probs[0] - log_probs.max()) / temperature).exp()
-            return torch.multinomial(weights, 1, generator=generator)
-
-        return self.search(self.model.start_decoding(seed), events, draw, seed)[0]
+        draw, decoding = sampler(temperature, random_seed), self.model.start_decoding(seed)
+        return self.search(decoding, events, lambda _, log_probs: draw(log_probs[0]), seed)[0]
 
     @torch.inference_mode()
     def best_of_each(
         self, seeds: Sequence[Sequence[Event]], events: int, width: int
     ) -> list[list[Event]]:
-        """Each seed's likeliest continuation by `beam_search`, in far fewer calls of the model."""
-        found: dict[int, list[Event]] = {}
-        for places, decoding in start_together(self.model, seeds, max(1, ROWS // width)):
-            own = [seeds[place] for place in places]
-            beams = [Beam(self.grammar_for(seed), events, best(width), seed) for seed in own]
-            self.run(decoding, beams)
-            found |= {i: beam.schemas()[0].events for i, beam in zip(places, beams, strict=True)}
-        return [found[place] for place in range(len(seeds))]
+        """Each seed's likeliest continuation. A word-level model takes many seeds in one batch."""
+        if not isinstance(model := self.model, WordModel):
+            return [self.beam_search(seed, events, width)[0].events for seed in seeds]
+        beams, size = [], max(1, ROWS // width)
+        for start in range(0, len(seeds), size):
+            for _, same_length in groupby(seeds[start : start + size], len):
+                batch = list(same_length)
+                beams += [Beam(self.grammar, events, best(width), seed) for seed in batch]
+                state = model.after_prefix(model.batch_of(batch).source)
+                self.run(WordDecoding(model, state, len(batch)), beams[-len(batch) :])
+        return [beam.schemas()[0].events for beam in beams]
 
     def search(
         self, decoding: Decoding, events: int, choose: Chooser, seed: Sequence[Event] = ()
@@ -120,7 +119,7 @@ class Searcher:
         return self.grammar.with_participants(self.model.borrowed_words(seed))
 
     def run(self, decoding: Decoding, beams: Sequence[Beam]) -> None:
-        """Take the beams to their ends, from a hypothesis each or all from the only one."""
+        """Run the beams to the end. `decoding` starts with a row for each, or one for all."""
         starts = [place % len(decoding.log_probs) for place in range(len(beams))]
         while True:
             log_probs, moves = decoding.log_probs.cpu(), list[tuple[int, int]]()
@@ -142,7 +141,10 @@ def best(width: int) -> Chooser:
     return choose
 
 
-def seeded(random_seed: int | None) -> torch.Generator:
+def sampler(temperature: float, random_seed: int | None) -> Callable[[Tensor], Tensor]:
+    """A function that draws an index from the softmax of some scores."""
     generator = torch.Generator()
     generator.seed() if random_seed is None else generator.manual_seed(random_seed)
-    return generator
+    return lambda scores: torch.multinomial(
+        ((scores - scores.max()) / temperature).exp(), 1, generator=generator
+    )

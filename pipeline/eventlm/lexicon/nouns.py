@@ -1,4 +1,4 @@
-"""What a common noun tells of its bearer: person, group or thing, and a person's gender."""
+"""Whether a common noun names a person, a group or a thing, and a person's gender."""
 
 import re
 from functools import lru_cache

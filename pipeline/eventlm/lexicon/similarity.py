@@ -17,7 +17,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 def centring(vectors: np.ndarray, weights: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A function that subtracts these vectors' weighted mean from others, and gives them length 1.
 
-    What all words share would make any two look alike. A zero row is a missing vector, and stays.
+    Without centring, all cosines are high. A zero row is a missing vector, and stays zero.
     """
     weights = weights * vectors.any(axis=1)
     centre = (weights / max(weights.sum(), 1e-12)).astype(vectors.dtype) @ vectors

@@ -65,8 +65,8 @@ def has_bf16(device: torch.device) -> bool:
 
 
 def keep_few_kernels() -> None:
-    """Before the first bf16 product on a CPU. oneDNN keeps a kernel for each of 1,024 shapes, and
-    with rows of every length those triple GPT-2's memory."""
+    """Shrink oneDNN's cache of 1,024 kernels, one a shape, which would triple GPT-2's memory.
+    Call it before the first bf16 product on a CPU."""
     for name in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
         os.environ.setdefault(name, "16")
 

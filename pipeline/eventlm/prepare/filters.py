@@ -138,7 +138,7 @@ def _repeats(mentions: pa.Table, is_left: np.ndarray) -> tuple[np.ndarray, np.nd
         _codes(mentions[c])[rows] for c in ("verb", "status", "preposition")
     )
     sentence = np.cumsum(_opens_sentence(mentions))[rows]
-    # An event that did not happen does not use up its predicate.
+    # The key includes the status, so "did not win, then won" is no repeat.
     keys = (sentence * (verb.max(initial=0) + 1) + verb) * (status.max(initial=0) + 1) + status
     _, firsts, group = np.unique(keys, return_index=True, return_inverse=True)
     is_later = firsts[group] != np.arange(len(rows))

@@ -100,7 +100,7 @@ def _evaluate(
 
 
 def _has_stalled(progress: Progress, settings: TrainSettings, rank: Rank) -> bool:
-    """The leader's verdict, on every rank. A control takes all of its steps."""
+    """Early stopping, decided by the leader for all ranks. A control run never stops early."""
     if not settings.patience or settings.originals_only:
         return False
     perplexities = [point["dev_perplexity"] for point in progress.curve]

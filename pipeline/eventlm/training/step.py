@@ -70,7 +70,7 @@ class Stepper:
         weights, limit = list(self.model.parameters()), self.model.settings.clip_norm
         gradients = [weight.grad for weight in weights if weight.grad is not None]
         norm = nn.utils.get_total_norm(gradients, foreach=True)
-        # A CPU can look at no cost, which mostly saves it multiplying every gradient by one.
+        # Reading the norm is free on a CPU, so skip the scaling when nothing needs clipping.
         if not (norm.is_cpu and norm <= limit):
             nn.utils.clip_grads_with_norm_(weights, limit, norm, foreach=True)
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -13,7 +13,7 @@ from eventlm.events import NULL, OBJECT, PREPOSITION, PREPOSITIONS, SUBJECT, UNK
 from eventlm.nn.pretrained import Pretrained
 from eventlm.prepare.conventions import Conventions
 from eventlm.settings import Settings
-from eventlm.vocabulary import Vocabulary
+from eventlm.vocabulary import UNKNOWN_ID, Vocabulary
 
 Gather = Callable[[Tensor], Tensor]  # this process's rows -> the whole batch's, on every rank
 
@@ -71,12 +71,6 @@ class Decoding(Protocol):
 
     def advance(self, parents: Tensor, tokens: Tensor) -> None:
         """Replace the hypotheses by `parents`, each extended by its token."""
-
-
-@runtime_checkable
-class Joinable(Decoding, Protocol):
-    def join(self, others: Sequence[Any]) -> None:
-        """Append other decodings' hypotheses, to batch them. Their prefixes are equally long."""
 
 
 class EventModel(nn.Module, ABC):
@@ -139,12 +133,12 @@ class EventModel(nn.Module, ABC):
     def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
         """One hypothesis, positioned after the prefix and its separator."""
 
-    @abstractmethod
     def spell(self, word: str) -> tuple[int, ...]:
         """The tokens that `Decoding` uses for a word."""
+        return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
 
     def token_vectors(self) -> Tensor | None:
-        """A row for each token of `spell`, by which generation tells synonyms."""
+        """A row for each token of `spell`, which generation uses to detect synonyms."""
         return getattr(getattr(self, "embedding", None), "weight", None)
 
     def unknown_words(self, events: Sequence[Event]) -> list[str]:

@@ -112,17 +112,14 @@ class WordModel(EventModel):
 
     def continuation_log_probs(self, batch: Batch) -> Tensor:
         rows, candidates = batch.target.shape[:2]
-        state = self._after_prefix(batch.source)
+        state = self.after_prefix(batch.source)
         state = tuple(part.repeat_interleave(candidates, dim=0) for part in state)
         return -self.sequence_nll(state, batch.target.flatten(0, 1)).view(rows, candidates)
 
     def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
-        return WordDecoding(self, self._after_prefix(self.batch_of([prefix]).source))
+        return WordDecoding(self, self.after_prefix(self.batch_of([prefix]).source))
 
-    def spell(self, word: str) -> tuple[int, ...]:
-        return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
-
-    def _after_prefix(self, prefix: Tensor) -> State:
+    def after_prefix(self, prefix: Tensor) -> State:
         tokens = self.tokens(prefix)
         # An encoder sees only the prefix: shown a candidate, it would copy the answer.
         return self.run(self.initial_state(tokens[:, 1:]), tokens[:, :-1])[1]
@@ -144,18 +141,13 @@ class WordModel(EventModel):
 class WordDecoding:
     log_probs: Tensor
 
-    def __init__(self, model: WordModel, state: State) -> None:
+    def __init__(self, model: WordModel, state: State, prefixes: int = 1) -> None:
         self._model, self._state, self._slot = model, state, 0
-        first = torch.tensor([0], device=model.device)
-        self.advance(first, first + SEPARATOR_ID)
+        rows = torch.arange(prefixes, device=model.device)
+        self.advance(rows, torch.full_like(rows, SEPARATOR_ID))
 
     def advance(self, parents: Tensor, tokens: Tensor) -> None:
         state = tuple(part[parents] for part in self._state)
         features, self._state = self._model.run(state, tokens[:, None], self._slot)
         self.log_probs = self._model.output.log_probs(features[:, 0], self._slot)
         self._slot = (self._slot + 1) % PERIOD
-
-    def join(self, others: Sequence[Self]) -> None:
-        self.log_probs = torch.cat([each.log_probs for each in (self, *others)])
-        states = (each._state for each in (self, *others))
-        self._state = tuple(torch.cat(parts) for parts in zip(*states, strict=True))

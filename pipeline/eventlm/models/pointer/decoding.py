@@ -1,7 +1,6 @@
 """The pointer model, one token at a time."""
 
 from collections.abc import Callable, Sequence
-from typing import Self
 
 import torch
 from torch import Tensor
@@ -53,10 +52,6 @@ class PointerDecoding:
             self.log_probs[:, :PREPOSITION_VALUES] = read.preposition_log_probs[:, -1]
         else:
             self.log_probs = self._word_probs(read).log()
-
-    def join(self, others: Sequence[Self]) -> None:
-        self.log_probs = torch.cat([each.log_probs for each in (self, *others)])
-        self._events = torch.cat([each._events for each in (self, *others)])
 
     def _word_probs(self, read: Reading) -> Tensor:
         generator, lexicon, slot = self._generator, self._generator.lexicon, self._slot

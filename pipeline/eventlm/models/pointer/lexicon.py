@@ -46,7 +46,7 @@ class Lexicon(nn.Module):
         self.rare = {word: self.known + index for index, word in enumerate(rare_words)}
         counts = torch.tensor(vocabulary.counts[:, :3].T).float()
         frequency = functional.pad(counts.sum(dim=0), (0, len(rare_words))).log1p() / 4 - 1
-        frequency[UNKNOWN_ID] = -1  # each of its words is rare
+        frequency[UNKNOWN_ID] = -1  # the lowest value: `<unk>` stands for rare words
         derived = {"prior": _prior(counts, len(rare_words)), "frequency": frequency}
         for name, value in {"vectors": vectors, "classes": classes, **derived}.items():
             self.register_buffer(name, value, persistent=False)  # too large for every checkpoint

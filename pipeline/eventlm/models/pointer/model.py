@@ -124,9 +124,6 @@ class Pointer(EventModel):
     def start_decoding(self, prefix: Sequence[Event]) -> Decoding:
         return PointerDecoding(self.generator, self.read, self.choices, self.batch_of([prefix]))
 
-    def spell(self, word: str) -> tuple[int, ...]:
-        return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
-
     def unknown_words(self, events: Sequence[Event]) -> list[str]:
         return [word for word in super().unknown_words(events) if word not in self.lexicon.rare]
 

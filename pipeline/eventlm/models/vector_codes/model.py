@@ -3,6 +3,7 @@
 It matches topics well and is a poor language model.
 """
 
+import json
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,10 +15,12 @@ from eventlm.models.base.word_model import State
 from eventlm.models.haqae import Haqae, HaqaeSettings, StandIns
 from eventlm.models.registry import model
 from eventlm.models.vector_codes.shortcut import ATTENTION_SCALE, Shortcut
-from eventlm.models.vector_codes.stand_ins import load_stand_ins, save_stand_ins, with_stand_ins
+from eventlm.models.vector_codes.stand_ins import with_stand_ins
 from eventlm.nn.pretrained import Pretrained
 from eventlm.settings import Rate
 from eventlm.vocabulary import Vocabulary
+
+STAND_INS = "stand_ins.json"  # each replaced word, and the id of its stand-in
 
 
 class VectorCodesSettings(HaqaeSettings):
@@ -53,12 +56,14 @@ class VectorCodes(Haqae):
     @classmethod
     def skeleton(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
         if settings.stand_ins:
-            load_stand_ins(vocabulary, folder)
+            vocabulary.ids |= json.loads((folder / STAND_INS).read_bytes())
         return cls(settings, vocabulary)
 
     def save_extras(self, folder: Path) -> None:
         if self.settings.stand_ins:
-            save_stand_ins(self.vocabulary, folder)
+            words = self.vocabulary.words
+            replaced = {w: index for w, index in self.vocabulary.ids.items() if words[index] != w}
+            (folder / STAND_INS).write_text(json.dumps(replaced), encoding="utf-8")
 
     def read(self, source: Tensor) -> Encoded:
         encoded = super().read(source)

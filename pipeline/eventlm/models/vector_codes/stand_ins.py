@@ -1,16 +1,11 @@
 """A small vocabulary in which every other word is read as the nearest word that it has."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import torch
 
 from eventlm.lexicon.similarity import CHUNK_WORDS
 from eventlm.nn.pretrained import Pretrained, normaliser
 from eventlm.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
-
-FILE = "stand_ins.json"
 
 
 def with_stand_ins(vocabulary: Vocabulary, pretrained: Pretrained, size: int) -> Vocabulary:
@@ -31,12 +26,3 @@ def with_stand_ins(vocabulary: Vocabulary, pretrained: Pretrained, size: int) ->
     small = Vocabulary(vocabulary.words[:size], counts)
     small.ids |= {word: index for word, index in nearest.items() if index != UNKNOWN_ID}
     return small
-
-
-def save_stand_ins(vocabulary: Vocabulary, folder: Path) -> None:
-    others = {w: index for w, index in vocabulary.ids.items() if vocabulary.words[index] != w}
-    (folder / FILE).write_text(json.dumps(others), encoding="utf-8")
-
-
-def load_stand_ins(vocabulary: Vocabulary, folder: Path) -> None:
-    vocabulary.ids |= json.loads((folder / FILE).read_bytes())

@@ -50,7 +50,7 @@ def _chunks(features: Tensor, weight: Tensor, bias: Tensor) -> Iterator[tuple[sl
 
 
 class _TotalNll(torch.autograd.Function):
-    """The gradient of a sum needs nothing from later, so it is taken while a chunk is at hand."""
+    """Computes the gradients in the forward pass, so that no chunk's logits need be kept."""
 
     @staticmethod
     def forward(

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from eventlm.nn.attention import Attention
+from eventlm.nn.kernels.products import linear
 from eventlm.nn.layers import Gru, State
 
 
@@ -48,5 +49,11 @@ class LatentDecoder(nn.Module):
     def _step(self, state: State, word: Tensor) -> State:
         """Input feeding (Luong et al. 2015): the GRU reads the last attention beside the word."""
         hidden, attended, latents = state
-        hidden = torch.gru_cell(torch.cat([word, attended], dim=1), hidden, *self.gru.parameters())
+        # The gates are written out because `torch.compile` cannot trace CUDA's fused GRU cell.
+        from_input, from_state, input_bias, state_bias = self.gru.parameters()
+        inputs = torch.cat([word, attended], dim=1)
+        reset_i, update_i, new_i = linear(inputs, from_input, input_bias).chunk(3, dim=1)
+        reset_h, update_h, new_h = linear(hidden, from_state, state_bias).chunk(3, dim=1)
+        new = (new_i + (reset_i + reset_h).sigmoid() * new_h).tanh()
+        hidden = new + (update_i + update_h).sigmoid() * (hidden - new)
         return hidden, self.attention(hidden[:, None], latents)[:, 0], latents

@@ -50,7 +50,7 @@ def row_step(rows: Tensor) -> int:
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if not is_cpu_fp32(inputs):
+    if torch.compiler.is_compiling() or not is_cpu_fp32(inputs):
         return functional.linear(inputs, weight, bias)
     return _Linear.apply(inputs.flatten(0, -2), weight, bias).unflatten(0, inputs.shape[:-1])
 

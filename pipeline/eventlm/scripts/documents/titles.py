@@ -14,8 +14,8 @@ from eventlm.scripts.steps.wording import wording_of
 from eventlm.typed.seeds import Seed
 
 CANDIDATES = 30
-F1_POWER = 0.25  # in a title's merit, beside its cosine to the kind's documents
-BLANK_PENALTY = 1.5  # divides the merit for each "someone" or repeated word
+CONTRAST = 0.75  # how much of the corpus is taken from a kind, so that shared words count for less
+BLANK_PENALTY = 1.5  # divides a title's merit for each "someone" or repeated word
 KEY = ["verb", "particle", "slot", "noun"]  # a type of event: a predicate, and at most one noun
 
 
@@ -42,8 +42,9 @@ class Titler:
         """Events are counted in these documents."""
         self._store = store
         events = store.events(document=documents, is_happening=[True], is_alleged=[False])
-        # The progressive and the past perfect give the background: "was operating a crane when".
-        events = events[~events.form.str.endswith("ing") & (events.tense != "past_perfect")]
+        # The progressive, the past perfect and nouns give the background: "was operating a crane".
+        is_background = events.form.str.endswith("ing") | (events.tense == "past_perfect")
+        events = events[~(is_background | events.is_noun)]
         self._corpus = self._centre(documents)
         self._events, cast = events, store.participants(event=events.index)
         self._cast = with_entities(cast.assign(name=""))  # a kind is of no one in particular
@@ -68,16 +69,13 @@ class Titler:
         titles = [self._worded(each, documents) for each in best.index]
         if not titles:
             return None
-        # With half of the corpus taken away, words that every kind has count for less.
         cosines = embed(title.text for title in titles) @ unit(
-            self._centre(documents) - self._corpus / 2
+            self._centre(documents) - CONTRAST * self._corpus
         )
         words = [title.text.split() for title in titles]
         blanks = np.array([len(own) - len(set(own) - set(UNNAMED)) for own in words])
         return titles[
-            int(
-                np.argmax(best.to_numpy() ** F1_POWER * cosines.clip(min=0) / BLANK_PENALTY**blanks)
-            )
+            int(np.argmax(np.sqrt(best.to_numpy()) * cosines.clip(min=0) / BLANK_PENALTY**blanks))
         ]
 
     def _centre(self, documents: np.ndarray) -> np.ndarray:

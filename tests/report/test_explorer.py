@@ -131,7 +131,7 @@ def test_the_keyboard_goes_from_the_kinds_to_a_documents_path_and_back(visit, ex
     expect(page.locator("#side .row")).to_have_text(
         [
             "1.police arrested man50% (40)",
-            "2.jury convicted manafter 150% (40)",
+            "2.jury convicted manafter step 150% (40)",
             "jury heard man50% (40)",
         ]
     )

@@ -129,7 +129,7 @@ function stepsView(script) {
   const row = (step, index) => {
     const after = script.order.filter(edge => edge.after === index).map(edge => script.steps[edge.before].number);
     const instead = alternatives(script, index).map(other => script.steps[other].name);
-    const remarks = [after.length && `after ${after.join(", ")}`, instead.length && `seldom with: ${instead.join(", ")}`];
+    const remarks = [after.length && `after step${after.length > 1 ? "s" : ""} ${after.join(", ")}`, instead.length && `seldom with: ${instead.join(", ")}`];
     return element("li", link(script, { step: step.name }, [
       element("span.number", step.number && `${step.number}.`),
       element("span", [phrase(step), element("small", remarks.filter(Boolean).join(" · "))]),
@@ -313,10 +313,11 @@ function overview(script) {
       element("p", `${counted(total, "document")} of ${number(size)}${script.where.length ? ` with ${script.where.join(" and ")}` : ""}. Every share is of these ${number(total)}.`),
       script.note && element("p.sample", script.note),
     ]),
-    script.roles.length > 0 && section("roles", "Who and what takes part", element("ul", script.roles.slice(0, colours.length).map(role)),
+    script.roles.length > 0 && section("roles", "Who and what takes part", note("Each role, with the share of documents in which it takes part in a step, and other words that fill it."),
+      element("ul", script.roles.slice(0, colours.length).map(role)),
       lesser.length > 0 && note(["Other roles: ", joined(lesser, ", ")])),
     hasSteps && script.by && comparison(script),
-    script.order.length > 0 && section("figure", "Order", note("Arrows run from earlier to later. Steps that no arrows join come in no settled order."), element("div", figure(script))),
+    script.order.length > 0 && section("figure", "Order", note("Arrows run from earlier to later, and a document may skip any step. Where no chain of arrows joins two steps, their order is not settled."), element("div", figure(script))),
     hasSteps && variants(script),
     hasSteps && section("save", "Save",
       button("Script file", () => script.file, "yaml"),

@@ -157,7 +157,8 @@ class Scripts:
                 continue
             id_, _, plan, found = self._again(script)
             if plan.steps:
-                text = Path(id_).read_text("utf-8-sig", "replace")
+                written = Path(id_).read_bytes()
+                text = written.decode(json.detect_encoding(written))  # by its byte-order mark
             else:
                 text = script_file_of(self._store, found, script["title"], plan.seeds[0])
             yield sample_of(self._store, found, PAGE_BYTES / len(scripts)) | {"file": text}

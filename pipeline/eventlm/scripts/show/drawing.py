@@ -134,7 +134,7 @@ def _legend(script: Script, width: float) -> Iterator[Piece]:
         words = [(f"{role['name']}:", _ink(number), True), (", ".join(role["fillers"]), INK, False)]
         yield _paragraph(words, width, size=12)
     others = ", ".join(role["name"] for role in roles[len(ROLE_COLOURS) :])
-    key = "Arrows run from earlier to later. A share is of the documents that tell the step."
+    key = "Arrows run from earlier to later. Bars give the share of documents that tell a step."
     for text in (others and f"Other roles: {others}", script["steps"] and key, script["note"]):
         yield _paragraph([(text or "", GREY, False)], width, size=12)
 

@@ -64,7 +64,7 @@ def _documents(store: Store, found: Found, chosen: np.ndarray) -> Iterator[dict[
         held[document][number] = [number, text, [], []]
     marks = {}
     for row, text in zip(told.itertuples(), store.texts(told.line), strict=True):
-        own = [row.sentence, text or row.phrase, [], []]
+        own: list[Any] = [row.sentence, text or row.phrase, [], []]
         _, _, steps, marks[row.Index] = held[row.document].setdefault(row.sentence, own)
         steps.append(row.step)
         marks[row.Index] += [[row.start, row.end, row.step, None]] * (row.start != NOWHERE)

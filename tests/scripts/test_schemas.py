@@ -60,8 +60,10 @@ def test_particles_passives_and_places_come_out_whole(built):
 
 def test_with_no_arrow_it_takes_what_leans_later_and_not_the_background(built):
     news = (
-        f"The judge convicted the thief on day {n}. The thief had robbed the judge. The judge "
-        + ("will sentence the thief." if n % 5 else "sentenced the thief. The rain flooded a road.")
+        f"The judge {'' if n % 5 else 'sentenced the thief after the judge '}convicted the thief. "
+        f"The thief had robbed the judge on day {n}. "
+        + "The jury thanked the judge."
+        * (n % 5 == 1)
         for n in range(15)
     )
     scripts = built({"text": text} for text in news)

@@ -60,7 +60,7 @@ def attested_schema(
 def _later(found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
     """The steps that arrows lead to.
 
-    News seldom settles an order. With no arrow, they are those that the documents lean to put
+    News seldom settles an order. With no arrow, they are those that words, dates or tenses put
     later, and that tell of the seed's own participants.
     """
     reached = {start}
@@ -68,7 +68,7 @@ def _later(found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
         reached |= {after} if before in reached else set()
     if later := {n: e for n in sorted(reached - {start}) if (e := _event_of(found, n, cast))}:
         return later
-    votes = found.votes
+    votes = found.votes[found.votes.cue != "telling"]  # a few of those lean either way by chance
     ahead, behind = (
         Counter(votes.after[votes.before == start]),
         Counter(votes.before[votes.after == start]),

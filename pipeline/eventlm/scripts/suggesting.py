@@ -20,7 +20,7 @@ def nearest_seeds(
     store: Store, seed: Seed, found: Found, is_allowed: np.ndarray
 ) -> list[dict[str, Any]]:
     """The seed less a word, and then the commonest events of its nouns."""
-    if len(found.stating) >= THIN_DOCUMENTS:
+    if len(found.documents) >= THIN_DOCUMENTS:
         return []
     plain = seed._replace(others="")
     choices = [plain, *(plain._replace(**{slot: ""}) for slot in ("agent", "oblique", "patient"))]
@@ -37,7 +37,7 @@ def nearest_seeds(
         if len(offers) < OFFERS and each.verb and each != seed:
             events = statements_of(store, each)
             if (count := events.document[is_allowed[events.document]].nunique()) > len(
-                found.stating
+                found.documents
             ):
                 title = title_of(store, each, events)
                 offers.setdefault(title, {"id": each.id, "title": title, "documents": count})
@@ -53,7 +53,7 @@ def note_on(found: Found, nearest: list[dict[str, Any]]) -> str | None:
         notes.append(f"Only {held}, so the evidence is thin.")
     elif all(step.is_seed for step in found.steps):
         notes.append(f"{held}, and no other event recurs with it.")
-    if nearest and notes:
+    if nearest:
         offers = ", ".join(f'"{each["title"]}" ({each["documents"]:,})' for each in nearest)
         notes.append(f"The nearest seeds that the corpus holds: {offers}.")
     if found.unmatched and count:

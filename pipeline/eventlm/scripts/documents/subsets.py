@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from eventlm.corpus.dates import period_of
-from eventlm.corpus.metadata import OWN_COLUMNS
 from eventlm.errors import UserError
 from eventlm.scripts.show.display import printable
 
@@ -33,7 +32,7 @@ def listed(values: Any) -> list[str]:
 
 
 def column_in(documents: pa.Table, name: str) -> pa.ChunkedArray:
-    names = [each for each in documents.column_names if each not in OWN_COLUMNS]
+    names = [each for each in documents.column_names if each != "document"]
     alike = [each for each in names if _key(each) == _key(name)]
     if name not in names and len(alike) != 1:
         known = f"Its columns are: {_some(names)}." if names else "Its documents have no metadata."

@@ -7,7 +7,7 @@ import pytest
 
 from eventlm.scripts import corpus
 from eventlm.scripts.show import sampling
-from eventlm.scripts.show.display import percent
+from eventlm.scripts.show.display import outline, percent
 from eventlm.scripts.show.printing import described, listed
 
 SEED = "farmer delivered engine"
@@ -16,6 +16,16 @@ SEED = "farmer delivered engine"
 def test_only_none_and_all_are_shown_as_such():
     shares = [percent(count, 1000) for count in (0, 1, 125, 999, 1000)]
     assert shares == ["0%", "<1%", "13%", "99%", "100%"]
+
+
+@pytest.mark.parametrize(
+    ("arrows", "shown"),
+    [([(0, 1), (1, 2), (2, 3)], "a > c > d"), ([(0, 1)], "d, c, a"), ([], "d, c, a")],
+)
+def test_an_outline_follows_the_arrows_unless_they_join_only_minor_steps(arrows, shown):
+    steps = [{"name": n, "documents": d} for n, d in zip("abcd", (9, 5, 40, 50), strict=True)]
+    order = [{"before": before, "after": after} for before, after in arrows]
+    assert outline({"steps": steps, "order": order}, 3) == shown
 
 
 def test_the_list_fits_a_screen_and_accounts_for_every_document(scripts, monkeypatch):

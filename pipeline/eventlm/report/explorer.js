@@ -238,7 +238,7 @@ function figure(script) {
   svg.setAttribute("viewBox", svg.dataset.graph);
   svg.querySelector("title").remove();
   // The list of steps says the same, and is the way to them by keyboard.
-  Object.assign(svg, { role: "img", ariaLabel: "The order of the steps", style: `min-width:${0.8 * width}px;max-width:${1.1 * width}px;aspect-ratio:${width}/${height}` });
+  Object.assign(svg, { role: "img", ariaLabel: "The order of the steps", style: `max-width:${1.1 * width}px;aspect-ratio:${width}/${height}` });
   for (const path of svg.querySelectorAll(".order path")) path.after(Object.assign(path.cloneNode(), { style: "stroke:transparent;stroke-width:14" }));
   for (const field of ["step", "arrow"]) for (const part of svg.querySelectorAll(`[data-${field}]`))
     part.onclick = () => { location.hash = address({ script: script.id, [field]: VIEWS[field][0](script)[part.dataset[field]] }); };
@@ -317,7 +317,7 @@ function overview(script) {
       element("ul", script.roles.slice(0, colours.length).map(role)),
       lesser.length > 0 && note(["Other roles: ", joined(lesser, ", ")])),
     hasSteps && script.by && comparison(script),
-    script.order.length > 0 && section("figure", "Order", note("Arrows run from earlier to later, and a document may skip any step. Where no chain of arrows joins two steps, their order is not settled."), element("div", figure(script))),
+    script.order.length > 0 && section("figure", "Order", note("Arrows run from earlier to later, and a document may skip any step. Where no chain of arrows joins two steps, their order is not settled."), figure(script)),
     hasSteps && variants(script),
     hasSteps && section("save", "Save",
       button("Script file", () => script.file, "yaml"),

@@ -36,7 +36,10 @@ def step_numbers(script: Script) -> list[str]:
 
 
 def outline(script: Script, most: int = OUTLINED) -> str:
-    """The commonest steps of the chain of arrows that is told most: "climbed > fell > died"."""
+    """The commonest steps of the chain of arrows that is told most: "climbed > fell > died".
+
+    Where the arrows join only minor steps, it is the commonest steps: "arrested, charged".
+    """
     counts = [step["documents"] for step in script["steps"]]
 
     def weight(chain: list[int]) -> int:
@@ -46,6 +49,9 @@ def outline(script: Script, most: int = OUTLINED) -> str:
     for before, after in sorted((edge["before"], edge["after"]) for edge in script["order"]):
         chain = [*ending_at.get(before, [before]), after]
         ending_at[after] = max(ending_at.get(after, []), chain, key=weight)
-    chain = max(ending_at.values(), key=weight, default=list(range(len(counts))))
-    shown = sorted(sorted(chain, key=lambda n: -counts[n])[:most])
-    return printable((" > " if ending_at else ", ").join(script["steps"][n]["name"] for n in shown))
+    commonest = sorted(range(len(counts)), key=lambda n: -counts[n])
+    chain = max(ending_at.values(), key=weight, default=[])
+    chained = sorted([n for n in commonest if n in chain][:most])
+    is_main = 2 * weight(chained) >= weight(commonest[:most])
+    between, shown = (" > ", chained) if is_main else (", ", commonest[:most])
+    return printable(between.join(script["steps"][n]["name"] for n in shown))

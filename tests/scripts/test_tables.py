@@ -112,7 +112,8 @@ def test_ready_made_events_have_their_phrase_for_a_sentence(tmp_path, parser, cl
     assert list(pd.read_csv("a.csv")["shipped to port"]) == ["dealer shipped to port"] * 12
     assert pd.read_csv("b.csv").text.isna().all()
     scripts = eventlm.open_scripts()
-    assert scripts.around("c.yaml")["steps"][-1]["documents"] == 12
+    saved = {step["name"]: step["documents"] for step in scripts.around("c.yaml")["steps"]}
+    assert saved["shipped to port"] == 12
     seed = [eventlm.Event("repaired", "mechanic", "engine")]
     assert scripts.schema(seed, 3, lambda *_: [0]) == [
         eventlm.Event("shipped", "dealer", "port", "to")

@@ -52,7 +52,8 @@ def attested_schema(
             for role, word in _roles(store, found, step, each, event)
         }
         later = _later(found, start, cast)
-        if schema := _chosen(found, story, past, later, events, score):
+        schema = _chosen(found, story, past, later, events, score)
+        if schema or len(found.stating) >= THIN_DOCUMENTS:  # a common seed has had its answer
             return schema
     return []
 

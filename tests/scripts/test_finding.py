@@ -1,6 +1,7 @@
 import json
 import random
 import sys
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -52,6 +53,15 @@ def test_an_order_needs_a_clear_majority_as_well_as_significance(before, after, 
     votes = pd.DataFrame([(0, 1)] * before + [(1, 0)] * after, columns=["before", "after"])
     votes["document"] = votes.index
     assert arrows_of(votes, pd.Series(1.0, votes.index), 2, []) == [(0, 1)] * arrows
+
+
+def test_votes_at_random_seldom_make_an_arrow():
+    rng, pairs, with_arrows = random.Random(0), list(combinations(range(15), 2)), 0
+    for _ in range(20):
+        rows = [(n, *rng.sample(pair, 2)) for pair in pairs for n in range(8)]
+        votes = pd.DataFrame(rows, columns=["document", "before", "after"])
+        with_arrows += bool(arrows_of(votes, pd.Series(1.0, range(8)), 15, []))
+    assert with_arrows <= 1
 
 
 def test_steps_that_come_either_way_round_are_left_unordered(scripts):

@@ -113,7 +113,7 @@ def test_ready_made_events_have_their_phrase_for_a_sentence(tmp_path, parser, cl
     assert pd.read_csv("b.csv").text.isna().all()
     scripts = eventlm.open_scripts()
     saved = {step["name"]: step["documents"] for step in scripts.around("c.yaml")["steps"]}
-    assert saved["shipped to port"] == 12
+    assert list(saved.values()) == [12] * 3
     seed = [eventlm.Event("repaired", "mechanic", "engine")]
     assert scripts.schema(seed, 3, lambda *_: [0]) == [
         eventlm.Event("shipped", "dealer", "port", "to")

@@ -9,12 +9,11 @@ from eventlm.scripts.documents.stories import story_weights
 from eventlm.scripts.documents.subsets import column_in, groups_of
 from eventlm.scripts.finding import Found
 from eventlm.scripts.index.store import Store
-from eventlm.scripts.shares import wilson_interval
+from eventlm.scripts.shares import ALPHA, wilson_interval
 from eventlm.scripts.show.display import printable
 
 BY_STEP = "step:"
 MIN_GROUP = 20  # documents. With fewer, a share's interval is over 40 points wide.
-ALPHA = 0.05
 
 
 def comparison_of(store: Store, found: Found, by: str) -> dict[str, Any]:

@@ -180,10 +180,11 @@ def _in_four_words(told: Any, words: dict[str, str]) -> Event | None:
         link, obj = ("by", agent) if is_passive and agent else ("", obj)
     else:
         obj = oblique
+    obj = NULL if obj is None else obj
     if not subject or obj in ("", subject):
         return None
     forms = past_of(told.verb, participle=bool(is_passive))
     verb = told.form if told.form in forms or told.line < 0 else forms[0]
     return Event(
-        verb, subject, _AS_OBJECT.get(obj, obj) or NULL, None if link in ("", COMPLEMENT) else link
+        verb, subject, _AS_OBJECT.get(obj, obj), None if link in ("", COMPLEMENT) else link
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-Z = 1.96  # for 95%
+ALPHA, Z = 0.05, 1.96  # the level of every test, and its normal quantile
 
 
 def wilson_interval(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from eventlm.lexicon.inflections import past_of
 from eventlm.scripts.documents.statements import read_seed, statements_of
+from eventlm.scripts.index.events import PERSONAL_PRONOUNS
 from eventlm.scripts.index.meanings import Request, encoded, meaning_of
 from eventlm.scripts.index.store import Store
 from eventlm.typed.seeds import Seed
@@ -38,16 +39,23 @@ def typed_example(store: Store, text: str) -> Typed:
     seed, form = read_seed(store, plain, starred[1].lower() if starred else "")
     if not seed.verb:
         return typed_seed(store, seed)
-    # It is matched by meaning alone: "I put it away" must not claim every "put".
-    return Typed(
-        seed, store.events(event=[]), _meaning(plain, form, seed), "allegedly" in plain.lower()
+    # With no noun, it is matched by meaning alone: "I put it" must not claim every "put".
+    is_alleged = "allegedly" in plain.lower()
+    has_noun = bool({seed.agent, seed.patient, seed.oblique} - {"", *PERSONAL_PRONOUNS})
+    statements = (
+        statements_of(store, seed) if has_noun and not is_alleged else store.events(event=[])
+    )
+    return Typed(seed, statements, _meaning(plain, form, seed), is_alleged)
+
+
+def _phrase(seed: Seed) -> str:
+    """As the index words an event."""
+    return " ".join(
+        word for word in str(seed._replace(others="")).split() if word not in PERSONAL_PRONOUNS
     )
 
 
 def _meaning(text: str, form: str, seed: Seed) -> np.ndarray:
     verb = re.search(rf"(?<!\w){re.escape(form)}(?!\w)", text, re.IGNORECASE)
-    phrase = " ".join(
-        word for word in str(seed._replace(others="")).split() if word not in ("i", "we", "you")
-    )
     vectors = encoded(Request(text, (verb.span() if verb else (0, len(text)),)))
-    return meaning_of(vectors[1], encoded(Request(phrase))[0])
+    return meaning_of(vectors[1], encoded(Request(_phrase(seed)))[0])

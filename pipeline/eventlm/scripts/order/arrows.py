@@ -4,9 +4,10 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy.special import erfc
 
 from eventlm.scripts.order.votes import MAJORITY
-from eventlm.scripts.shares import wilson_interval
+from eventlm.scripts.shares import ALPHA, wilson_interval
 
 Pair = tuple[int, int]
 
@@ -16,13 +17,13 @@ def arrows_of(
 ) -> list[Pair]:
     """The best-attested orders that agree with each other, less those that others imply.
 
-    An arrow needs a majority, whose 95% interval is above a half when retellings count as one.
+    An arrow needs a majority that is beyond noise when retellings count as one.
     """
     mass = np.zeros((count, count))
     np.add.at(mass, (votes.before, votes.after), stories[votes.document].to_numpy())
     total = (mass + mass.T).clip(min=1e-9)
     least, _ = wilson_interval(mass, total)
-    is_settled = (least > 0.5) & (mass >= MAJORITY * total)
+    is_settled = _are_significant(mass, total) & (mass >= MAJORITY * total)
     # A path of arrows must not imply an order that the documents lean against.
     is_barred = (MAJORITY * total <= mass.T) & (mass.T > 1) | np.eye(count, dtype=bool)
     for pair in branches:
@@ -34,6 +35,14 @@ def arrows_of(
             precedes |= implied
             kept.append((before, after))
     return [(a, b) for a, b in kept if (precedes[a] & precedes[:, b]).sum() == 2]
+
+
+def _are_significant(mass: np.ndarray, total: np.ndarray) -> np.ndarray:
+    """By a sign test of each pair that has votes, with Benjamini and Hochberg's correction."""
+    p_values = erfc(abs(mass - mass.T) / np.sqrt(2 * total))
+    tested = np.sort(p_values[np.triu(mass + mass.T > 0)])
+    passing = tested[tested <= ALPHA * np.arange(1, len(tested) + 1) / max(len(tested), 1)]
+    return p_values <= passing.max(initial=0)
 
 
 def in_order(votes: pd.DataFrame, arrows: list[Pair], count: int) -> list[int]:

@@ -108,7 +108,7 @@ def test_ready_made_events_have_their_phrase_for_a_sentence(tmp_path, parser, cl
     for each in (ingest, embed, stage):
         each.run(Params.model_validate(values | {"parser": {"path": str(parser)}}))
     files = "--table", "a.csv", "--evidence", "b.csv", "--save", "c.yaml"
-    assert "dealer shipped to port (12" in cli("scripts", "mechanic repaired engine", *files)
+    assert "dealer shipped to port (100%, 12" in cli("scripts", "mechanic repaired engine", *files)
     assert list(pd.read_csv("a.csv")["shipped to port"]) == ["dealer shipped to port"] * 12
     assert pd.read_csv("b.csv").text.isna().all()
     scripts = eventlm.open_scripts()

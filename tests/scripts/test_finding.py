@@ -417,3 +417,12 @@ def test_a_corpus_of_one_subject_is_one_kind_with_a_script(built):
     scripts = built(rows)
     assert [step["documents"] for step in scripts.around("outage")["steps"]] == [30] * 3
     assert [each["situation_documents"] for each in scripts.recurring()] == [30]
+
+
+def test_an_example_is_an_event_though_its_words_are_also_a_noun_phrase(built, tmp_path):
+    text = "The skier fell {} times. The doctor treated a fractured skull."
+    scripts = built({"text": text.format(n)} for n in range(2, 6))
+    (file := tmp_path / "a.yaml").write_text("steps: {hurt: [he fractured his skull]}")
+    assert scripts.around(file)["steps"][0]["lemma"] == "fracture"
+    assert scripts.around("fractured skull")["documents"] == 4
+    assert scripts.around("skier fractured skull")["documents"] == 0

@@ -129,7 +129,7 @@ function stepsView(script) {
   const row = (step, index) => {
     const after = script.order.filter(edge => edge.after === index).map(edge => script.steps[edge.before].number);
     const instead = alternatives(script, index).map(other => script.steps[other].name);
-    const remarks = [after.length && `after step${after.length > 1 ? "s" : ""} ${after.join(", ")}`, instead.length && `seldom with: ${instead.join(", ")}`];
+    const remarks = [/\.ya?ml$/i.test(script.id) && step.name, after.length && `after step${after.length > 1 ? "s" : ""} ${after.join(", ")}`, instead.length && `seldom with: ${instead.join(", ")}`];
     return element("li", link(script, { step: step.name }, [
       element("span.number", step.number && `${step.number}.`),
       element("span", [phrase(step), element("small", remarks.filter(Boolean).join(" · "))]),

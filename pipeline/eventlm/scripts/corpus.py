@@ -25,12 +25,12 @@ from eventlm.scripts.finding import Found, Plan, find
 from eventlm.scripts.index.store import ASSIGNED, KIND, KINDS, SAMPLES, Store
 from eventlm.scripts.order.paths import variants_of
 from eventlm.scripts.schemas import Scorer, attested_schema
-from eventlm.scripts.show.display import Script
+from eventlm.scripts.show.display import FILE_SUFFIXES, Script
 from eventlm.scripts.show.notebook import Kinds, ShownScript
 from eventlm.scripts.show.quoting import QUOTES, described
 from eventlm.scripts.show.sampling import PAGE_BYTES, sample_of
 from eventlm.scripts.show.tables import assigned, document_tables, evidence_tables
-from eventlm.scripts.steps.files import SUFFIXES, read_script_file, script_file_of
+from eventlm.scripts.steps.files import read_script_file, script_file_of
 from eventlm.scripts.suggesting import nearest_seeds, note_on
 from eventlm.scripts.weights import WEIGHTS
 from eventlm.spreadsheets import write_tables
@@ -197,14 +197,14 @@ class Scripts:
 
     def _answer(self, seed: File | Event, where: Where | None) -> Answer:
         text = str(seed) if isinstance(seed, Event) else os.fspath(seed)
-        is_file = text.lower().endswith(SUFFIXES)
+        is_file = text.lower().endswith(FILE_SUFFIXES)
         edited = Path(text).stat().st_mtime_ns if is_file and Path(text).is_file() else 0
         subset = json.dumps({name: listed(values) for name, values in (where or {}).items()})
         return self._cached(text, subset, edited)
 
     def _new_answer(self, text: str, subset: str, _: int) -> Answer:
         store, is_allowed = self._store, self._allowed(json.loads(subset))
-        if text.lower().endswith(SUFFIXES):
+        if text.lower().endswith(FILE_SUFFIXES):
             title, seeds, steps = read_script_file(store, Path(text))
             situations = [situation_of(store, each, WEIGHTS) for each in seeds]
             plan = Plan(reduce(np.union1d, situations or [np.arange(store.size)]), seeds, steps)

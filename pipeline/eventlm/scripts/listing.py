@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+from rich.console import Console
+from rich.progress import track
 
 from eventlm.files import atomic_folder, write_text
 from eventlm.scripts.documents.kinds import kinds_of
@@ -34,7 +36,7 @@ def write_scripts(
             )
         ]
         kinds = kinds_of(store)[:MAX_LISTED]
-        for kind in kinds:
+        for kind in track(kinds, "Finding each kind's script", console=Console(stderr=True)):
             seed = typed_seed(store, kind.title.seed)
             found = find(store, Plan(kind.documents, [seed]))
             id_, title = KIND + kind.title.seed.id, kind.title.text

@@ -132,7 +132,9 @@ def _readings(words: list[str], usage: Usages, verb: str) -> Iterator[tuple[Seed
         for seed in _with_verb(words[:place], words[place], words[place + 1 :], usage):
             yield seed, words[place]
     noun, others = _head(words, usage)
-    if noun and not verb:
+    # "Forced landing" is a noun phrase, but not "he forced it" or "pilot forced landing".
+    has_subject = any(shares.get(place, 0) >= 0.5 for place in said[1:-1])
+    if noun and not (verb or has_subject):
         yield Seed(patient=noun, others=" ".join(others)), ""
 
 

@@ -12,9 +12,11 @@ from eventlm.scripts.index.store import Store
 from eventlm.typed.seeds import Seed, readings_of
 
 
-def read_seed(store: Store, text: str, verb: str = "") -> tuple[Seed, str]:
+def read_seed(store: Store, text: str, verb: str = "", is_event: bool = False) -> tuple[Seed, str]:
     """Of the ways to read it, the one that most events state, with its verb as it was typed."""
     readings = readings_of(text, store.usage, verb)
+    if is_event:
+        readings = {seed: form for seed, form in readings.items() if seed.verb} or readings
     best = max(readings, key=lambda seed: len(readings) == 1 or len(statements_of(store, seed)))
     return best, readings[best]
 

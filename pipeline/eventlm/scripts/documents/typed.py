@@ -36,7 +36,7 @@ def typed_example(store: Store, text: str) -> Typed:
     """In "He was *pronounced* dead after he arrived", the stars pick the event."""
     starred = re.search(r"\*(\w+)[\w ]*\*", text)
     plain = text.replace("*", "")
-    seed, form = read_seed(store, plain, starred[1].lower() if starred else "")
+    seed, form = read_seed(store, plain, starred[1].lower() if starred else "", is_event=True)
     if not seed.verb:
         return typed_seed(store, seed)
     # With no noun, it is matched by meaning alone: "I put it" must not claim every "put".

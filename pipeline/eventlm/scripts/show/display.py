@@ -6,6 +6,7 @@ from typing import Any
 Script = dict[str, Any]
 # What XML forbids, and the controls that would steer a terminal or reverse the text around them.
 UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+FILE_SUFFIXES = (".yaml", ".yml")  # of a script file, whose path is its script's id
 PARAPHRASES, OUTLINED = 4, 5  # how many of a step's other verbs, and of a kind's steps, are shown
 CUES = {
     "word": "a word such as “after”",

@@ -18,7 +18,6 @@ from eventlm.scripts.show.display import printable
 from eventlm.scripts.steps.wording import by_count, wording_of
 
 VERSION = 1
-SUFFIXES = (".yaml", ".yml")
 MAX_BYTES, MAX_EXAMPLES = 200_000, 500
 SAVED_EXAMPLES = 6  # for each step
 _STEP_KEYS = ("examples", "not")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eventlm.encoder import embed, unit
+from eventlm.scripts.documents.statements import read_seed
 from eventlm.scripts.documents.stories import story_weights
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT
 from eventlm.scripts.index.store import Store
@@ -69,37 +70,23 @@ class Titler:
         titles = [self._worded(each, documents) for each in best.index]
         if not titles:
             return None
-        cosines = embed(title.text for title in titles) @ unit(
-            self._centre(documents) - CONTRAST * self._corpus
-        )
-        words = [title.text.split() for title in titles]
+        cosines = embed(titles) @ unit(self._centre(documents) - CONTRAST * self._corpus)
+        words = [title.split() for title in titles]
         blanks = np.array([len(own) - len(set(own) - set(UNNAMED)) for own in words])
-        return titles[
+        text = titles[
             int(np.argmax(np.sqrt(best.to_numpy()) * cosines.clip(min=0) / BLANK_PENALTY**blanks))
         ]
+        return Title(text, read_seed(self._store, text, is_event=True)[0])
 
     def _centre(self, documents: np.ndarray) -> np.ndarray:
         return unit(self._store.arrays.vectors[documents].astype(np.float32)).mean(axis=0)
 
-    def _worded(self, type_: int, documents: np.ndarray) -> Title:
+    def _worded(self, type_: int, documents: np.ndarray) -> str:
         uses = self._uses[(self._uses.type == type_) & self._uses.document.isin(documents)]
         cast = self._cast[self._cast.event.isin(uses.event)]
-        verb, particle, slot, noun = uses[KEY].iloc[0]
+        slot, noun = uses[["slot", "noun"]].iloc[0]
         # Its other prepositions could be commoner than the one that it was chosen for.
         if slot not in ("", AGENT, PATIENT):
             cast = cast[cast.slot.isin([AGENT, PATIENT, slot])]
         cast = cast[(cast.slot != slot) | (cast.noun == noun)]
-        text = wording_of(self._events.loc[uses.event.unique()], cast).phrase
-        nouns = {slot if slot in ("", AGENT, PATIENT) else "oblique": noun}
-        link = "" if slot in ("", AGENT, PATIENT, COMPLEMENT) else slot
-        return Title(
-            text,
-            Seed(
-                verb,
-                nouns.get(AGENT, ""),
-                nouns.get(PATIENT, ""),
-                particle,
-                link,
-                nouns.get("oblique", ""),
-            ),
-        )
+        return wording_of(self._events.loc[uses.event.unique()], cast).phrase

@@ -146,6 +146,7 @@ def _participant(fillers: list[Filler], roles: Sequence[Role]) -> tuple[str, int
     role: int | None = by_count(each.role for each in fillers)[0]
     if not roles or role == NONE or not _most(each.role == role for each in fillers):
         role = None
+    fillers = [each for each in fillers if role in (None, each.role)]
     is_animate = _most(each.is_animate for each in fillers)
     label = next(iter(by_count(each.label for each in fillers if each.label)), None)
     own = [each for each in fillers if each.label == label]

@@ -182,7 +182,7 @@ def test_compare_takes_an_experiment_a_revision_and_the_workspace(project, cli):
         json.loads(cli("compare", "HEAD", other, "--json"))["gaps"]
         for other in ("brief", "workspace")
     )
-    assert named == in_place
+    assert [gap | {"run": "workspace"} for gap in named] == in_place
     gaps = {(gap["model"], gap["set"], gap["rule"]): gap for gap in named}
     assert not any(gap["difference"] for gap in named if gap["model"] == "haqae")
     assert any(gap["difference"] for gap in named)

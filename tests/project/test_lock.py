@@ -40,7 +40,7 @@ def test_a_new_corpuss_scripts_are_not_shown_beside_the_old_corpuss_models(proje
     dvc(project, "exp", "run", "-S", "corpus.path=new.jsonl", "scripts")
     for command in (["report"], ["generate", "models/rnnlm", SEED]):
         assert "dvc repro segment" in cli(*command, fails=True)
-    assert "From 9 documents" in (project / "reports/current/scripts.html").read_text()
+    assert '"size":9,' in (project / "reports/current/scripts.html").read_text()
     assert not (project / "reports/current/report.html").exists()
 
 

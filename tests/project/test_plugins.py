@@ -48,7 +48,8 @@ def test_the_documented_plugins_train_score_and_reach_the_report(prepared, cli):
     tables = Path("reports/current/tables.md").read_text()
     assert "| lstm, anonymise |" in tables
     assert (
-        "Chance is 50." in tables.partition("## True order against its reverse")[2].split("##")[0]
+        "| chance | 50.0 |"
+        in tables.partition("## True order against its reverse")[2].split("##")[0]
     )
     assert len(cli("predict", "models/lstm", "police arrested man", "--top", 2).splitlines()) == 2
 

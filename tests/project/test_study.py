@@ -164,7 +164,7 @@ def test_the_report_stands_alone_and_corpus_text_stays_text(cli, project, monkey
         '(src|href)="(?!data:|#|scripts.html)', page.read_text()
     )
     assert r"\label{tab:task-inc_pmi}" in page.with_name("tables.tex").read_text()
-    assert "From 150 documents" in page.with_name("scripts.html").read_text()
+    assert '"size":150,' in page.with_name("scripts.html").read_text()
     assert "| overlap |" in page.with_name("tables.md").read_text()
 
 

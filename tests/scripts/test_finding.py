@@ -257,7 +257,7 @@ def test_the_command(scripts, cli, tmp_path):
         len(json.loads(cli("scripts", seed, "--json", "--quotes", "all"))["steps"][0]["evidence"])
         == 24
     )
-    assert "> repaired engine >" in cli("scripts") and "no kind" in cli("scripts")
+    assert "delivered engine > repaired engine" in cli("scripts") and "no kind" in cli("scripts")
     assert "takes a count" in cli("scripts", "--quotes", "some", fails=True)
     assert "mechanic" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
     assert "Give its seed" in cli("scripts", "--svg", tmp_path / "b.svg", fails=True)

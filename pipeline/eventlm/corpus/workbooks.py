@@ -22,7 +22,7 @@ def read_xlsx(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     from openpyxl import load_workbook
 
     wanted = list(map(column_key, settings.text_columns))
-    with package(source, MAX_UNPACKED_BYTES) as archive:  # its rows stream
+    with package(source, MAX_UNPACKED_BYTES) as archive:  # a high limit, as rows stream
         if b"purl.oclc.org/ooxml" in archive.open("_rels/.rels").read(10_000):
             raise Unsuitable(source.name, f"is in the format Strict Open XML. {_SAVE}")
         with warnings.catch_warnings(action="ignore"):  # of styles that it does not know
@@ -33,7 +33,7 @@ def read_xlsx(source: Source, settings: ReaderSettings) -> Iterator[Record]:
             rows = list(islice(_rows(sheet), HEADER_SEARCH_LINES))
             firsts += [(sheet, row) for row in rows[:1]]
             if naming := [row for row in rows if wanted[0] in map(column_key, row[1])]:
-                # A row of one cell may be a title that is the column's name.
+                # A row of one cell is the last choice, since it may be the sheet's title.
                 headers.append((sheet, min(naming, key=lambda row: sum(map(bool, row[1])) == 1)))
         if len(headers) > 1:
             names = ", ".join(f'"{sheet.title}"' for sheet, _ in headers)

@@ -118,11 +118,12 @@ def _participants(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _side(rows: pd.DataFrame, side: str, slots: np.ndarray) -> pd.DataFrame:
-    """`noun` and `name` are those of the participant's entity, so a pronoun may have them."""
+    """The subjects or the objects. `noun` and `name` are the entity's, so a pronoun has them."""
     own = rows.filter(regex=f"^{side}_").rename(columns=lambda name: name.partition("_")[2])
     lemma = own.lemma.where(own.lemma != "", rows[side])
     is_common = ~own.kind.isin(["name", "pronoun"]) & ~lemma.isin(VAGUE | PERSONAL_PRONOUNS)
     noun = lemma.where(is_common, own.noun.mask(own.noun.isin(VAGUE), ""))
+    # An entity's head is its name if it has one, and else its noun.
     name = own.head_lemma.where(own.head_lemma != own.noun, "")
     animate = [each for each in noun.unique() if animacy_of(each) != "thing"]
     frame = pd.DataFrame(

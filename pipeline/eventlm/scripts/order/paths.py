@@ -38,6 +38,7 @@ def variants_of(found: Found, names: list[str]) -> dict[str, Any]:
         [s for path in paths.values() for s in path], minlength=len(found.steps)
     ) / max(len(paths), 1)
     usual = np.flatnonzero(shares > 0.5).tolist()
+    # With its columns swapped, an arrow matches the votes that go against it.
     against = found.votes.merge(pd.DataFrame(found.arrows, columns=["after", "before"], dtype=int))
     turned: dict[int, list[list[int]]] = {}
     for document, before, after in against[["document", "before", "after"]].to_numpy().tolist():

@@ -1,6 +1,6 @@
 """A script as a standalone SVG figure.
 
-Graphviz places empty boxes and routes the arrows, and the viewer sets each line of text. So the
+Graphviz places empty boxes and routes the arrows, and the viewer draws each line of text. So the
 figure is the same whatever fonts this machine has.
 """
 
@@ -85,7 +85,7 @@ def _box(script: Script, index: int, number: str) -> Piece:
 
 
 def _graph(script: Script, boxes: list[Piece]) -> tuple[Piece, float]:
-    """Steps fill rows in their order. A row ends when it is full, or before a step that follows."""
+    """Steps fill rows in their order. A step that comes after one in a row starts the next."""
     arrows = [(edge["before"], edge["after"]) for edge in script["order"]]
     rows: list[list[int]] = [[]]
     for step in sorted({step for arrow in arrows for step in arrow}):

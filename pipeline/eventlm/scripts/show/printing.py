@@ -49,6 +49,7 @@ def described(script: Script, quotes: int | None) -> Iterator[str]:
             remarks += [f"seldom with {script['steps'][o]['name']}" for o in pair if o != n]
         if verbs := step["paraphrases"][: display.PARAPHRASES]:
             remarks.append(f"also written as {', '.join(verbs)}")
+        # A script file's steps have the user's own names.
         name = f"{step['name']}: " * script["id"].lower().endswith(display.FILE_SUFFIXES)
         line = f"{number}{'.' if number else '-'} {name}{step['phrase']} ({'; '.join(remarks)})"
         yield "\n" * (each > 0 or n == 0) + printable(line)

@@ -128,14 +128,16 @@ class Totals:
         self._fixed_order, self._sizes = mentions.fixed_order, members.sum(axis=1)
         self._sums = Sets(*(members @ each for each in sets))
         self._are_opposite = are_opposite(examples.sets, examples.sets)
+        # (examples, documents): how many mentions of each example each document has.
         self._incidence = members @ membership(documents, documents.max(initial=0) + 1).T
+        # The summed vectors of the two events before each mention, and of the two after.
         self._contexts = [
             sum(members @ _neighbours(documents, side * gap) for gap in (1, 2)) @ sets.vectors
             for side in (-1, 1)
         ]
 
     def compared(self, groups: np.ndarray) -> tuple[StepFeatures, np.ndarray]:
-        """The features of each two groups of examples, and whether they hold opposites."""
+        """The features of every pair of groups of examples, and whether they hold opposites."""
         members = membership(groups, groups.max() + 1)
         sizes = (members @ self._sizes).clip(min=1)
         means = Sets(*(((members @ each).T / sizes).T for each in self._sums))

@@ -34,7 +34,6 @@ def main(
     cases = {
         "one thread": {"OMP_NUM_THREADS": "1"},
         "all, as eventlm sets them": ours,
-        "all, never spinning": {"OMP_WAIT_POLICY": "passive"},
         "all, as PyTorch sets them": {},
     }
     seconds = {}

@@ -16,7 +16,6 @@ from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
 LOCK_WAIT_SECONDS = 10  # long enough for the processes of a killed run to notice and leave
-SPINS = 3000  # enough to bridge the gap between two of PyTorch's operations; see benchmarks.sharing
 
 
 @contextmanager
@@ -65,14 +64,12 @@ def start_quickly() -> None:
 
 
 def share_cores() -> None:
-    """Make PyTorch's idle threads sleep soon. Call it before PyTorch is imported.
+    """Make PyTorch's idle threads sleep. Call it before PyTorch is imported.
 
     By default they spin for milliseconds. Beside any other busy process, that keeps the thread
     which they are waiting for off the core.
     """
-    if "OMP_WAIT_POLICY" not in os.environ:
-        os.environ["OMP_WAIT_POLICY"] = "passive"
-        os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def available_cores() -> int:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ROOT, run
 
-from eventlm.jobs import SPINS, share_cores
+from eventlm.jobs import share_cores
 
 
 @pytest.mark.slow
@@ -15,7 +15,7 @@ def test_a_stage_sets_the_wait_before_pytorch_reads_it(monkeypatch):
     for name in ("OMP_WAIT_POLICY", "GOMP_SPINCOUNT"):
         monkeypatch.delenv(name, raising=False)
     result = run(ROOT, sys.executable, "pipeline", "train", fails=True, OMP_DISPLAY_ENV="verbose")
-    assert f"GOMP_SPINCOUNT = '{SPINS}'" in result.stderr
+    assert "GOMP_SPINCOUNT = '0'" in result.stderr
 
 
 def test_a_users_own_policy_is_kept(monkeypatch):

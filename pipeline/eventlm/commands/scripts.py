@@ -13,7 +13,7 @@ from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.project.outputs import guard_output
 from eventlm.project.scripts import open_scripts
-from eventlm.scripts.show.display import printable
+from eventlm.scripts.show.display import FILE_SUFFIXES, printable
 from eventlm.scripts.show.printing import described, listed
 
 STORED_QUOTES = 5  # in JSON or a page
@@ -65,7 +65,7 @@ def scripts(
     if save and save.exists():
         raise UserError(f"{save} exists, and may hold your edits. Remove it, or use another name.")
     corpus, subset = open_scripts(), _conditions(where or [])
-    guard_output("--save", save, ".yaml", ".yml", quotes_text=False)
+    guard_output("--save", save, *FILE_SUFFIXES, quotes_text=False)
     guard_output("--svg", svg, ".svg", quotes_text=False)
     guard_output("--table", table, *spreadsheets.SUFFIXES)
     guard_output("--evidence", evidence, *spreadsheets.SUFFIXES)

@@ -3,7 +3,6 @@ set:  # small enough for all the cells to run on one core in an hour
   vocabulary.size: 12000
   train.max_sequences: 5000
   train.steps: 250
-  train.precision: bf16
   train.evaluations: 4
   train.dev_sequences: 200
   train.patience: null

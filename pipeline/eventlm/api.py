@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterable
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from eventlm.generation.search import Searcher
     from eventlm.models.base.event_model import EventModel
     from eventlm.scripts.corpus import Scripts
-    from eventlm.typed.reader import TypedReader
 
 Events = str | Event | Iterable[str | Event]
 Doubt = Literal["negated", "unrealised", "alleged"]
@@ -47,12 +46,15 @@ class Model:
         That form lacks the "off" of "turned off". `particles` keeps it as the preposition, as the
         decoding "attested" does.
         """
+        from eventlm.typed.reader import TypedReader
+
         parts = [given] if isinstance(given, (str, Event)) else list(given)
         for each in parts:
             if not isinstance(each, (str, Event)):
                 raise UserError(f"An event is a string or an eventlm.Event, not {each!r}.")
         _check_range("The number of events given", len(parts), MAX_GIVEN_EVENTS)
-        events = self._reader(particles).read(parts)
+        form, vocabulary = self._network.conventions, self._network.vocabulary
+        events = TypedReader(form, vocabulary, self._parser, particles).read(parts)
         _check_range("The number of events given", len(events), MAX_GIVEN_EVENTS)
         return events
 
@@ -97,18 +99,16 @@ class Model:
         if not 0 <= (random_seed or 0) < 2**63:
             raise UserError(f"random_seed must be from 0 to 2**63 - 1, not {random_seed}.")
         if scripts:
-            from eventlm.scoring import fits
+            return scripts.schema(self.read(seed, particles=True), events, self._fit)
+        from eventlm.generation.search import sampler
 
-            story = self.read(seed, particles=True)
-            return scripts.schema(story, events, partial(fits, self._network))
         given = self._read(seed)
-        if decoding == "papers":
-            if sample:
-                return self._searcher.sample(given, events, temperature, random_seed).events
-            return self._searcher.beam_search(given, events, beam)[0].events
+        if decoding == "readable":
+            draw = sampler(temperature, random_seed) if sample else None
+            return self._readable.continued(given, events, beam, draw)
         if sample:
-            return self._readable.sample(given, events, beam, temperature, random_seed)
-        return self._readable.best(given, events, beam)
+            return self._searcher.sample(given, events, temperature, random_seed).events
+        return self._searcher.beam_search(given, events, beam)[0].events
 
     def predict(self, context: Events, top: int = 10) -> list[Prediction]:
         """The likeliest next events that beam search finds, with the model's probabilities."""
@@ -120,13 +120,7 @@ class Model:
         """The sequence's log-probability in nats; for an autoencoder, its variational bound."""
         from eventlm.scoring import sequence_costs
 
-        events = self.read(sequence)
-        if unknown := self.unknown_words(events):
-            warnings.warn(
-                f"not in the model's vocabulary, so this score is not comparable with others. "
-                f"Read as {UNKNOWN}: " + ", ".join(unknown),
-                stacklevel=2,
-            )
+        events = self._read(sequence, " This score is not comparable with others.")
         return -float(sequence_costs(self._network, [events]).sum())
 
     def codes(self, sequence: Events) -> list[int]:
@@ -143,17 +137,17 @@ class Model:
         _check_range("beam", beam, MAX_BEAM)
         return latents.decode(self._searcher, list(codes), events, beam)
 
+    def _fit(self, story: Sequence[Event], events: Sequence[Event]) -> list[float]:
+        from eventlm.scoring import damped_pmi
+
+        in_form = list(map(self._network.conventions.of_written, events))
+        return damped_pmi(self._network, story, in_form)
+
     @cached_property
     def _parser(self) -> str:
         from eventlm.project.params import project_parser
 
         return project_parser()
-
-    def _reader(self, particles: bool) -> TypedReader:
-        from eventlm.typed.reader import TypedReader
-
-        network = self._network
-        return TypedReader(network.conventions, network.vocabulary, self._parser, particles)
 
     @cached_property
     def _searcher(self) -> Searcher:
@@ -167,13 +161,11 @@ class Model:
 
         return ReadableSearcher(self._searcher)
 
-    def _read(self, given: Events) -> list[Event]:
+    def _read(self, given: Events, caution: str = "") -> list[Event]:
         events = self.read(given)
-        if unknown := self.unknown_words(events):
-            warnings.warn(
-                f"not in the model's vocabulary, so read as {UNKNOWN}: {', '.join(unknown)}",
-                stacklevel=3,
-            )
+        if unknown := ", ".join(self.unknown_words(events)):
+            message = f"not in the model's vocabulary, so read as {UNKNOWN}: {unknown}.{caution}"
+            warnings.warn(message, stacklevel=3)
         return events
 
 

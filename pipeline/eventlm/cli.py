@@ -2,7 +2,6 @@
 
 import io
 import sys
-import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -19,11 +18,11 @@ from eventlm.commands import (
     scripts,
     study,
 )
-from eventlm.errors import reporting_errors
+from eventlm.errors import reporting_errors, warn
 from eventlm.jobs import share_cores, start_quickly
 from eventlm.project import paths
 from eventlm.project.create import create_project
-from eventlm.project.record import mismatch
+from eventlm.project.template import mismatch
 
 app = typer.Typer(
     help="Event language models: extract events, and ask trained models about them.",
@@ -69,7 +68,7 @@ def preset(
 def _warn_of_other_code(context: typer.Context) -> None:
     is_exempt = context.invoked_subcommand in ("init", "refresh")
     if not is_exempt and (problem := mismatch(paths.project_root())):
-        warnings.warn(problem, stacklevel=1)
+        warn(problem)
 
 
 for command in (

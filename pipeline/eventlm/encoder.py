@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from eventlm.lexicon.similarity import unit
+
 REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 NETWORK, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 CHECKSUMS = {
@@ -36,11 +38,6 @@ def embed(texts: Iterable[str]) -> np.ndarray:
     """A unit vector for each text."""
     means = [tokens_of(text).vectors.mean(axis=0) for text in texts]
     return unit(np.array(means, np.float32).reshape(-1, WIDTH))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Scaled to length 1. A zero vector stays zero."""
-    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None].clip(min=1e-6)
 
 
 def downloaded(name: str) -> Path:

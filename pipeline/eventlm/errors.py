@@ -17,6 +17,10 @@ class UserError(Exception):
     """A problem that the user can fix. The message says where it is and what to do."""
 
 
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
+
+
 @contextmanager
 def reporting_errors() -> Iterator[None]:
     """End the program with a message, not a traceback, when the fault is not the code's."""

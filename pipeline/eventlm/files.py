@@ -34,7 +34,7 @@ def atomic(path: Path) -> Iterator[Path]:
                 os.fsync(written.fileno())
         draft.replace(path)
     except Exception as error:
-        # On a full disk, DuckDB and Arrow keep only the system's message, and NumPy not even that.
+        # On a full disk, Arrow keeps only the system's message, and NumPy not even that.
         is_full = any(
             getattr(error, "errno", None) == code or os.strerror(code) in str(error)
             for code in (errno.ENOSPC, errno.EDQUOT)

@@ -15,6 +15,8 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
+# The garbage collector's threshold. At Python's 700, it takes a quarter of the rules' time.
+GARBAGE_OBJECTS = 50_000
 LOCK_WAIT_SECONDS = 10  # long enough for the processes of a killed run to notice and leave
 
 
@@ -59,7 +61,7 @@ def exit_with_parent(parent: int) -> None:
 
 def start_quickly() -> None:
     """Collect garbage rarely, and not at exit. It took a third of the time of importing torch."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(GARBAGE_OBJECTS)
     atexit.register(gc.freeze)
 
 

@@ -2,11 +2,13 @@
 
 import ast
 import inspect
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from eventlm.errors import UserError
 from eventlm.files import files_in, fingerprint
 
 PACKAGE = Path(__file__).resolve().parent
@@ -18,6 +20,16 @@ def code_of(*things: Any) -> dict[str, str]:
     """A hash of each of the package's files that these modules, functions or classes import."""
     modules = (inspect.getmodule(c) for each in things for c in getattr(each, "__mro__", [each]))
     return _reached_from(filter(None, (_file_of(module.__name__) for module in modules if module)))
+
+
+@cache
+def code_fingerprint(thing: Any) -> str:
+    return fingerprint(json.dumps(code_of(thing)))
+
+
+def check_worker(job: Any, expected: str) -> None:
+    if code_fingerprint(job) != expected:
+        raise UserError("A worker has other eventlm code than this project. Install the same.")
 
 
 def code_in(files: Iterable[Path], root: Path) -> dict[str, str]:

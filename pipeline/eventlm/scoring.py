@@ -43,14 +43,17 @@ def for_each_sequence(
 
 
 @torch.inference_mode()
-def fits(model: EventModel, story: Sequence[Event], events: Sequence[Event]) -> list[float]:
-    """Damped PMI: log p(event | story) - NEUTRAL_WEIGHT * log p(event | neutral seed)."""
-    known = [[model.conventions.of_written(event)] for event in events]
-    after, anyway = (
-        model.continuation_log_probs(model.continuations_of([context], [known]))[0]
-        for context in (story, [model.neutral_seed])
-    )
-    return (after - NEUTRAL_WEIGHT * anyway).tolist()
+def damped_pmi(model: EventModel, story: Sequence[Event], events: Sequence[Event]) -> list[float]:
+    """log p(event | story) - NEUTRAL_WEIGHT * log p(event | neutral seed), for each event."""
+    scores = []
+    for start in range(0, len(events), BATCH_SIZE):
+        candidates = [[event] for event in events[start : start + BATCH_SIZE]]
+        after, anyway = (
+            model.continuation_log_probs(model.continuations_of([context], [candidates]))[0]
+            for context in (story, [model.neutral_seed])
+        )
+        scores += (after - NEUTRAL_WEIGHT * anyway).tolist()
+    return scores
 
 
 def sequence_costs(

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from corpus.reading import documents
 
-from eventlm.corpus import json_objects, pages
+from eventlm.corpus import json_objects, plain
 from eventlm.corpus.normalise import paragraphs
 from eventlm.errors import UserError
 
@@ -85,7 +85,7 @@ def test_emphasis_of_any_depth_keeps_its_word():
 
 
 def test_markdown_past_its_limit_is_read_as_plain_text(tmp_path, monkeypatch):
-    monkeypatch.setattr(pages, "MAX_MARKDOWN_CHARACTERS", 10)
+    monkeypatch.setattr(plain, "MAX_MARKDOWN_CHARACTERS", 10)
     with pytest.warns(match="read as plain text"):
         [document] = documents(tmp_path / "a.md", "The rain _never_ fell.")
     assert paragraphs(document.text) == ["The rain never fell."]

@@ -11,7 +11,7 @@ from eventlm.extraction.mentions import (
     mention_rows,
     table_of,
 )
-from eventlm.lexicon.lemmas import Lemmas
+from eventlm.prepare.conventions import Lemmas
 from eventlm.prepare.filters import judge, passed
 from eventlm.prepare.form import EventForm
 from eventlm.tables import open_table, write_table

@@ -20,9 +20,9 @@ import tenacity
 import trustme
 
 from eventlm.errors import UserError
-from eventlm.fetch import conda, pipelines, retrying
+from eventlm.fetch import download, pipelines
 from eventlm.fetch.cache import from_url, verified
-from eventlm.fetch.wheels import download_wheel
+from eventlm.fetch.download import download_wheel
 
 pytestmark = pytest.mark.filterwarnings("ignore:Downloading")
 
@@ -116,12 +116,9 @@ def server(tmp_path, monkeypatch):
 @pytest.fixture
 def fetch(server, monkeypatch):
     def through(client):
-        monkeypatch.setattr(conda, "CHANNEL", server.url)
         monkeypatch.setenv("PIP_INDEX_URL", server.url)
         if client == "web":
             return from_url(f"{server.url}/{NAME}", CHECKSUM).read_bytes()
-        if client == "conda":
-            return verified(NAME, CHECKSUM, partial(conda.download_package, NAME)).read_bytes()
         return verified(NAME, CHECKSUM, partial(download_wheel, "news==1")).read_bytes()
 
     return through
@@ -130,17 +127,16 @@ def fetch(server, monkeypatch):
 PIP = pytest.param("pip", marks=pytest.mark.slow)
 
 
-@pytest.mark.parametrize("client", ["web", "conda"])
 @pytest.mark.slow
-def test_only_silence_times_out(server, fetch, client, monkeypatch):
-    monkeypatch.setattr(retrying, "SILENCE_SECONDS", SHORT_SILENCE)
+def test_only_silence_times_out(server, fetch, monkeypatch):
+    monkeypatch.setattr(download, "SILENCE_SECONDS", SHORT_SILENCE)
     server.script = ["stall", "slow"]  # the second lasts over twice the limit
     with pytest.warns(match="silent for 0.5 seconds"):
-        assert fetch(client) == CONTENT
+        assert fetch("web") == CONTENT
     assert server.requests == 2
 
 
-@pytest.mark.parametrize("client", ["web", "conda", PIP])
+@pytest.mark.parametrize("client", ["web", PIP])
 def test_a_503_and_a_dropped_connection_are_retried_with_a_back_off(server, fetch, client):
     server.script = [503, "drop"]
     with pytest.warns(match=r"failed \(.*\)\. Trying again"):
@@ -154,7 +150,6 @@ def test_a_servers_own_wait_is_kept(server, fetch):
     assert server.waits == [30]
 
 
-@pytest.mark.parametrize("client", ["web", "conda"])
 @pytest.mark.parametrize(
     ("fault", "cause", "requests"),
     [
@@ -165,24 +160,24 @@ def test_a_servers_own_wait_is_kept(server, fetch):
         (403, "403 Forbidden", 1),
     ],
 )
-def test_a_final_failure_names_its_cause(server, fetch, client, fault, cause, requests, tmp_path):
+def test_a_final_failure_names_its_cause(server, fetch, fault, cause, requests, tmp_path):
     server.script = [fault] * 9
     with pytest.raises(UserError, match=f"Could not download {NAME} .*{cause}"):
-        fetch(client)
+        fetch("web")
     assert server.requests == requests
     assert not list(tmp_path.rglob("*.whl*"))
 
 
 @pytest.mark.slow
 def test_an_index_that_is_down_is_not_called_a_missing_package(server, fetch, monkeypatch):
-    monkeypatch.setattr(retrying, "ATTEMPTS", 2)
+    monkeypatch.setattr(download, "ATTEMPTS", 2)
     server.index_status = 503
     with pytest.raises(UserError, match="the server answered 503"):
         fetch("pip")
     assert server.waits == [2]
 
 
-@pytest.mark.parametrize("client", ["web", "conda", PIP])
+@pytest.mark.parametrize("client", ["web", PIP])
 def test_an_untrusted_certificate_is_named_at_once(server, fetch, client):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
@@ -202,7 +197,7 @@ def test_a_full_disk_is_not_blamed_on_the_network(server, tmp_path):
 
 
 def test_the_transformer_pipeline_is_refused_before_its_download(server, monkeypatch):
-    monkeypatch.setattr(conda, "CHANNEL", server.url)
+    monkeypatch.setattr(pipelines, "CHANNEL", server.url)
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(UserError, match=r"needs spacy-curated-transformers.*\[trf\]"):
         pipelines.find_pipeline("en_core_web_trf")

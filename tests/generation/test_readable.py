@@ -12,8 +12,8 @@ from support import RELEASED, ROOT, SUBWORD_MODELS, documented_plugins, examples
 
 import eventlm
 from eventlm.events import NULL, Event
-from eventlm.generation.readable import ReadableSearcher, repetition_cost
-from eventlm.generation.search import Searcher
+from eventlm.generation.readable import ReadableSearcher, repeats
+from eventlm.generation.search import Searcher, sampler
 from eventlm.lexicon.inflections import can_head_a_clause, lemmas
 from eventlm.models.base.word_model import WordDecoding
 from eventlm.models.registry import MODELS
@@ -62,11 +62,14 @@ def test_participles_and_nouns_head_no_clause():
 
 def assert_each_verb_comes_once(model):
     readable = ReadableSearcher(Searcher(model))
-    for schema in (readable.best(SEED, 4, 2), readable.sample(SEED, 4, 2, 5.0, 0)):
+    for schema in (
+        readable.continued(SEED, 4, 2),
+        readable.continued(SEED, 4, 2, sampler(5.0, 0)),
+    ):
         assert sorted(FAMILY_OF[event.verb] for event in SEED + schema) == sorted(FAMILIES)
         assert all(len(set(event[:3])) == 3 for event in schema)
     with pytest.raises(eventlm.UserError, match="too few words for 5 events"):
-        readable.best(SEED, 5, 2)
+        readable.continued(SEED, 5, 2)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +94,9 @@ def test_nor_from_a_plugins_model(inflected, tmp_path, monkeypatch):
 def test_a_model_of_lemmas_with_no_objects_generates(tmp_path, name):
     events = [Event(verb, "team", NULL) for verb in ("win", "cheer", "rest")]
     model = new_model(name, examples_of(tmp_path, [events])[1])
-    schema = ReadableSearcher(Searcher(model)).best([Event("won", "aardvarks", NULL)], 2, 2)
+    schema = ReadableSearcher(Searcher(model)).continued(
+        [Event("won", "aardvarks", NULL)], 2, 2, torch.argmax
+    )
     assert sorted(event.verb for event in schema) == ["cheer", "rest"]
 
 
@@ -112,11 +117,13 @@ def first_verb(folder, monkeypatch, after_seed, after_neutral, synonyms=()):
         return decoding
 
     def continuation_log_probs(batch):
-        return start_decoding([model.neutral_seed]).log_probs[0, batch.target[..., 0, 0]]
+        is_neutral = batch.source.equal(model.batch_of([[model.neutral_seed]]).source)
+        prefix = [model.neutral_seed] if is_neutral else SEED
+        return start_decoding(prefix).log_probs[0, batch.target[..., 0, 0]]
 
     monkeypatch.setattr(model, "start_decoding", start_decoding)
     monkeypatch.setattr(model, "continuation_log_probs", continuation_log_probs)
-    return ReadableSearcher(Searcher(model)).best(SEED, 1, 2)[0].verb
+    return ReadableSearcher(Searcher(model)).continued(SEED, 1, 2)[0].verb
 
 
 def test_a_verb_that_fits_beats_a_common_one_and_an_implausible_one(tmp_path, monkeypatch):
@@ -136,7 +143,7 @@ def test_an_alternative_for_a_step_costs_more_than_a_new_step():
     story = [Event("passed", "senate", "bill"), Event("cheered", "crowd", NULL)]
 
     def cost(*words):
-        return repetition_cost(Event(*words), story)
+        return repeats(Event(*words), story)
 
     assert cost("rejected", "senate", "bills") > cost("signed", "president", "bill") > 0
     assert cost("investigated", "investigators", "leak") > 0
@@ -145,7 +152,7 @@ def test_an_alternative_for_a_step_costs_more_than_a_new_step():
 
 def test_a_beam_too_wide_for_one_batch_finds_the_same(inflected):
     readable = ReadableSearcher(Searcher(new_model("rnnlm", inflected)))
-    assert readable.best(SEED, 1, 300) == readable.best(SEED, 1, 20)
+    assert readable.continued(SEED, 1, 300) == readable.continued(SEED, 1, 20, torch.argmax)
 
 
 @pytest.mark.parametrize("name", ["rnnlm", "haqae", "pointer"])

@@ -2,7 +2,6 @@
 
 import json
 
-import duckdb
 import pytest
 from in_process import dvc, reran
 from support import metrics, run, set_params, stages_here, write_news
@@ -140,7 +139,7 @@ def test_a_figure_overwrites_no_other_kind_of_file_and_a_report_keeps_it(project
 
 def test_a_full_disk_in_the_scripts_stage_gets_the_usual_message(project, monkeypatch):
     def fill(*_):
-        raise duckdb.IOException('Could not write file "counts.duckdb": No space left on device')
+        raise OSError("Error writing bytes to file. Detail: [errno 28] No space left on device")
 
     monkeypatch.setattr("eventlm.scripts.listing.write_index", fill)
     with pytest.raises(SystemExit, match="The disk filled up while writing data/scripts"):

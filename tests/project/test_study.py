@@ -13,8 +13,7 @@ from eventlm.extend import perturbation
 from eventlm.report.runs import label
 from eventlm.settings import read_yaml
 from eventlm.study.experiments import exit_pipe, finished_cells, start_dvc
-from eventlm.study.grid import cells_of, load_study
-from eventlm.study.plan import plan
+from eventlm.study.grid import cells_of, load_study, plan
 
 TINY_STUDY = """
 about: <b>Small</b>

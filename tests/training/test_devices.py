@@ -102,7 +102,7 @@ def test_training_scoring_and_generation_keep_to_the_models_device(
         searcher = Searcher(model)
         assert len(searcher.beam_search(seed, 2, 2)[0].events) == 2
         assert len(searcher.sample(seed, 2, 1.0, 0).events) == 2
-        assert len(ReadableSearcher(searcher).best(seed, 1, 2)) == 1
+        assert len(ReadableSearcher(searcher).continued(seed, 1, 2)) == 1
 
 
 @pytest.mark.parametrize(

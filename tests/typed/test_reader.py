@@ -11,9 +11,8 @@ from eventlm.errors import UserError
 from eventlm.evaluation.cloze import task_scores
 from eventlm.evaluation.questions import Choice
 from eventlm.events import NULL, Event, format_sequence
-from eventlm.lexicon.lemmas import Lemmas
 from eventlm.model_folder import save_model
-from eventlm.prepare.conventions import Conventions
+from eventlm.prepare.conventions import Conventions, Lemmas
 from eventlm.prepare.form import EventForm
 from eventlm.typed import reader as english
 from eventlm.vocabulary import RESERVED, Vocabulary

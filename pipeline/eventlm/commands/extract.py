@@ -57,7 +57,7 @@ def extract(
     from eventlm.extraction.documents import Tally
     from eventlm.extraction.engines import engine
     from eventlm.extraction.ingest import run_shards, statistics, summary
-    from eventlm.extraction.shards import Job, code_fingerprint, make_shards
+    from eventlm.extraction.shards import Job, make_shards
     from eventlm.fetch.pipelines import find_pipeline
     from eventlm.prepare.filters import with_drops
     from eventlm.project.params import project_parser
@@ -85,7 +85,7 @@ def extract(
         print(f"skipped {record}", file=sys.stderr)
 
     read = chain.from_iterable(read_corpus(settings, on_skip) for settings in corpora)
-    job = Job(find_pipeline(parser or project_parser()), min_confidence, code_fingerprint())
+    job = Job(find_pipeline(parser or project_parser()), min_confidence)
     with census_of(read, account) as census:
         opening = list(islice(shards := make_shards(census), 2))
         with engine(workers if opening[1:] else 1) as pool:  # one shard is not worth processes

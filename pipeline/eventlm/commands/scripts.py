@@ -13,10 +13,8 @@ from eventlm.errors import UserError
 from eventlm.files import write_text
 from eventlm.project.outputs import guard_output
 from eventlm.project.scripts import open_scripts
-from eventlm.scripts.show.display import FILE_SUFFIXES, printable
+from eventlm.scripts.show.display import FILE_SUFFIXES, QUOTES, printable
 from eventlm.scripts.show.printing import described, listed
-
-STORED_QUOTES = 5  # in JSON or a page
 
 
 def scripts(
@@ -70,7 +68,7 @@ def scripts(
     guard_output("--table", table, *spreadsheets.SUFFIXES)
     guard_output("--evidence", evidence, *spreadsheets.SUFFIXES)
     guard_output("--html", html, ".html", ".htm")
-    count = STORED_QUOTES if quotes is None else None if quotes == "all" else int(quotes)
+    count = QUOTES if quotes is None else None if quotes == "all" else int(quotes)
     asked: dict[str, Any] = {"where": subset, "by": by, "variants": variants}
     asked["quotes"] = "all" if count is None else count
     text = " ".join(seed or [])

@@ -14,7 +14,7 @@ from eventlm.project import paths
 from eventlm.project.outputs import guard_output
 
 if TYPE_CHECKING:
-    from eventlm.study.plan import Planned
+    from eventlm.study.grid import Planned
 
 LOG_TAIL = 4000  # characters of a failed cell's log that the report shows
 
@@ -30,8 +30,7 @@ def study(
 ) -> None:
     """Run a grid of DVC experiments, or what is left of it, and write its report."""
     from eventlm.study.experiments import finished_cells
-    from eventlm.study.grid import load_study
-    from eventlm.study.plan import plan
+    from eventlm.study.grid import load_study, plan
 
     paths.enter_project()
     name = Path(name).name.removesuffix(".yaml")

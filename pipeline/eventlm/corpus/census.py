@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from eventlm.corpus.boilerplate import Boilerplate
-from eventlm.corpus.near_copies import leaders_of, signature_of, words_of
+from eventlm.corpus.near_copies import Boilerplate, leaders_of, signature_of, words_of
 from eventlm.corpus.normalise import text_hash
 from eventlm.corpus.parts import parts
 from eventlm.corpus.records import Document, Malformed

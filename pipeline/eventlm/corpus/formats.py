@@ -1,22 +1,22 @@
 """Each format's reader, and what `format: auto` takes a file for."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from eventlm.corpus import ldc, office, openie, pages, pdf, plain, tabular, tei, workbooks
+from eventlm.corpus import ldc, office, openie, pdf, plain, tabular, tei, workbooks
 from eventlm.corpus.delimited import column_key
 from eventlm.corpus.records import Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unsuitable
+from eventlm.errors import warn
 
 READERS: dict[str, Callable[[Source, ReaderSettings], Iterator[Record]]] = {
     "text": plain.read_text,
     "sentences": plain.read_sentences,
     "sequences": plain.read_sequences,
-    "markdown": pages.read_markdown,
-    "html": pages.read_html,
+    "markdown": plain.read_markdown,
+    "html": plain.read_html,
     "tei": tei.read_tei,
     "json": tabular.read_json,
     "jsonl": tabular.read_json,
@@ -85,9 +85,8 @@ def _opens_as_a_table(source: Source, settings: ReaderSettings) -> bool:
             most = 1 if may_be_prose else MAX_HEADER_WORDS
             return all(len(cell.split()) <= most for cell in cells)
     if source.name == settings.path and (column != "text" or settings.id_column):
-        warnings.warn(
+        warn(
             f'{source.name} is read as one text, since no header names the column "{column}". '
-            "If it is a table, set corpus.format (--format) to csv or tsv.",
-            stacklevel=1,
+            "If it is a table, set corpus.format (--format) to csv or tsv."
         )
     return False

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import warnings
 from collections.abc import Callable, Iterable
 from datetime import datetime, time, timedelta
 from functools import partial
@@ -17,6 +16,7 @@ from eventlm.corpus.census import Kept
 from eventlm.corpus.dates import moment_of
 from eventlm.corpus.delimited import column_key
 from eventlm.corpus.normalise import clean
+from eventlm.errors import warn
 from eventlm.tables import table_schema, table_writer
 
 MAX_COLUMNS, BATCH_ROWS = 200, 5000
@@ -99,10 +99,9 @@ class _Column:
         # A lone point is a decimal point, unless it may mark thousands, as in 1.500.
         is_preferred = name == "serial" or (name == "plain" and not self._has_padding)
         if len(self._types) > 1 and self._ambiguous and not is_preferred:
-            warnings.warn(
+            warn(
                 f'The column "{self.name}" is kept as text, since "{self._ambiguous}" '
-                "can be read in two ways. Write dates as 2016-03-24, and numbers as 1234.5.",
-                stacklevel=1,
+                "can be read in two ways. Write dates as 2016-03-24, and numbers as 1234.5."
             )
             return pa.string()
         self._read = _READINGS[name]
@@ -123,7 +122,7 @@ def write_documents(path: Path, census: Iterable[Kept]) -> None:
                 (columns.get(key) or columns.setdefault(key, _Column(name))).see(text)
     if len(columns) > MAX_COLUMNS:
         columns.popitem()
-        warnings.warn(f"Only the first {MAX_COLUMNS} columns are kept as metadata.", stacklevel=1)
+        warn(f"Only the first {MAX_COLUMNS} columns are kept as metadata.")
     types = {key: column.settle() for key, column in columns.items()}
 
     def row(kept: Kept) -> list[Any]:

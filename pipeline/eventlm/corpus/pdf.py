@@ -2,7 +2,6 @@
 
 import mmap
 import re
-import warnings
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from eventlm.corpus.records import Document, Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unsuitable
 from eventlm.corpus.unpacking import CHUNK_BYTES, check_expansion
+from eventlm.errors import warn
 
 MARGIN_LINES = 2  # at a page's head, and at its foot
 FULL_LINE = 0.75  # of the usual length. A shorter line may end its paragraph.
@@ -49,10 +49,9 @@ def read_pdf(source: Source, settings: ReaderSettings) -> Iterator[Record]:
     if not any(pages):
         raise Unsuitable(source.name, "has no text, so it may be a scan. Run OCR on it first")
     if blank := pages.count([]):
-        warnings.warn(
+        warn(
             f"In {source.name}, {blank:,} of {len(pages):,} pages have no text. If they are scans, "
-            "run OCR on it first.",
-            stacklevel=1,
+            "run OCR on it first."
         )
     yield Document(source.label, _paragraphs(_without_margins(pages)))
 

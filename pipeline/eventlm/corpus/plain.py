@@ -1,9 +1,10 @@
-"""Plain text: one document a file, one sentence a line, or one event sequence a line."""
+"""Files of text: prose, a web page, Markdown, a sentence a line, or an event sequence a line."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from eventlm.corpus.markup import markdown_text, page_text, xhtml_text
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.records import (
     Document,
@@ -11,10 +12,10 @@ from eventlm.corpus.records import (
     Record,
     Sentence,
 )
-from eventlm.corpus.repair import repaired_sentence
+from eventlm.corpus.repair import repaired_characters, repaired_sentence
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source
-from eventlm.errors import UserError
+from eventlm.errors import UserError, warn
 from eventlm.events import parse_sequence
 
 _SPLIT_WORDS = {
@@ -22,6 +23,7 @@ _SPLIT_WORDS = {
     **dict.fromkeys(("dev", "val", "valid", "validation"), "dev"),
     "test": "test",
 }
+MAX_MARKDOWN_CHARACTERS = 1_000_000  # the parser may take 400 bytes of memory for each
 
 
 def read_text(source: Source, settings: ReaderSettings) -> Iterator[Record]:
@@ -62,3 +64,30 @@ def _named_split(source: Source) -> str | None:
             "Rename it to say which split it is, or none."
         )
     return splits.pop() if splits else None
+
+
+def read_html(source: Source, settings: ReaderSettings) -> Iterator[Record]:
+    source.refuse_office_file()
+    # With the default encoding, pass bytes so that the page's own charset declaration wins.
+    page = source.whole_bytes() if source.encoding == "utf-8" else source.whole_text()
+    is_xml = source.suffix == ".xhtml" and isinstance(page, bytes)
+    yield Document(source.label, xhtml_text(page) if is_xml else page_text(page))  # type: ignore[arg-type]
+
+
+def read_markdown(source: Source, settings: ReaderSettings) -> Iterator[Record]:
+    text = written = repaired_characters(source.whole_text())
+    if len(written) > MAX_MARKDOWN_CHARACTERS:
+        warn(
+            f"{source.name} is over the limit of {MAX_MARKDOWN_CHARACTERS:,} characters for "
+            "Markdown, so it is read as plain text. To leave out its code and front matter, "
+            "split it."
+        )
+    else:
+        try:
+            text = markdown_text(written)
+        except ValueError as error:
+            yield source.malformed(None, error)
+            return
+    if written.strip() and not text:
+        warn(f"{source.name} has only code, images or front matter.")
+    yield Document(source.label, text)

@@ -1,17 +1,19 @@
 """Any corpus as a stream of documents."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 
-from eventlm.corpus.cases import joined_by_id
 from eventlm.corpus.formats import PROSE_FORMATS, READERS, TABLE_FORMATS, format_of
 from eventlm.corpus.news_exports import articles_of
-from eventlm.corpus.records import Document, Malformed, Record
+from eventlm.corpus.records import MAX_RECORD_CHARACTERS, TOO_LONG, Document, Malformed, Record
 from eventlm.corpus.repair import repaired
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unreadable, Unsuitable
 from eventlm.corpus.sources import damaged, sources
+from eventlm.corpus.spool import Spool
 from eventlm.corpus.survey import Survey
 from eventlm.corpus.unpacking import DAMAGE
 from eventlm.errors import UserError
@@ -121,3 +123,28 @@ def _repaired_records(name: str, source: Source, settings: ReaderSettings) -> It
         yield source.malformed(error.record.line, f"{error.record.reason} (reading ends here)")
     except DAMAGE as error:
         yield damaged(source.name, error)
+
+
+def joined_by_id(rows: Iterable[Record], file: str, scratch: Path | None) -> Iterator[Record]:
+    """One document for each id, as help desks export a case in rows that need not be adjacent."""
+    places: dict[str, list[int]] = {}
+    with closing(Spool[Document](scratch)) as spool:
+        for row in rows:
+            if isinstance(row, Malformed):
+                yield row
+            else:
+                places.setdefault(row.id, []).append(spool.append(row))
+        for name, own in places.items():
+            texts, metadata, size = list[str](), dict[str, object](), 0
+            # A row that only repeats the one before it was exported twice.
+            for row, _ in groupby(map(spool.__getitem__, own)):
+                texts.append(row.text)
+                for column, value in row.metadata.items():
+                    if metadata.get(column) in (None, ""):
+                        metadata[column] = value
+                if (size := size + len(row.text)) > MAX_RECORD_CHARACTERS:
+                    yield Malformed(file, None, f'in the rows with the id "{name}", {TOO_LONG}')
+                    break
+            else:
+                text = "\n\n".join(filter(None, texts))
+                yield Document(name, text, metadata=metadata, rows=len(own))

@@ -1,11 +1,10 @@
-"""Repairing text: mojibake, terminal codes, HTML, and words hyphenated across lines."""
+"""Repairing text: mojibake, terminal codes, HTML, broken words and Project Gutenberg's licence."""
 
 import re
 
 import ftfy
 from ftfy.fixes import unescape_html
 
-from eventlm.corpus.gutenberg import without_licence
 from eventlm.corpus.markup import html_text
 from eventlm.corpus.normalise import paragraphs
 from eventlm.lexicon.inflections import is_word
@@ -33,6 +32,16 @@ _HTML_TAG = re.compile(
 _BREAK = re.compile(r"[-\xad\u2010][ \t]*\r?\n")
 _BROKEN_WORD = re.compile(r"\b(?<!\s-)([^\W\d_]++)([-\xad\u2010])[ \t]*\r?\n[ \t]*([^\W\d_]+)")
 _MAX_ESCAPINGS = 4  # feeds escape HTML whose entities were escaped already: "&amp;amp;#39;"
+_MARKER = re.compile(
+    r"(?P<start>\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*"
+    r"|\*END[* ]THE SMALL PRINT.{0,200})"
+    r"|\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\*\*\* ?START: FULL LICENSE"
+    r"|^ {0,9}End of (?:the |this )?Project Gutenberg(?:['\u2019]s| E-?(?:book|text))"
+    r"|^ {0,9}(?-i:THE FULL PROJECT GUTENBERG.{0,4} LICENSE)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CREDIT = re.compile(r"\A\s*+(?:Produced|E-?text prepared|Transcribed) (?:by|from) (?:.+\n)+")
+_ILLUSTRATION = re.compile(r"\[Illustration[^\[\]]*+\]")
 
 
 def repaired(text: str) -> str:
@@ -77,3 +86,16 @@ def repaired_characters(text: str) -> str:
     return "\n".join(
         ftfy.fix_text(line, _CHARACTERS_ONLY) if _UNUSUAL.search(line) else line for line in lines
     )
+
+
+def without_licence(text: str) -> str:
+    """What lies between the start and end markers, of each book if several were joined."""
+    if "Gutenberg" not in text and "GUTENBERG" not in text:
+        return text
+    markers = list(_MARKER.finditer(text))
+    if not markers:
+        return text
+    books = [] if markers[0]["start"] else [text[: markers[0].start()]]
+    ends = [marker.start() for marker in markers[1:]] + [len(text)]
+    books += [text[m.end() : end] for m, end in zip(markers, ends, strict=True) if m["start"]]
+    return "\n\n".join(_ILLUSTRATION.sub("", _CREDIT.sub("", book)).strip() for book in books)

@@ -1,17 +1,25 @@
 """Documents that can be read, but will not give what their owner expects."""
 
 import re
-import warnings
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
-from eventlm.corpus.language import foreign_language
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
 from eventlm.corpus.records import Document
-from eventlm.errors import UserError
+from eventlm.errors import UserError, warn
+from eventlm.lexicon.inflections import is_word
 
 SAMPLE_CHARACTERS = 2000
 _FULL_STOP = re.compile(r"""\w\w[.!?]["'\u201d\u2019)]*(?:\s|$)""")
+# Round figures. In doubt a text counts as English, since a foreign one is dropped.
+MIN_CHARACTERS = 15
+MAX_ENGLISH_PROBABILITY = 0.001
+# Function words that are common in English and rare elsewhere: "at" and "have" are also Danish.
+_ENGLISH = frozenset("the and that with from she they it his were".split())
+_ENGLISH_SHARE = 0.05
 
 
 class Survey:
@@ -47,12 +55,12 @@ class Survey:
             )
         for fault, count in self._faults.items():
             if count > 1:
-                _warn(f"{count:,} of {self._documents:,} documents are {fault}.")
+                warn(f"{count:,} of {self._documents:,} documents are {fault}.")
 
     def _note(self, document: Document, fault: str, advice: str) -> None:
         self._faults[fault] += 1
         if self._faults[fault] == 1:
-            _warn(f"The document {document.id} is {fault} {advice}")
+            warn(f"The document {document.id} is {fault} {advice}")
 
 
 def _sample(document: Document) -> str:
@@ -71,5 +79,23 @@ def _is_a_list_of_lines(text: str) -> bool:
     return joins > lines.count("") and len(_FULL_STOP.findall(text)) < joins / 8
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)
+def foreign_language(text: str) -> str | None:
+    """The language's ISO 639 code, or None if the text is English or too short to tell."""
+    words = text.lower().split()
+    own = sum(word in _ENGLISH for word in words)
+    # The identifier takes a second to load, which plain English need not pay.
+    if len(text) < MIN_CHARACTERS or own > _ENGLISH_SHARE * len(words):
+        return None
+    # The identifier misjudges short texts that are full of names, so try a dictionary first.
+    plain = [word for word in re.findall(r"[^\W\d_]{3,}", text) if word.strip("Xx")]  # redacted
+    common = [word.lower() for word in plain if word.islower()] or [word.lower() for word in plain]
+    if 3 * sum(word in _ENGLISH or is_word(word) for word in common) >= 2 * len(common):
+        return None
+    # Close languages (Danish, Norwegian) split the probability, so ask only about English.
+    ranked = _identifier().rank(text)
+    return ranked[0][0] if dict(ranked)["en"] < MAX_ENGLISH_PROBABILITY else None
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

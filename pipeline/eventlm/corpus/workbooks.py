@@ -14,6 +14,7 @@ from eventlm.corpus.records import Record
 from eventlm.corpus.settings import ReaderSettings
 from eventlm.corpus.source import Source, Unsuitable
 from eventlm.corpus.tabular import rows_as_documents
+from eventlm.errors import warn
 
 _SAVE = "Open it in Excel or LibreOffice, and save it as an ordinary Excel Workbook (.xlsx)"
 
@@ -58,7 +59,7 @@ def _records(source: Source, sheet: Any, header: Row, texts: set[int]) -> Iterat
         fact = "has formulas with no stored value, since no spreadsheet has worked them out"
         if uncomputed & texts:
             raise Unsuitable(source.name, f"{fact}. {_SAVE}")
-        warnings.warn(f"{source.name} {fact}. They are read as empty. {_SAVE}.", stacklevel=1)
+        warn(f"{source.name} {fact}. They are read as empty. {_SAVE}.")
     for number, cells in _rows(sheet):
         if number <= place or cells == names:
             continue

@@ -20,7 +20,7 @@ from pydantic import (
 
 from eventlm.corpus.normalise import clean
 from eventlm.corpus.sources import numbered_lines
-from eventlm.errors import UserError
+from eventlm.errors import UserError, warn
 from eventlm.evaluation.questions import Choice, Events, Questions
 from eventlm.events import parse_sequence
 from eventlm.prepare.conventions import Conventions
@@ -135,9 +135,9 @@ class TextReader:
 
     def warn(self) -> None:
         for note, place in list(self._notes.items())[:SHOWN_WARNINGS]:
-            warnings.warn(f"{place}: {note}", stacklevel=1)
+            warn(f"{place}: {note}")
         if (more := len(self._notes) - SHOWN_WARNINGS) > 0:
-            warnings.warn(f"There are {more:,} more such warnings.", stacklevel=1)
+            warn(f"There are {more:,} more such warnings.")
 
     def _parse(self, text: str, after: tuple[str, ...]) -> Events:
         if events := _token_form(text):

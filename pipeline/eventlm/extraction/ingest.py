@@ -18,15 +18,7 @@ from eventlm.extraction.documents import Tally
 from eventlm.extraction.engines import Engine
 from eventlm.extraction.mentions import MENTIONS, SENTENCES
 from eventlm.extraction.parse_store import ParseStore
-from eventlm.extraction.shards import (
-    Entry,
-    Job,
-    Tables,
-    code_fingerprint,
-    keys_of,
-    make_shards,
-    process_shard,
-)
+from eventlm.extraction.shards import Entry, Job, Tables, keys_of, make_shards, process_shard
 from eventlm.files import atomic
 from eventlm.jobs import progress_bar
 from eventlm.tables import table_writer
@@ -44,7 +36,7 @@ def ingest(
     folder: Path,
 ) -> dict[str, Any]:
     """Write three tables and the list of what was left out in `folder`; return what was counted."""
-    job = Job(parser.resolve(), settings.min_confidence, code_fingerprint())
+    job = Job(parser.resolve(), settings.min_confidence)
     account, tally = Account(lambda line: print(line, file=listing)), Tally()
     documents = read_corpus(settings, account.skip, store.folder)
     with (

@@ -3,8 +3,16 @@
 from typing import NamedTuple
 
 from eventlm.extraction.tree import Word
-from eventlm.lexicon.first_names import FEMALE_NAMES, MALE_NAMES
-from eventlm.lexicon.nouns import HONORIFICS, Animacy, Gender, animacy_of, gender_of, is_title
+from eventlm.lexicon.nouns import (
+    FEMALE_NAMES,
+    HONORIFICS,
+    MALE_NAMES,
+    Animacy,
+    Gender,
+    animacy_of,
+    gender_of,
+    is_title,
+)
 
 _COMPANY_SUFFIXES = frozenset(
     "inc incorporated corp co ltd limited llc llp lp plc gmbh ag sa s.a nv n.v pty".split()

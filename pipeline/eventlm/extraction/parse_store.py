@@ -9,7 +9,7 @@ from pathlib import Path
 from eventlm.extraction.parser import Parse, Pipeline
 from eventlm.extraction.result_store import ResultStore
 from eventlm.files import fingerprint
-from eventlm.provenance import code_of
+from eventlm.provenance import code_fingerprint
 
 FILE = "parses.sqlite"
 
@@ -29,5 +29,5 @@ def unpacked(entry: bytes | None) -> dict[str, Parse]:
 
 class ParseStore(ResultStore):
     def __init__(self, folder: Path, parser: Path, corpus: str = "") -> None:
-        made_by = fingerprint(parser, version("spacy"), json.dumps(code_of(Pipeline)))
+        made_by = fingerprint(parser, version("spacy"), code_fingerprint(Pipeline))
         super().__init__(folder / FILE, made_by, corpus)

@@ -3,11 +3,12 @@
 import hashlib
 import sqlite3
 import time
-import warnings
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
+
+from eventlm.errors import warn
 
 WAIT_SECONDS = 20  # for another run that is writing
 Entries = dict[bytes, bytes]  # from a hash of a text to its result
@@ -91,9 +92,9 @@ class ResultStore:
                 work(database)
         except sqlite3.OperationalError as error:  # locked, full, or on a disk that has no locks
             self._is_usable = False
-            warnings.warn(f"Going on without {self._file}: {error}.", stacklevel=1)
+            warn(f"Going on without {self._file}: {error}.")
         except sqlite3.DatabaseError:
-            warnings.warn(f"{self._file} was damaged, so it is made again.", stacklevel=1)
+            warn(f"{self._file} was damaged, so it is made again.")
             self._file.unlink(missing_ok=True)
 
 

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import gc
-import json
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from eventlm.corpus.census import Kept
-from eventlm.errors import UserError
 from eventlm.events import Event
 from eventlm.extraction.documents import (
     Passage,
@@ -29,13 +26,11 @@ from eventlm.extraction.parse_store import key_of
 from eventlm.extraction.parser import Pipeline
 from eventlm.extraction.parsing import Parser, load_parser
 from eventlm.extraction.result_store import Entries
-from eventlm.files import fingerprint
-from eventlm.provenance import code_of
+from eventlm.jobs import GARBAGE_OBJECTS
+from eventlm.provenance import check_worker, code_fingerprint
 
 SHARD_CHARACTERS = 200_000  # a few seconds of parsing: little is lost in a crash
 MAX_NEW_STRINGS = 30_000  # spaCy keeps every word that it meets, so the parser is renewed
-# The garbage collector's threshold. At Python's 700, it takes a quarter of the rules' time.
-GARBAGE_OBJECTS = 50_000
 _worker = threading.local()
 
 
@@ -58,12 +53,7 @@ class Job:
 
     parser: Path
     min_confidence: float
-    code: str
-
-
-@cache
-def code_fingerprint() -> str:
-    return fingerprint(json.dumps(code_of(process_shard)))
+    code: str = field(default_factory=lambda: code_fingerprint(process_shard))
 
 
 def make_shards(census: Iterable[Kept]) -> Iterator[list[Entry]]:
@@ -85,8 +75,7 @@ def keys_of(shard: list[Entry]) -> list[bytes]:
 
 
 def process_shard(job: Job, shard: list[Entry], stored: Entries) -> Tables:
-    if job.code != code_fingerprint():
-        raise UserError("A worker has other eventlm code than this project. Install the same.")
+    check_worker(process_shard, job.code)
     gc.set_threshold(GARBAGE_OBJECTS)
     tally, entries = Tally(), dict(stored)
     read: dict[Origin, list[ReadSentence]] = {}

@@ -6,8 +6,7 @@ The parser learnt from ordinary case. Offsets do not move, and no other text is 
 import re
 from itertools import pairwise
 
-from eventlm.lexicon.first_names import FEMALE_NAMES, MALE_NAMES
-from eventlm.lexicon.nouns import HONORIFICS
+from eventlm.lexicon.nouns import FEMALE_NAMES, HONORIFICS, MALE_NAMES
 from eventlm.lexicon.wordnet import Lexicon
 
 MAX_HEADLINE_WORDS = 20

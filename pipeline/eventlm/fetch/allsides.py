@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 
 from eventlm.errors import UserError
 from eventlm.fetch.cache import verified
-from eventlm.fetch.web import download_url
+from eventlm.fetch.download import download_url
 
 ARCHIVE = (
     "https://github.com/ramybaly/Article-Bias-Prediction/archive/"

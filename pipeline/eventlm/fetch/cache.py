@@ -11,8 +11,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from eventlm.errors import UserError
-from eventlm.fetch.retrying import DownloadFailure, with_retries
-from eventlm.fetch.web import download_url
+from eventlm.fetch.download import DownloadFailure, download_url, with_retries
 from eventlm.files import atomic, sha256
 
 

@@ -1,17 +1,15 @@
 """Finding a spaCy pipeline: a folder, an installed package, or conda-forge's build of it."""
 
 import importlib.util
-from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
 from eventlm.errors import UserError
-from eventlm.fetch.cache import cache_folder, verified
-from eventlm.fetch.conda import download_package
+from eventlm.fetch.cache import cache_folder, from_url
 from eventlm.files import atomic
 
-VERSION = "3.8.0"
+CHANNEL, VERSION = "conda-forge", "3.8.0"
 # Build and sha256 of each English pipeline on conda-forge.
 PACKAGES = {
     "en_core_web_sm": (
@@ -62,10 +60,11 @@ def _unpacked(name: str) -> Path:
     folder = cache_folder() / f"{name}-{checksum[:16]}"
     with FileLock(f"{folder}.lock"):
         if not folder.is_dir():
+            from rattler import Channel
             from rattler.package_streaming import extract
 
             file_name = f"spacy-model-{name}-{VERSION}-{build}.conda"
-            archive = verified(file_name, checksum, partial(download_package, file_name))
+            archive = from_url(f"{Channel(CHANNEL).base_url}noarch/{file_name}", checksum)
             with atomic(folder) as draft:
                 extract(archive, draft)
     return folder

@@ -1,7 +1,7 @@
 """Which tokens may come next, so that whatever a model generates is a well-formed event."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from typing import NamedTuple, Self
 
@@ -83,10 +83,9 @@ class Grammar:
             for slot, each in allowed.items()
         }
 
-    def with_verbs(self, verbs: Iterable[str]) -> Self:
-        """With only these of its verbs."""
-        spellings = self._slots[VERB].spellings
-        return self._with({VERB: _Slot({verb: spellings[verb] for verb in verbs})})
+    def with_verb(self, verb: str) -> Self:
+        """With only this one of its verbs."""
+        return self._with({VERB: _Slot({verb: self._slots[VERB].spellings[verb]})})
 
     def with_participants(self, borrowed: Mapping[str, Spelling]) -> Self:
         """With these subjects and objects too."""

@@ -15,6 +15,7 @@ from eventlm.models.base.word_model import WordDecoding, WordModel
 
 # From each hypothesis's score and its allowed tokens' log-probabilities, to flat indices.
 Chooser = Callable[[Tensor, Tensor], Tensor]
+Sampler = Callable[[Tensor], Tensor]
 ROWS = 100  # hypotheses decoded at once, each with a score for every word
 
 
@@ -87,9 +88,9 @@ class Searcher:
 
     @torch.inference_mode()
     def sample(
-        self, seed: Sequence[Event], events: int, temperature: float, random_seed: int | None
+        self, seed: Sequence[Event], events: int, draw: Callable[[Tensor], Tensor]
     ) -> Schema:
-        draw, decoding = sampler(temperature, random_seed), self.model.start_decoding(seed)
+        decoding = self.model.start_decoding(seed)
         return self.search(decoding, events, lambda _, log_probs: draw(log_probs[0]), seed)[0]
 
     @torch.inference_mode()
@@ -141,7 +142,7 @@ def best(width: int) -> Chooser:
     return choose
 
 
-def sampler(temperature: float, random_seed: int | None) -> Callable[[Tensor], Tensor]:
+def sampler(temperature: float, random_seed: int | None) -> Sampler:
     """A function that draws an index from the softmax of some scores."""
     generator = torch.Generator()
     generator.seed() if random_seed is None else generator.manual_seed(random_seed)

@@ -4,10 +4,10 @@ spaCy's own lemmatiser needs the attribute ruler, and searches these tables as l
 """
 
 import json
-import warnings
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from eventlm.errors import warn
 from eventlm.lexicon.inflections import is_listed, is_word
 
 _CLASS_OF_INFLECTED_TAG = {
@@ -30,10 +30,9 @@ class Lexicon:
 
         lookups = Lookups().from_disk(pipeline / "lemmatizer" / "lookups")
         if not lookups.has_table("lemma_index"):
-            warnings.warn(
+            warn(
                 f"The spaCy pipeline in {pipeline} has no rule lemmatizer, so words stand for "
-                "their lemmas and fewer events are marked negated or unrealised.",
-                stacklevel=2,
+                "their lemmas and fewer events are marked negated or unrealised."
             )
         index, self._exceptions, self._rules = (
             lookups.get_table(f"lemma_{name}", {}) for name in ("index", "exc", "rules")

@@ -7,8 +7,7 @@ from eventlm.errors import UserError
 from eventlm.files import remove, write_text
 from eventlm.project import paths
 from eventlm.project.git import git, is_ignored, require_git, work_tree
-from eventlm.project.record import code_record
-from eventlm.project.template import add_missing_files
+from eventlm.project.template import add_missing_files, code_record
 
 
 def create_project(folder: Path) -> None:

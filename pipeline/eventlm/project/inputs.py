@@ -1,11 +1,10 @@
 """A user's own inputs must be there, and must stay out of git."""
 
 import os
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from eventlm.errors import UserError
+from eventlm.errors import UserError, warn
 from eventlm.project.git import git, ignore, work_tree
 
 
@@ -43,8 +42,7 @@ def ignore_untracked(inputs: Iterable[Path]) -> None:
             continue
         listing = "--literal-pathspecs", "ls-files", "--others", "--exclude-standard", "--"
         if git(top, *listing, path.parent.resolve() / path.name) and (rules := ignore(path)):
-            warnings.warn(
+            warn(
                 f"Added {path} to {rules}, so that no experiment commits your text to git. To "
-                "share it, use `dvc add`; to commit it all the same, `git add --force`.",
-                stacklevel=1,
+                "share it, use `dvc add`; to commit it all the same, `git add --force`."
             )

@@ -1,11 +1,10 @@
 """The one guard for every file or folder that a command writes."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from eventlm.errors import UserError
+from eventlm.errors import UserError, warn
 from eventlm.files import files_in
 from eventlm.project import paths
 from eventlm.project.git import ignore, is_tracked
@@ -46,15 +45,11 @@ def guard_output(
                 f"{option} cannot write {path}, which {where} {kind}. Use another path."
             )
     if quotes_text and is_tracked(path):
-        warnings.warn(
-            f"{path} quotes your corpus, and git tracks it. `git rm -r --cached` stops that.",
-            stacklevel=1,
-        )
+        warn(f"{path} quotes your corpus, and git tracks it. `git rm -r --cached` stops that.")
     if quotes_text and (rules := ignore(path)):
-        warnings.warn(
+        warn(
             f"Added {path} to {rules}, since it quotes your corpus. To commit it all the same, use "
-            "`git add --force`.",
-            stacklevel=1,
+            "`git add --force`."
         )
 
 

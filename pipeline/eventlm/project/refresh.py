@@ -10,8 +10,13 @@ from eventlm.project.editing import add_missing_keys, dumped, leaves, load_edita
 from eventlm.project.git import git
 from eventlm.project.params import load_params
 from eventlm.project.pipeline_file import merged_pipeline
-from eventlm.project.record import code_record, is_checkout
-from eventlm.project.template import TEMPLATE, add_missing_files, template_files
+from eventlm.project.template import (
+    TEMPLATE,
+    add_missing_files,
+    code_record,
+    is_checkout,
+    template_files,
+)
 
 
 def refresh_project() -> Iterator[str]:

@@ -25,9 +25,9 @@ from eventlm.scripts.finding import Found, Plan, find
 from eventlm.scripts.index.store import ASSIGNED, KIND, KINDS, SAMPLES, Store
 from eventlm.scripts.order.paths import variants_of
 from eventlm.scripts.schemas import Scorer, attested_schema
-from eventlm.scripts.show.display import FILE_SUFFIXES, Script
+from eventlm.scripts.show.display import FILE_SUFFIXES, QUOTES, Script
 from eventlm.scripts.show.notebook import Kinds, ShownScript
-from eventlm.scripts.show.quoting import QUOTES, described
+from eventlm.scripts.show.quoting import described
 from eventlm.scripts.show.sampling import PAGE_BYTES, sample_of
 from eventlm.scripts.show.tables import assigned, document_tables, evidence_tables
 from eventlm.scripts.steps.files import read_script_file, script_file_of

@@ -13,12 +13,7 @@ from eventlm.scripts.order.arrows import Pair, arrows_of, branches_of, in_order
 from eventlm.scripts.order.votes import votes_of
 from eventlm.scripts.roles import Role, roles_of, with_entities
 from eventlm.scripts.steps.choosing import chosen_steps
-from eventlm.scripts.steps.matching import (
-    NONE,
-    examples_of,
-    merged,
-    without_rare,
-)
+from eventlm.scripts.steps.matching import NONE, examples_of, merged, without_rare
 from eventlm.scripts.steps.mentions import Mentions
 from eventlm.scripts.steps.wording import Part, Wording, names_of, wording_of
 from eventlm.scripts.weights import WEIGHTS, Weights
@@ -69,7 +64,7 @@ def find(
     stated = stated[stated.document.isin(plan.documents) & ~stated.index.duplicated()]
     cast = with_entities(store.participants(document=plan.documents))
     told, count, unmatched = _told(mentions, plan, stated, cast, stories, weights)
-    cast = cast.join(told[["step", "verb"]], on="event", how="inner").reset_index(drop=True)
+    cast = cast.join(told.step, on="event", how="inner").reset_index(drop=True)
     roles, cast["role"] = roles_of(cast, len(plan.documents), weights)
     steps = _steps(plan, told, cast, roles, count)
     # Discovered steps that are worded alike are one, as a reader would take them to be.
@@ -134,7 +129,7 @@ def _told(
         cast = cast.assign(is_central=cast.who.isin(cast.who[cast.event.isin(telling)]))
         discovered = chosen_steps(mentions, examples, step_of_example, cast, stories, weights)
         kept += [step for step in discovered if step >= len(given)]
-    steps = pd.Index(kept).get_indexer(np.append(step_of_example, NONE)[examples.of_mention])
+    steps = pd.Index(kept).get_indexer(examples.steps(step_of_example))
     told = mentions.events.assign(step=steps)[steps != NONE]
     if given and not plan.steps:  # a seed such as "officials said" is no happening
         told = pd.concat([told, stated[~stated.is_happening].assign(step=0)])

@@ -14,7 +14,8 @@ from eventlm.scripts.documents.typed import typed_seed
 from eventlm.scripts.finding import Plan, find
 from eventlm.scripts.index.building import write_index
 from eventlm.scripts.index.store import ASSIGNED, KIND, KINDS, SAMPLES, Store
-from eventlm.scripts.show.quoting import QUOTES, described
+from eventlm.scripts.show.display import QUOTES
+from eventlm.scripts.show.quoting import described
 from eventlm.scripts.show.sampling import PAGE_BYTES, sample_of
 from eventlm.scripts.show.tables import assigned
 from eventlm.scripts.steps.files import script_file_of

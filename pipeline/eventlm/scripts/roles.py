@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from eventlm.encoder import unit
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.index.events import NOWHERE, PERSONAL_PRONOUNS, VAGUE
 from eventlm.scripts.steps.matching import MIN_SHARE, NONE
 from eventlm.scripts.steps.mentions import membership
@@ -47,7 +47,7 @@ def with_entities(cast: pd.DataFrame) -> pd.DataFrame:
 def roles_of(cast: pd.DataFrame, documents: int, weights: Weights) -> tuple[list[Role], np.ndarray]:
     """The roles, with the one that is in most steps first, and each participant's role or NONE.
 
-    `cast` has the participants of the steps' mentions, each with its `step` and `verb`.
+    `cast` has the participants of the steps' mentions, each with its `step`.
     """
     if not len(cast):
         return [], np.empty(0, int)

@@ -11,8 +11,8 @@ from eventlm.errors import UserError, reporting_errors
 from eventlm.jobs import exit_with_parent, share_cores, start_quickly
 from eventlm.project import paths
 from eventlm.project.params import Params, load_params
-from eventlm.project.record import mismatch
 from eventlm.project.stamps import stamp_of, stamp_path
+from eventlm.project.template import mismatch
 from eventlm.stages.check import STAGES, stage_named
 
 

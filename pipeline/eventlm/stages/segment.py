@@ -5,8 +5,7 @@ from collections import Counter
 
 from eventlm.extraction.mentions import MENTIONS
 from eventlm.files import atomic_folder, write_json
-from eventlm.lexicon.lemmas import Lemmas
-from eventlm.prepare.conventions import Conventions
+from eventlm.prepare.conventions import Conventions, Lemmas
 from eventlm.prepare.filters import filtered, write_events
 from eventlm.prepare.segment import write_splits
 from eventlm.prepare.splits import WAYS, splits_for

@@ -25,8 +25,8 @@ from eventlm.prepare.sequences import read_events
 from eventlm.prepare.tokens import Tokens
 from eventlm.project import paths
 from eventlm.project.params import Params
-from eventlm.project.record import installed_version
 from eventlm.project.stamps import stamp_of
+from eventlm.project.template import installed_version
 from eventlm.registry import Configured
 from eventlm.training.batches import Examples
 from eventlm.training.card import model_card

@@ -1,7 +1,10 @@
 """A study's YAML file, and the cells that it stands for."""
 
+import json
+import re
 from collections.abc import Mapping
 from copy import deepcopy
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -9,10 +12,13 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from eventlm.errors import UserError
+from eventlm.files import fingerprint
 from eventlm.prepare.perturbations import PERTURBATIONS
-from eventlm.project.params import REGISTRIES, Params
-from eventlm.report.runs import CONTROL, KIND, PERTURBING, SEEDS, SIZE
-from eventlm.settings import Settings, load_yaml, validated
+from eventlm.project import paths
+from eventlm.project.params import REGISTRIES, Params, load_params
+from eventlm.report.runs import CONTROL, KIND, PERTURBING, SEEDS, SIZE, label
+from eventlm.settings import Settings, load_yaml, read_yaml, validated
+from eventlm.stages.check import all_stamps
 
 MAX_CELLS = 1000
 Grid = dict[str, Annotated[list, Field(min_length=1)]]
@@ -133,3 +139,27 @@ def _is_told(grids: list[Grid], key: str, value: Any) -> bool:
 def _value(params: dict[str, Any], key: str, model: str) -> Any:
     section, last = _locate(params, key, model)
     return section.get(last)
+
+
+class Planned(NamedTuple):
+    cell: Cell
+    params: Params
+
+
+def plan(name: str, study: Study, overrides: Mapping[str, Any]) -> dict[str, Planned]:
+    """By experiment name, which ends in a hash of all that decides the cell's results."""
+    load_params(paths.PARAMS).check_whole()
+    content, planned = cache(fingerprint), {}
+    for cell in cells_of(study, read_yaml(paths.PARAMS), overrides):
+        title = label(cell.model, cell.varied)
+        try:
+            params = validated(cell.params, Params, "its params")
+            params.check_whole()
+            stamps = all_stamps(params).values()
+        except UserError as error:
+            raise UserError(f"In the cell {title}: {error}") from error
+        files = map(content, [paths.PIPELINE, *params.own_inputs()])
+        identity = fingerprint(json.dumps(params.in_use(), default=str), *stamps, *files)
+        slug = "-".join(re.findall(r"\w+", f"{name} {title}", re.ASCII))[:120]
+        planned[f"{slug}-{identity[:8]}"] = Planned(cell, params)
+    return planned

@@ -1,6 +1,5 @@
 """One optimiser step. Nothing here reads a value back from the device."""
 
-import warnings
 from contextlib import nullcontext
 from functools import partial
 
@@ -9,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from eventlm.errors import warn
 from eventlm.models.base.event_model import EventModel
 from eventlm.nn.devices import without_tf32
 from eventlm.nn.noise import part_of_batch
@@ -38,20 +38,18 @@ class Stepper:
             # The only buffers that change do so from gathered values, alike on every rank.
             self.parallel = DistributedDataParallel(model, forward_sync_buffers=False)
         if runtime.compile and not model.compile_loops():
-            warnings.warn(
+            warn(
                 "runtime.compile does nothing for this model: it compiles only the decoder of an "
-                "autoencoder with input_feeding.",
-                stacklevel=1,
+                "autoencoder with input_feeding."
             )
         wanted = min(
             runtime.micro_batch_size or self.part_size, -(-model.settings.batch_size // rank.count)
         )
         if (model.rows_together or 0) > wanted:
-            warnings.warn(
+            warn(
                 f"This model's loss compares {self.part_size} rows with each other, so neither "
                 "runtime.micro_batch_size nor more GPUs take fewer at once. Lower its "
-                "contrast_group.",
-                stacklevel=1,
+                "contrast_group."
             )
 
     def __call__(self, step: int, rows: np.ndarray, learning_rate: float) -> Tensor:

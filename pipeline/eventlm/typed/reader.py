@@ -1,11 +1,10 @@
 """Reading what users type: English, a short form such as "storm hit coast", or the token form."""
 
-import warnings
 from collections.abc import Sequence
 from functools import cache
 
 from eventlm.corpus.normalise import clean
-from eventlm.errors import UserError
+from eventlm.errors import UserError, warn
 from eventlm.events import NULL, PREPOSITIONS, Event, format_sequence
 from eventlm.extraction.parsing import Parser, load_parser
 from eventlm.fetch.pipelines import find_pipeline
@@ -117,7 +116,7 @@ class TypedReader:
             message = (
                 f'"{part}" is taken to have the verb "{short.verb}", with no parser to check it'
             )
-            warnings.warn(f"{message} ({error}).", stacklevel=1)
+            warn(f"{message} ({error}).")
             readings = []
         if short and not any(is_listed(each.mention.verb) for each in readings):
             return [self.conventions.of_written(short)]
@@ -132,10 +131,9 @@ class TypedReader:
             and is_listed(verb, "noun")
             and not is_plural
         ):
-            warnings.warn(
+            warn(
                 f'"{part}" has two readings. It is read with the verb "{verb}". For the verb '
-                f'"{short.verb}", type "{format_sequence([short])}".',
-                stacklevel=1,
+                f'"{short.verb}", type "{format_sequence([short])}".'
             )
         return self._that_happened(part, readings)
 
@@ -177,17 +175,14 @@ class TypedReader:
                 )
                 continue
             if is_kept:
-                warnings.warn(
-                    f"{opening} This model reads it as if it had happened, as it did in training.",
-                    stacklevel=1,
-                )
+                warn(f"{opening} This model reads it as if it had happened, as it did in training.")
             if self.particles and mention.particle and not event.preposition:
                 event = event._replace(preposition=mention.particle)
             events.append(self.conventions.with_object(event))
         if not events:
             raise UserError(f"{left_out[0]} Type an event that happened.")
         for message in left_out:
-            warnings.warn(message, stacklevel=1)
+            warn(message)
         return events
 
 

@@ -137,9 +137,9 @@ class EventModel(nn.Module, ABC):
         """The tokens that `Decoding` uses for a word."""
         return (self.vocabulary.ids.get(word, UNKNOWN_ID),)
 
-    def token_vectors(self) -> Tensor | None:
+    @abstractmethod
+    def token_vectors(self) -> Tensor:
         """A row for each token of `spell`, which generation uses to detect synonyms."""
-        return getattr(getattr(self, "embedding", None), "weight", None)
 
     def unknown_words(self, events: Sequence[Event]) -> list[str]:
         """The words that this model reads as `<unk>`."""

@@ -80,6 +80,9 @@ class WordModel(EventModel):
     def word_embeddings(self) -> list[nn.Embedding]:
         return [self.embedding]
 
+    def token_vectors(self) -> Tensor:
+        return self.embedding.weight
+
     def tokens(self, events: Tensor) -> Tensor:
         """(..., n, 4) -> (..., 5n + 1): a separator before each event and after the last.
 

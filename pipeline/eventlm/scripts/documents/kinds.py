@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eventlm.encoder import unit
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.documents.stories import share_names, story_weights
 from eventlm.scripts.documents.titles import Title, Titler
 from eventlm.scripts.index.store import Store

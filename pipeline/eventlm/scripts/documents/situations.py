@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eventlm.encoder import unit
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.documents.typed import Typed
 from eventlm.scripts.index.store import Store
 from eventlm.scripts.roles import NARRATORS

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from eventlm.encoder import embed, unit
+from eventlm.encoder import embed
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.documents.statements import read_seed
 from eventlm.scripts.documents.stories import story_weights
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT

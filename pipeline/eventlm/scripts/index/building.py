@@ -2,7 +2,6 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from eventlm.corpus.metadata import OWN_COLUMNS
-from eventlm.encoder import WIDTH, unit
+from eventlm.encoder import WIDTH
 from eventlm.extraction.mentions import SENTENCES
 from eventlm.files import write_json
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.index import store
 from eventlm.scripts.index.embedding import DOCUMENT_VECTORS, EVENT_VECTORS
-from eventlm.scripts.index.events import events_in, texts_of
+from eventlm.scripts.index.events import PLACE, events_in
 from eventlm.scripts.index.words import WordCounts, write_words
 from eventlm.tables import open_table, write_table
 
@@ -40,9 +40,9 @@ def write_index(
     places = np.zeros(len(vectors), np.int32)
     places[numbers[order]] = np.arange(len(order))
 
-    _write_arrow(folder / "sentences.arrow", _sentences(sentences, places))
+    _write_sentences(sentences, places, folder / "sentences.arrow")
     lines = store.mapped_table(folder / "sentences.arrow")
-    counts, alternatives = _write_events(mentions, sentences, places, folder)
+    counts, alternatives = _write_events(mentions, lines, places, folder)
     write_words(folder, counts, len(order))
     shutil.copy(embeddings / EVENT_VECTORS, folder / store.VECTORS)
     clusters = table["first_in_cluster"] if "first_in_cluster" in table.column_names else numbers
@@ -91,42 +91,29 @@ def _topics(vectors: np.ndarray) -> np.ndarray:
     return topics
 
 
-def _sentences(path: Path, places: np.ndarray) -> Iterator[pa.Table]:
-    table = open_table(path, SENTENCES)
-    for rows in (SENTENCES.empty_table(), *(pa.table(each) for each in table.iter_batches())):
-        documents = places[rows["document_number"].to_numpy()]
-        yield pa.table({"document": documents, "sentence": rows["sentence"], "text": rows["text"]})
-
-
-def _write_arrow(path: Path, tables: Iterator[pa.Table]) -> None:
-    first = next(tables)
-    with pa.ipc.new_file(path, first.schema) as writer:
-        writer.write_table(first)
-        for table in tables:
-            writer.write_table(table.cast(first.schema))
+def _write_sentences(sentences: Path, places: np.ndarray, path: Path) -> None:
+    schema = pa.schema({"document": pa.int32(), "sentence": pa.int32(), "text": pa.string()})
+    with pa.ipc.new_file(path, schema) as writer:
+        for rows in open_table(sentences, SENTENCES).iter_batches():
+            documents = places[rows["document_number"].to_numpy()]
+            writer.write_table(pa.table([documents, rows["sentence"], rows["text"]], schema=schema))
 
 
 def _write_events(
-    mentions: Path, sentences: Path, places: np.ndarray, folder: Path
+    mentions: Path, sentences: pa.Table, places: np.ndarray, folder: Path
 ) -> tuple[WordCounts, list[tuple[str, str]]]:
     """Also counts words, and the verbs that the text joins by "or"."""
-    stored = store.mapped_table(folder / "sentences.arrow")
-    lines = pd.MultiIndex.from_arrays(
-        [stored["document"].to_numpy(), stored["sentence"].to_numpy()]
-    )
+    lines = pd.MultiIndex.from_arrays([sentences[name].to_numpy() for name in PLACE])
     counts = WordCounts()
     joined: Counter[tuple[str, str]] = Counter()
     writers: dict[str, pa.ipc.RecordBatchFileWriter] = {}
     written = embedded = 0
     for events, participants in events_in(mentions):
-        texts = texts_of(events, sentences)
         events = events.assign(event=written + events.index, document=places[events.document])
-        events["line"] = lines.get_indexer(
-            pd.MultiIndex.from_frame(events[["document", "sentence"]])
-        )
-        events["vector"] = (embedded + events.is_happening.cumsum() - 1).where(
-            events.is_happening, -1
-        )
+        events["line"] = lines.get_indexer(pd.MultiIndex.from_frame(events[PLACE]))
+        vectors = embedded + events.is_happening.cumsum() - 1
+        events["vector"] = vectors.where(events.is_happening, -1)
+        texts = [sentences["text"][line].as_py() if line >= 0 else "" for line in events.line]
         events["text_hash"] = pd.util.hash_array(np.array(texts, object))
         events["text_length"] = np.array([len(text) for text in texts], np.int32)
         after = events.shift(-1)

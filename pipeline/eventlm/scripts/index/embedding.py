@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from eventlm.encoder import CHECKSUMS, WIDTH, downloaded, unit
+from eventlm.encoder import CHECKSUMS, WIDTH, downloaded
 from eventlm.extraction.engines import Engine
 from eventlm.extraction.result_store import ResultStore
 from eventlm.files import atomic_folder, fingerprint
 from eventlm.jobs import progress_bar
+from eventlm.lexicon.similarity import unit
+from eventlm.provenance import code_fingerprint
 from eventlm.scripts.index import meanings
-from eventlm.scripts.index.events import NOWHERE, events_in, texts_of
+from eventlm.scripts.index.events import NOWHERE, events_in
 from eventlm.scripts.index.meanings import Request, as_bytes, from_bytes, meaning_of
 
 EVENT_VECTORS, DOCUMENT_VECTORS = "event_vectors.bin", "document_vectors.bin"
@@ -24,7 +26,7 @@ PIECE_CHARACTERS = 700  # of a sentence that may be longer than the encoder read
 
 
 def vector_store(folder: Path, corpus: str = "") -> ResultStore:
-    made_by = fingerprint(meanings.code_fingerprint(), version("onnxruntime"))
+    made_by = fingerprint(code_fingerprint(meanings.encoded), version("onnxruntime"))
     return ResultStore(folder / "embeddings.sqlite", made_by, corpus)
 
 
@@ -43,7 +45,7 @@ def write_embeddings(
         documents = np.memmap(draft / DOCUMENT_VECTORS, np.int8, "w+", shape=(total, WIDTH))
         for events, _ in events_in(mentions):
             if len(events := events[events.is_happening]):
-                vectors, contexts = _embedded(events, texts_of(events, sentences), engine, store)
+                vectors, contexts = _embedded(events, _texts_of(events, sentences), engine, store)
                 out.write(as_bytes(vectors).tobytes())
                 is_first = ~events.duplicated(["document", "sentence"]).to_numpy()
                 numbers, starts = np.unique(events.document, return_index=True)
@@ -53,6 +55,17 @@ def write_embeddings(
                 show(int(numbers[-1]) + 1, "Embedding")
         documents.flush()
         show(total, "Embedding")
+
+
+def _texts_of(events: pd.DataFrame, sentences: Path) -> list[str]:
+    """Each event's sentence, or "" where the corpus has none."""
+    first, last = events.document.min(), events.document.max()
+    within = [("document_number", ">=", first), ("document_number", "<=", last)]
+    table = pq.read_table(
+        sentences, columns=["document_number", "sentence", "text"], filters=within
+    )
+    texts = {(d, n): text for d, n, text in zip(*table.to_pydict().values(), strict=True)}
+    return [texts.get(place, "") for place in zip(events.document, events.sentence, strict=True)]
 
 
 def _embedded(
@@ -70,13 +83,8 @@ def _contexts(events: pd.DataFrame, texts: list[str]) -> Iterator[tuple[Request,
     """For each event, the request that has its verb, and the verb's row in the answer."""
     pieces = events.start // PIECE_CHARACTERS
     places = list(zip(events.document, events.sentence, pieces, strict=True))
-    spans = list(
-        zip(
-            events.start - pieces * PIECE_CHARACTERS,
-            events.end - pieces * PIECE_CHARACTERS,
-            strict=True,
-        )
-    )
+    offsets = pieces * PIECE_CHARACTERS
+    spans = list(zip(events.start - offsets, events.end - offsets, strict=True))
     verbs: dict[tuple[int, ...], list[tuple[int, int]]] = {}
     for place, span in zip(places, spans, strict=True):
         verbs.setdefault(place, []).append(span)
@@ -95,7 +103,7 @@ def _answers(
     found = store.get(keys.values())
     new = [request for request, key in keys.items() if key not in found]
     batches = [new[n : n + BATCH_REQUESTS] for n in range(0, len(new), BATCH_REQUESTS)]
-    job = partial(meanings.encode_batch, meanings.code_fingerprint())
+    job = partial(meanings.encode_batch, code_fingerprint(meanings.encoded))
     for entries in engine.executor.map(job, batches):
         store.add(entries)
         found |= entries

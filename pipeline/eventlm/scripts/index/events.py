@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from eventlm.extraction.mentions import ADDRESSEE, MENTIONS
 from eventlm.lexicon.nouns import animacy_of
@@ -34,17 +33,6 @@ def events_in(mentions: Path) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
         rows = rows[~rows.verb.isin(AUXILIARIES)]
         if len(rows):
             yield _events_of(rows)
-
-
-def texts_of(events: pd.DataFrame, sentences: Path) -> list[str]:
-    """Each event's sentence, or "" where the corpus has none."""
-    first, last = events.document.min(), events.document.max()
-    within = [("document_number", ">=", first), ("document_number", "<=", last)]
-    table = pq.read_table(
-        sentences, columns=["document_number", "sentence", "text"], filters=within
-    )
-    texts = {(d, n): text for d, n, text in zip(*table.to_pydict().values(), strict=True)}
-    return [texts.get(place, "") for place in zip(events.document, events.sentence, strict=True)]
 
 
 def _filled(chunk: pa.Table) -> pd.DataFrame:

@@ -3,15 +3,13 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from eventlm.encoder import WIDTH, tokens_of, unit
-from eventlm.errors import UserError
-from eventlm.files import fingerprint
-from eventlm.provenance import code_of
+from eventlm.encoder import WIDTH, tokens_of
+from eventlm.lexicon.similarity import unit
+from eventlm.provenance import check_worker
 
 WINDOW_TOKENS = 4  # after a verb, where its particle and its object usually are
 SCALE = 300  # a unit vector's values, times this, nearly always fit in a byte
@@ -51,13 +49,7 @@ def from_bytes(entry: bytes) -> np.ndarray:
     return np.frombuffer(entry, np.int8).reshape(-1, WIDTH)
 
 
-@cache
-def code_fingerprint() -> str:
-    return fingerprint(json.dumps(code_of(encoded)))
-
-
 def encode_batch(code: str, requests: Sequence[Request]) -> dict[bytes, bytes]:
     """A worker's job."""
-    if code != code_fingerprint():
-        raise UserError("A worker has other eventlm code than this project. Install the same.")
+    check_worker(encoded, code)
     return {request.key: encoded(request).tobytes() for request in requests}

@@ -13,9 +13,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from eventlm.encoder import WIDTH, unit
+from eventlm.encoder import WIDTH
 from eventlm.errors import UserError
 from eventlm.lexicon.inflections import lemmas
+from eventlm.lexicon.similarity import unit
 from eventlm.typed.seeds import Usage
 
 VERSION = 3

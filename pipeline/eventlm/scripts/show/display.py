@@ -8,6 +8,7 @@ Script = dict[str, Any]
 UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 FILE_SUFFIXES = (".yaml", ".yml")  # of a script file, whose path is its script's id
 PARAPHRASES, OUTLINED = 4, 5  # how many of a step's other verbs, and of a kind's steps, are shown
+QUOTES = 5  # for each step and arrow, in JSON or a page
 CUES = {
     "word": "a word such as “after”",
     "date": "dates",

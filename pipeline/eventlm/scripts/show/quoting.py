@@ -11,8 +11,6 @@ from eventlm.scripts.finding import Found
 from eventlm.scripts.index.events import NOWHERE
 from eventlm.scripts.index.store import Store
 
-QUOTES = 5
-
 
 def described(store: Store, found: Found, quotes: int | None) -> dict[str, Any]:
     """`quotes` is how many each step and each arrow has, or None for all."""

@@ -25,8 +25,7 @@ def chosen_steps(
     death does, or the documents each tell one incident in order. `cast` has the participants of the
     events, and marks the seed's by `is_central`.
     """
-    steps = np.append(step_of_example, NONE)
-    events = mentions.events.assign(step=steps[examples.of_mention])
+    events = mentions.events.assign(step=examples.steps(step_of_example))
     events["is_central"] = events.index.isin(cast.event[cast.is_central])
     told = events[events.step != NONE].groupby(["step", "document"]).is_central.any().reset_index()
     told["weight"] = stories[told.document].to_numpy()
@@ -34,7 +33,9 @@ def chosen_steps(
 
     elsewhere = np.setdiff1d(np.arange(mentions.store.size), mentions.documents)[:BACKGROUND]
     others = happenings(mentions.store, elsewhere)
-    matched = pd.Series(steps[likest(mentions, others, examples.sets, weights)])
+    matched = pd.Series(
+        np.append(step_of_example, NONE)[likest(mentions, others, examples.sets, weights)]
+    )
     outside = matched.value_counts(normalize=True).reindex(found.index, fill_value=0)
     attributable = 1 - outside / events.step.value_counts(normalize=True)[found.index]
     merit = (

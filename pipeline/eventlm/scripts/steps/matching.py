@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from eventlm.encoder import unit
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.documents.typed import Typed
 from eventlm.scripts.steps.mentions import (
     Mentions,
@@ -45,6 +45,10 @@ class Examples(NamedTuple):
     typed: np.ndarray  # for each example, the place of its event among those typed, or NONE
     unmatched: list[Typed]  # those that no mention is like
 
+    def steps(self, step_of_example: np.ndarray) -> np.ndarray:
+        """Each mention's step, or NONE."""
+        return np.append(step_of_example, NONE)[self.of_mention]
+
 
 def examples_of(mentions: Mentions, typed: Sequence[Typed], weights: Weights) -> Examples:
     chances = _likeness(mentions, typed, weights)
@@ -54,7 +58,7 @@ def examples_of(mentions: Mentions, typed: Sequence[Typed], weights: Weights) ->
     clusters = _clusters(mentions, mentions.events.iloc[free], weights)
     labels[free] = np.where(clusters == NONE, NONE, len(typed) + clusters)
     rows = np.flatnonzero(labels != NONE)
-    rows = rows[pd.Series(rows).groupby(labels[rows]).cumcount() < len(mentions.sample) + 1]
+    rows = rows[pd.Series(rows).groupby(labels[rows]).cumcount() <= len(mentions.sample)]
     used, dense = np.unique(labels[rows], return_inverse=True)
     sets = means_of(mentions.sets(mentions.events.iloc[rows]), dense, len(used))
     matched = likest(mentions, mentions.events, sets, weights)
@@ -103,18 +107,13 @@ def without_rare(
     mentions: Mentions, examples: Examples, steps: np.ndarray, given: int, weights: Weights
 ) -> Examples:
     """What is too rare to be a step may be a rare wording, so it is matched again."""
-    documents = mentions.events.document.groupby(
-        np.append(steps, NONE)[examples.of_mention]
-    ).nunique()
-    is_common = documents.reindex(steps, fill_value=0).to_numpy() >= MIN_SHARE * len(
-        mentions.documents
-    )
-    kept = np.flatnonzero(is_common | (steps < given))
+    documents = mentions.events.document.groupby(examples.steps(steps)).nunique()
+    shares = documents.reindex(steps, fill_value=0).to_numpy() / len(mentions.documents)
+    kept = np.flatnonzero((shares >= MIN_SHARE) | (steps < given))
     is_left = ~np.isin(examples.of_mention, [*kept, NONE])
     of_mention, sets = examples.of_mention.copy(), Sets(*(each[kept] for each in examples.sets))
-    of_mention[is_left] = np.append(kept, NONE)[
-        likest(mentions, mentions.events[is_left], sets, weights)
-    ]
+    matched = likest(mentions, mentions.events[is_left], sets, weights)
+    of_mention[is_left] = np.append(kept, NONE)[matched]
     return examples._replace(of_mention=of_mention)
 
 
@@ -142,16 +141,14 @@ class Totals:
         sizes = (members @ self._sizes).clip(min=1)
         means = Sets(*(((members @ each).T / sizes).T for each in self._sums))
         incidence = (members @ self._incidence > 0).astype(np.float32)
-        counts = incidence.sum(axis=1)
+        counts, together = incidence.sum(axis=1), (incidence @ incidence.T).toarray()
         by_chance = np.outer(counts, counts) / incidence.shape[1]
         contexts = [unit(members @ each) for each in self._contexts]
         features = StepFeatures(
             means.vectors @ means.vectors.T,
             position_gap(means, means, self._fixed_order),
             self._fixed_order * np.add(*(each @ each.T for each in contexts)),
-            np.log(
-                ((incidence @ incidence.T).toarray() + 1) / (by_chance + 1)
-            ),  # add-one smoothing
+            np.log((together + 1) / (by_chance + 1)),  # add-one smoothing
         )
         return features, members @ (members @ self._are_opposite).T > 0
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from eventlm.encoder import unit
 from eventlm.lexicon.antonyms import antonyms
+from eventlm.lexicon.similarity import unit
 from eventlm.scripts.documents.stories import share_names
 from eventlm.scripts.index.store import Store
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from eventlm.events import NULL, UNKNOWN, Event
-from eventlm.lexicon.inflections import is_listed, past_of
+from eventlm.lexicon.inflections import is_listed, listed_lemma, past_of
 from eventlm.lexicon.nouns import animacy_of
 from eventlm.scripts.documents.situations import situation_of
 from eventlm.scripts.documents.statements import read_seed, statements_of
@@ -16,7 +16,7 @@ from eventlm.scripts.documents.typed import typed_seed
 from eventlm.scripts.finding import Found, Plan, find
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT, VAGUE
 from eventlm.scripts.index.store import Store
-from eventlm.scripts.order.votes import MAJORITY
+from eventlm.scripts.order.verbs import verbs_after
 from eventlm.scripts.roles import NARRATORS
 from eventlm.scripts.steps.matching import NONE
 from eventlm.scripts.steps.wording import by_count
@@ -51,34 +51,28 @@ def attested_schema(
             for step, each, event in zip(past, seeds, story, strict=True)
             for role, word in _roles(store, found, step, each, event)
         }
-        later = _later(found, start, cast)
+        later = _later(store, found, start, cast)
         schema = _chosen(found, story, past, later, events, score)
         if schema or len(found.stating) >= THIN_DOCUMENTS:  # a common seed has had its answer
             return schema
     return []
 
 
-def _later(found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
+def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
     """The steps that arrows lead to.
 
-    News seldom settles an order. With no arrow, they are those that words, dates or tenses put
-    later, and that tell of the seed's own participants.
+    News seldom settles an order. With no arrow, they are those whose verbs the whole corpus puts
+    later, and that have one of the seed's participants. With both, a step mostly rewords the seed.
     """
     reached = {start}
     for before, after in found.arrows:  # they are sorted, and each leads to a higher number
         reached |= {after} if before in reached else set()
     if later := {n: e for n in sorted(reached - {start}) if (e := _event_of(found, n, cast))}:
         return later
-    votes = found.votes[found.votes.cue != "telling"]  # a few of those lean either way by chance
-    ahead, behind = (
-        Counter(votes.after[votes.before == start]),
-        Counter(votes.before[votes.after == start]),
-    )
-    leaning = (
-        n for n in sorted(ahead) if ahead[n] > 1 and ahead[n] >= MAJORITY * (ahead[n] + behind[n])
-    )
-    later = {n: e for n in leaning if (e := _event_of(found, n, cast))}
-    return {n: e for n, e in later.items() if {e.subject, e.object} & {*cast.values()}}
+    verbs = [step.wording.lemma.split()[0] for step in found.steps]
+    after = verbs_after(store, verbs[start], verbs)
+    later = {n: e for n, v in enumerate(verbs) if v in after and (e := _event_of(found, n, cast))}
+    return {n: e for n, e in later.items() if len({e.subject, e.object} & {*cast.values()}) == 1}
 
 
 def _chosen(
@@ -125,6 +119,10 @@ def _ever_vaguer(seed: Seed) -> list[Seed]:
     return list(dict.fromkeys([seed, anyone, by_anything]))
 
 
+def _is_thing(word: str) -> bool:
+    return is_listed(word, "noun") and animacy_of(listed_lemma(word, "noun")) == "thing"
+
+
 def _step_of(store: Store, found: Found, seed: Seed) -> int | None:
     steps = found.told.step[found.told.index.isin(statements_of(store, seed).index)]
     return int(steps.mode().iloc[0]) if len(steps) else None
@@ -147,11 +145,15 @@ def _roles(
 
 def _event_of(found: Found, step: int, cast: dict[int, str]) -> Event | None:
     """The form in which most documents tell the step, if several do."""
-    told = found.told[(found.told.step == step) & ~found.told.is_alleged]
+    told = found.told[(found.told.step == step) & ~found.told.is_alleged & ~found.told.is_noun]
     own = found.cast[found.cast.event.isin(told.index)].drop_duplicates(["event", "slot"])
     # Other people's names belong to other stories, so only a noun or a narrator stays.
     written = own.word.where(own.lemma == own.noun, own.noun)
-    words = own.role.map(cast).fillna(written.mask(own.lemma.isin(NARRATORS), own.lemma))
+    # Roles can mix a bomb with its makers, so a thing never stands in for a person.
+    given = own.role.map(cast).mask(
+        own.is_animate & own.role.isin([r for r in cast if _is_thing(cast[r])])
+    )
+    words = given.fillna(written.mask(own.lemma.isin(NARRATORS), own.lemma))
     slots: dict[int, dict[str, str]] = {}
     for event, slot, word in zip(own.event, own.slot, words, strict=True):
         slots.setdefault(event, {})[slot] = word
@@ -159,6 +161,8 @@ def _event_of(found: Found, step: int, cast: dict[int, str]) -> Event | None:
     told = told.assign(
         needs_place=pd.Series(has_place, told.index).groupby(told.verb).transform("mean") > 0.5
     )
+    if any(part.slot == PATIENT for part in found.steps[step].wording.parts):
+        told = told[told.index.isin(own.event[own.slot == PATIENT])]
     forms = [_in_four_words(row, slots.get(row.Index, {})) for row in told.itertuples()]
     uses = Counter(
         form for form, _ in dict.fromkeys(zip(forms, told.document, strict=True)) if form

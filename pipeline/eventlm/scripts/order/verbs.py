@@ -1,0 +1,32 @@
+"""Which verbs the whole corpus puts after another, where a situation is too small to settle it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from eventlm.scripts.index.store import Store
+from eventlm.scripts.order.cues import cues_between
+from eventlm.scripts.order.votes import MAJORITY
+from eventlm.scripts.roles import with_entities
+
+
+def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
+    """Two events count if they share a sentence or a participant. Beside the usual cues, one that
+    is still only planned comes after one that has happened."""
+    events = store.events(verb=[verb, *others]).query("is_happening or is_planned")
+    cast = with_entities(store.participants(event=events.index)).set_index("event")
+    # Entities count up from 0, so sentences count down from -1.
+    keys = pd.concat([cast.who, -1 - events.line[events.line >= 0]]).rename("key").reset_index()
+    is_first = (events.verb == verb)[keys.event].to_numpy()
+    pairs = keys[is_first].merge(keys[~is_first], on="key").drop_duplicates(["event_x", "event_y"])
+    first, second = events.loc[pairs.event_x], events.loc[pairs.event_y]
+    cues, _ = cues_between(first, second, np.ones(len(pairs), bool), 0)
+    planned = second.is_planned.to_numpy(int) - first.is_planned.to_numpy(int)
+    in_a_row = cues.in_a_row * np.sign(pairs.event_y - pairs.event_x)
+    sides = second.assign(
+        side=np.where(planned, planned, cues.stated + cues.past_perfect + in_a_row)
+    )
+    votes = np.sign(sides.groupby(["verb", "document"]).side.sum())
+    ahead, voting = (each.groupby("verb").sum() for each in (votes > 0, votes != 0))
+    return set(ahead.index[(ahead > 1) & (ahead >= MAJORITY * voting)])

@@ -18,7 +18,7 @@ lint: install
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-# It needs no network once installed. Send us gpu-check.txt.
+# It needs no network once installed. It writes gpu-check.txt.
 gpu-check: install
 	.venv/bin/python -m benchmarks.gpu_check
 

@@ -19,6 +19,7 @@ from support import (
     set_params,
     write_news,
 )
+from threadpoolctl import threadpool_limits
 
 from eventlm.cli import main
 from eventlm.fetch.pipelines import find_pipeline
@@ -29,6 +30,7 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 torch.set_num_threads(1)
+threadpool_limits(1)  # NumPy is loaded already, and its idle threads spin
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process compiles the package again
 os.environ |= {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -133,6 +135,7 @@ def reproduced(tmp_path_factory, worker_id):
             set_params(
                 folder, {"corpus.path": "news.jsonl", "runtime.device": "cpu", "runtime.workers": 1}
             )
+            set_params(folder, {"evaluate.seeds": ["police arrested man"]})  # each takes a second
             assert "is empty" not in dvc(folder, "repro").stderr
             commit(folder)
     return folder

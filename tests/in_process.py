@@ -4,6 +4,7 @@ Where a process is the point, as for plugins, signals and imports, use `support.
 """
 
 import io
+import json
 import logging
 import os
 import re
@@ -12,7 +13,6 @@ import sys
 import warnings
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
-from functools import lru_cache
 from subprocess import CompletedProcess
 from unittest import mock
 
@@ -25,7 +25,8 @@ from support import forget_plugins
 
 from eventlm.stages import launcher
 
-_in_a_shell, _dvcs_parser = stage_runner._run, _yaml.parse_yaml
+_in_a_shell, _dvcs_parser, _dvcs_dumper = stage_runner._run, _yaml.parse_yaml, _yaml._dump
+_parsed = {}
 
 
 def dvc(folder, *arguments, fails=False, **environment):
@@ -37,6 +38,7 @@ def dvc(folder, *arguments, fails=False, **environment):
         mock.patch.object(stage_runner, "_run", _run_stage),
         mock.patch.object(_yaml, "parse_yaml", _parse_yaml),
         mock.patch.object(serialize, "parse_yaml", _parse_yaml),
+        mock.patch.object(_yaml, "_dump", _dump_yaml),
         _printing_to(out, err),
     ):
         status = main(list(map(str, arguments)))
@@ -75,12 +77,17 @@ def _parse_yaml(text, path, typ="safe"):
     """DVC parses the same three files again for every stage, which is most of its time."""
     if typ != "safe" and not str(path).endswith("dvc.lock"):  # it has comments to keep
         return _dvcs_parser(text, path, typ)
-    return deepcopy(_parsed(text))
+    if text not in _parsed:
+        _parsed[text] = _dvcs_parser(text, path)
+    return deepcopy(_parsed[text])
 
 
-@lru_cache(64)
-def _parsed(text):
-    return _dvcs_parser(text, "a YAML file")
+def _dump_yaml(data, stream):
+    """Nor need it parse the lock that it has just written."""
+    _dvcs_dumper(data, text := io.StringIO())
+    stream.write(text.getvalue())
+    if "schema" in data and "stages" in data:
+        _parsed[text.getvalue()] = json.loads(json.dumps(data))
 
 
 class _Crash(BaseException):

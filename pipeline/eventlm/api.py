@@ -120,7 +120,7 @@ class Model:
         """The sequence's log-probability in nats; for an autoencoder, its variational bound."""
         from eventlm.scoring import sequence_costs
 
-        events = self._read(sequence, " This score is not comparable with others.")
+        events = self._read(sequence, "the score is not comparable. It is ")
         return -float(sequence_costs(self._network, [events]).sum())
 
     def codes(self, sequence: Events) -> list[int]:
@@ -164,7 +164,7 @@ class Model:
     def _read(self, given: Events, caution: str = "") -> list[Event]:
         events = self.read(given)
         if unknown := ", ".join(self.unknown_words(events)):
-            message = f"not in the model's vocabulary, so read as {UNKNOWN}: {unknown}.{caution}"
+            message = f"not in the model's vocabulary, so {caution}read as {UNKNOWN}: {unknown}"
             warnings.warn(message, stacklevel=3)
         return events
 

@@ -1,6 +1,8 @@
 """The base of every section of params.yaml, and readable messages for its errors."""
 
+from copy import deepcopy
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -28,9 +30,14 @@ S = TypeVar("S", bound=Settings)
 def read_yaml(path: Path, content: str | bytes | None = None) -> Any:
     """From the file, or from content that stands for it."""
     try:
-        return YAML(typ="safe", pure=True).load(path if content is None else content)
+        return deepcopy(_parsed(path.read_bytes() if content is None else content))
     except YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {error}") from error
+
+
+@lru_cache(16)  # one command reads dvc.lock several times, and parsing it is slow
+def _parsed(content: str | bytes) -> Any:
+    return YAML(typ="safe", pure=True).load(content)
 
 
 def load_yaml(path: Path, root: type[S]) -> S:

@@ -57,8 +57,8 @@ def test_a_models_code_concerns_only_that_model(file, name):
 
 def test_shared_code_concerns_those_that_share_it():
     assert watching("nn/decoder.py") == of_model("vae") | of_model("haqae")
-    assert not watching("models/vector_codes/shortcut.py")
-    assert "shortcut.py" in stamps(model={"haqae": {"shortcut": True}})["train-haqae"]
+    assert not watching("models/vector_codes.py")
+    assert "vector_codes.py" in stamps(model={"haqae": {"shortcut": True}})["train-haqae"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from support import RELEASED
 import eventlm
 from eventlm import Event
 from eventlm.events import NULL
+from eventlm.scripts.order.verbs import verbs_after
 
 
 def schema(scripts, *seed, events=9, best=""):
@@ -58,13 +59,29 @@ def test_particles_passives_and_places_come_out_whole(built):
     ]
 
 
-def test_with_no_arrow_it_takes_what_leans_later_and_not_the_background(built):
+def news_schema(built, tail):
+    """Only one report in five tells the later step, which is too few for an arrow."""
     news = (
-        f"The judge {'' if n % 5 else 'sentenced the thief after the judge '}convicted the thief. "
-        f"The thief had robbed the judge on day {n}. "
-        + "The jury thanked the judge."
-        * (n % 5 == 1)
+        f"The judge convicted the thief. The thief had robbed the shop on day {n}. "
+        + "The jury thanked the clerk. " * (n % 5 == 1)
+        + (tail if n % 5 == 0 else "")
         for n in range(15)
     )
-    scripts = built({"text": text} for text in news)
-    assert schema(scripts, "convicted judge thief") == ["judge sentenced thief"]
+    return schema(built({"text": text} for text in news), "convicted judge thief")
+
+
+def test_with_no_arrow_it_takes_what_leans_later_and_not_the_background(built):
+    later = "The thief paid the fine after the judge convicted the thief."
+    assert news_schema(built, later) == ["thief paid fine"]
+
+
+def test_a_verb_comes_later_if_it_is_planned_and_earlier_if_it_was_going_on(built):
+    text = (
+        "The driver was texting a friend on day {}. The driver hit a pole. The driver will pay a "
+        "fine. The mayor opened a park."
+    )
+    store = built({"text": text.format(n)} for n in range(3))._store
+    verbs = "text", "hit", "pay", "open"
+    assert verbs_after(store, "hit", verbs) == {"pay"}
+    assert verbs_after(store, "text", verbs) == {"hit", "pay"}
+    assert verbs_after(store, "open", verbs) == set()

@@ -12,9 +12,8 @@ from eventlm.extraction.tense import is_passive
 from eventlm.extraction.tree import Word, left_out
 from eventlm.lexicon.derivations import ONLY_AFTER_A_LIGHT_VERB, verb_of
 from eventlm.lexicon.inflections import is_listed
-from eventlm.lexicon.nouns import is_title
+from eventlm.lexicon.nouns import CACHED_WORDS, is_title
 from eventlm.lexicon.verbs import DOING, SUFFERED, UNDERGOING
-from eventlm.lexicon.wordnet import CACHED_WORDS
 
 _LIGHT = DOING | UNDERGOING
 # For these, "of" gives the subject ("the arrival of the train"); for others, the object.

@@ -88,9 +88,9 @@ class Searcher:
 
     @torch.inference_mode()
     def sample(
-        self, seed: Sequence[Event], events: int, draw: Callable[[Tensor], Tensor]
+        self, seed: Sequence[Event], events: int, temperature: float, random_seed: int | None
     ) -> Schema:
-        decoding = self.model.start_decoding(seed)
+        draw, decoding = sampler(temperature, random_seed), self.model.start_decoding(seed)
         return self.search(decoding, events, lambda _, log_probs: draw(log_probs[0]), seed)[0]
 
     @torch.inference_mode()

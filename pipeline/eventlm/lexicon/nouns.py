@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from eventlm.lexicon.wordnet import CACHED_WORDS
-
 Gender = Literal["male", "female"]
 Animacy = Literal["person", "group", "thing"]
 
+CACHED_WORDS = 50_000
+OBJECT_FORMS = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+SUBJECT_FORMS = {word: subject for subject, word in OBJECT_FORMS.items()}
 HONORIFICS = frozenset("mr mrs ms miss dr sir".split())
 _MALE = frozenset(
     """mr mr. sir lord king prince emperor duke pope man boy gentleman guy lad fellow father dad

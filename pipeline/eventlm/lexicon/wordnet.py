@@ -9,6 +9,7 @@ from pathlib import Path
 
 from eventlm.errors import warn
 from eventlm.lexicon.inflections import is_listed, is_word
+from eventlm.lexicon.nouns import CACHED_WORDS, SUBJECT_FORMS
 
 _CLASS_OF_INFLECTED_TAG = {
     **dict.fromkeys(("VBD", "VBG", "VBN", "VBZ"), "verb"),
@@ -16,11 +17,9 @@ _CLASS_OF_INFLECTED_TAG = {
 }
 _NOT_IN_WORDNET = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 _PRESENT_OF_BE = frozenset({"am", "are", "'re", "'m", "'ve"})
-_SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they", "me": "i", "us": "we"}
 # WordNet derives these from a rarer word: "data" from "datum", "species" from "specie".
 _OWN_LEMMAS = frozenset("data media species news politics series means headquarters".split())
 _ENDINGS = ("ed", "ing", "ion", "ment", "ly", "ive", "able", "tor")  # of jargon, seldom of names
-CACHED_WORDS = 50_000
 
 
 class Lexicon:
@@ -88,7 +87,7 @@ class Lexicon:
 
     def _lemma(self, word: str, tag: str) -> str:
         if tag == "PRP":
-            return _SUBJECT_FORMS.get(word, word)
+            return SUBJECT_FORMS.get(word, word)
         kind = "verb" if word in _PRESENT_OF_BE else _CLASS_OF_INFLECTED_TAG.get(tag)
         if kind is None or (kind == "noun" and word in _OWN_LEMMAS):
             return word

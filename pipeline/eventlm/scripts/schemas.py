@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ import pandas as pd
 
 from eventlm.events import NULL, UNKNOWN, Event
 from eventlm.lexicon.inflections import is_listed, listed_lemma, past_of
-from eventlm.lexicon.nouns import animacy_of
+from eventlm.lexicon.nouns import OBJECT_FORMS, SUBJECT_FORMS, animacy_of
 from eventlm.scripts.documents.situations import situation_of
 from eventlm.scripts.documents.statements import read_seed, statements_of
 from eventlm.scripts.documents.typed import typed_seed
 from eventlm.scripts.finding import Found, Plan, find
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT, VAGUE
 from eventlm.scripts.index.store import Store
+from eventlm.scripts.order.arrows import Pair
 from eventlm.scripts.order.verbs import verbs_after
 from eventlm.scripts.roles import NARRATORS
 from eventlm.scripts.steps.matching import NONE
@@ -25,16 +27,27 @@ from eventlm.scripts.weights import WEIGHTS
 from eventlm.typed.seeds import Seed, lemma_of
 
 Scorer = Callable[[Sequence[Event], Sequence[Event]], Sequence[float]]  # a story, what may follow
-_AS_OBJECT = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
-_AS_SUBJECT = {word: subject for subject, word in _AS_OBJECT.items()}
 
 
 def attested_schema(
     store: Store, story: Sequence[Event], events: int, score: Scorer
 ) -> list[Event]:
-    """Steps that follow the story's last event, in their script's order."""
+    """The model's best later steps, in their script's order. None is another's alternative."""
+    later, branches = _options(store, tuple(story))
+    chosen: list[int] = []
+    while len(chosen) < events:
+        told = [*story, *map(later.__getitem__, chosen)]
+        if not (left := _unsaid(later, branches, chosen, told)):
+            break
+        chosen.append(list(left)[int(np.argmax(score(told, list(left.values()))))])
+    return [event for step, event in later.items() if step in chosen]
+
+
+@lru_cache(100)  # a report asks every model about the same seeds
+def _options(store: Store, story: tuple[Event, ...]) -> tuple[dict[int, Event], list[Pair]]:
+    """The steps that could follow the story's last event, and which steps are alternatives."""
     if UNKNOWN in story[-1][:2]:
-        return []
+        return {}, []
     seeds = [_seed_of(store, event) for event in story]
     earlier = [situation_of(store, typed_seed(store, seed), WEIGHTS) for seed in seeds[:-1]]
     for seed in _ever_vaguer(seeds[-1]):
@@ -51,15 +64,14 @@ def attested_schema(
             for step, each, event in zip(past, seeds, story, strict=True)
             for role, word in _roles(store, found, step, each, event)
         }
-        later = _later(store, found, start, cast)
-        schema = _chosen(found, story, past, later, events, score)
-        if schema or len(found.stating) >= THIN_DOCUMENTS:  # a common seed has had its answer
-            return schema
-    return []
+        later = _unsaid(_later(store, found, start, cast), found.branches, past, story)
+        if later or len(found.stating) >= THIN_DOCUMENTS:  # a common seed has had its answer
+            return later, found.branches
+    return {}, []
 
 
 def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
-    """The steps that arrows lead to.
+    """The steps that arrows lead to, in order.
 
     News seldom settles an order. With no arrow, they are those whose verbs the whole corpus puts
     later, and that have one of the seed's participants. With both, a step mostly rewords the seed.
@@ -71,32 +83,23 @@ def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> dict
         return later
     verbs = [step.wording.lemma.split()[0] for step in found.steps]
     after = verbs_after(store, verbs[start], verbs)
-    later = {n: e for n, v in enumerate(verbs) if v in after and (e := _event_of(found, n, cast))}
+    as_told = found.told.groupby("step").position.mean().sort_values(kind="stable").index
+    later = {n: e for n in as_told if verbs[n] in after and (e := _event_of(found, n, cast))}
     return {n: e for n, e in later.items() if len({e.subject, e.object} & {*cast.values()}) == 1}
 
 
-def _chosen(
-    found: Found,
-    story: Sequence[Event],
-    past: list[int | None],
-    left: dict[int, Event],
-    events: int,
-    score: Scorer,
-) -> list[Event]:
-    """The model's best, one at a time, with none that repeats another or is its alternative."""
-    chosen: dict[int, Event] = {}
-    while len(chosen) < events:
-        told, steps = [*story, *chosen.values()], {*past, *chosen}
-        rivals = steps | {step for pair in found.branches if steps & {*pair} for step in pair}
-        said = {(event.verb, event.preposition) for event in told}
-        left = {
-            n: e for n, e in left.items() if n not in rivals and (e.verb, e.preposition) not in said
-        }
-        if not left:
-            break
-        best = list(left)[int(np.argmax(score(told, list(left.values()))))]
-        chosen[best] = left[best]
-    return [chosen[step] for step in sorted(chosen)]
+def _unsaid(
+    later: dict[int, Event],
+    branches: list[Pair],
+    steps: Sequence[int | None],
+    told: Sequence[Event],
+) -> dict[int, Event]:
+    """Without these steps, their alternatives, and whatever repeats a predicate that was told."""
+    rivals = {*steps, *(step for pair in branches if {*steps} & {*pair} for step in pair)}
+    said = {(event.verb, event.preposition) for event in told}
+    return {
+        n: e for n, e in later.items() if n not in rivals and (e.verb, e.preposition) not in said
+    }
 
 
 def _seed_of(store: Store, event: Event) -> Seed:
@@ -134,7 +137,7 @@ def _roles(
     """The event's words, each with its usual role in the step, or else with that of its place."""
     cast = found.cast[found.cast.step == step]
     slots = {seed.agent: AGENT, seed.patient: PATIENT, seed.oblique: seed.preposition}
-    for word in (event.subject, _AS_SUBJECT.get(event.object, event.object)):
+    for word in (SUBJECT_FORMS.get(event.object, event.object), event.subject):  # the last stays
         lemma = lemma_of(word, "noun", store.usage)
         own = cast[(cast.lemma == lemma) | (cast.noun == lemma)]
         if not len(own) and lemma in slots:
@@ -190,5 +193,5 @@ def _in_four_words(told: Any, words: dict[str, str]) -> Event | None:
     forms = past_of(told.verb, participle=bool(is_passive))
     verb = told.form if told.form in forms or told.line < 0 else forms[0]
     return Event(
-        verb, subject, _AS_OBJECT.get(obj, obj), None if link in ("", COMPLEMENT) else link
+        verb, subject, OBJECT_FORMS.get(obj, obj), None if link in ("", COMPLEMENT) else link
     )

@@ -12,8 +12,8 @@ from eventlm.scripts.roles import with_entities
 
 
 def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
-    """Two events count if they share a sentence or a participant. Beside the usual cues, one that
-    is still only planned comes after one that has happened."""
+    """Two events count if they share a sentence or a participant. Beside the usual cues, what is
+    still only planned comes later, and what was going on ("was painting") comes earlier."""
     events = store.events(verb=[verb, *others]).query("is_happening or is_planned")
     cast = with_entities(store.participants(event=events.index)).set_index("event")
     # Entities count up from 0, so sentences count down from -1.
@@ -22,10 +22,13 @@ def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
     pairs = keys[is_first].merge(keys[~is_first], on="key").drop_duplicates(["event_x", "event_y"])
     first, second = events.loc[pairs.event_x], events.loc[pairs.event_y]
     cues, _ = cues_between(first, second, np.ones(len(pairs), bool), 0)
-    planned = second.is_planned.to_numpy(int) - first.is_planned.to_numpy(int)
+    phase = events.is_planned.astype(int) - (
+        (events.tense == "past") & events.form.str.endswith("ing")
+    )
+    by_phase = phase[second.index].to_numpy() - phase[first.index].to_numpy()
     in_a_row = cues.in_a_row * np.sign(pairs.event_y - pairs.event_x)
     sides = second.assign(
-        side=np.where(planned, planned, cues.stated + cues.past_perfect + in_a_row)
+        side=np.where(by_phase, by_phase, cues.stated + cues.past_perfect + in_a_row)
     )
     votes = np.sign(sides.groupby(["verb", "document"]).side.sum())
     ahead, voting = (each.groupby("verb").sum() for each in (votes > 0, votes != 0))

@@ -15,7 +15,8 @@ from eventlm.scripts.index.store import Store
 def described(store: Store, found: Found, quotes: int | None) -> dict[str, Any]:
     """`quotes` is how many each step and each arrow has, or None for all."""
     filled = found.cast.groupby("role").document.nunique()
-    evidence = [_likest(found, step)[:quotes] for step in range(len(found.steps))]
+    likest = _likest(found.told)
+    evidence = [likest.get(step, [])[:quotes] for step in range(len(found.steps))]
     sides = {
         pair: found.votes[(found.votes.before == pair[0]) & (found.votes.after == pair[1])]
         for arrow in found.arrows
@@ -108,9 +109,9 @@ def quotations(store: Store, found: Found, events: Sequence[int]) -> dict[int, d
     return quoted
 
 
-def _likest(found: Found, step: int) -> list[int]:
-    """One from each document before any second, and those with the usual words first."""
-    told = found.told[found.told.step == step]
-    usual = [told.groupby(column)[column].transform("size") for column in ("phrase", "verb")]
+def _likest(told: pd.DataFrame) -> dict[int, list[int]]:
+    """Each step's events: one from each document before any second, and the usual words first."""
+    usual = [told.groupby(["step", name]).step.transform("size") for name in ("phrase", "verb")]
     ranked = told.iloc[np.lexsort([-each for each in usual])]
-    return ranked.index[np.argsort(ranked.document.duplicated(), kind="stable")].tolist()
+    ranked = ranked.iloc[np.argsort(ranked.duplicated(["step", "document"]), kind="stable")]
+    return {step: events.tolist() for step, events in ranked.groupby("step").groups.items()}

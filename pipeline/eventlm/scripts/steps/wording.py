@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import pandas as pd
 
 from eventlm.lexicon.inflections import past_of
+from eventlm.lexicon.nouns import OBJECT_FORMS
 from eventlm.lexicon.stative import LIGHT
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT
 from eventlm.scripts.roles import MIN_NOUN_SHARE, UNNAMED, Role, unnamed
@@ -15,7 +16,6 @@ from eventlm.scripts.steps.matching import NONE
 
 T = TypeVar("T", str, int)
 _PLURAL = re.compile("we|you|they|people|police|children|(wo)?men|.*[^isu]s")
-_AS_OBJECT = {"I": "me", "we": "us"}
 
 
 class Mention(NamedTuple):
@@ -84,7 +84,9 @@ def wording_of(events: pd.DataFrame, cast: pd.DataFrame, roles: Sequence[Role] =
         if text in used or role in used:  # one participant seldom has two slots
             text, role = unnamed(_most(each.is_animate for each in filling[slot])), None
         used.update({text, role} - {None, *UNNAMED})
-        return Part(text if slot == subject_slot else _AS_OBJECT.get(text, text), role, slot)
+        return Part(
+            text if slot == subject_slot else OBJECT_FORMS.get(text.lower(), text), role, slot
+        )
 
     subject = part(subject_slot) if subject_slot in usual else None
     if not subject and not _most(each.form == each.verb and not each.is_noun for each in mentions):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from eventlm.scripts.weights import WEIGHTS
 from eventlm.typed.seeds import Seed, lemma_of
 
 Scorer = Callable[[Sequence[Event], Sequence[Event]], Sequence[float]]  # a story, what may follow
+Options = tuple[dict[int, Event], list[Pair]]  # the steps that may follow, and their alternatives
 
 
 def attested_schema(
@@ -40,12 +42,12 @@ def attested_schema(
         if not (left := _unsaid(later, branches, chosen, told)):
             break
         chosen.append(list(left)[int(np.argmax(score(told, list(left.values()))))])
-    return [event for step, event in later.items() if step in chosen]
+    return [later[step] for step in sorted(chosen)]
 
 
 @lru_cache(100)  # a report asks every model about the same seeds
-def _options(store: Store, story: tuple[Event, ...]) -> tuple[dict[int, Event], list[Pair]]:
-    """The steps that could follow the story's last event, and which steps are alternatives."""
+def _options(store: Store, story: tuple[Event, ...]) -> Options:
+    """For the story's last event."""
     if UNKNOWN in story[-1][:2]:
         return {}, []
     seeds = [_seed_of(store, event) for event in story]
@@ -64,28 +66,34 @@ def _options(store: Store, story: tuple[Event, ...]) -> tuple[dict[int, Event], 
             for step, each, event in zip(past, seeds, story, strict=True)
             for role, word in _roles(store, found, step, each, event)
         }
-        later = _unsaid(_later(store, found, start, cast), found.branches, past, story)
+        later, rivals = _later(store, found, start, cast)
+        later = _unsaid(later, rivals, past, story)
         if later or len(found.stating) >= THIN_DOCUMENTS:  # a common seed has had its answer
-            return later, found.branches
+            return later, rivals
     return {}, []
 
 
-def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> dict[int, Event]:
-    """The steps that arrows lead to, in order.
+def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> Options:
+    """The steps that arrows lead to.
 
     News seldom settles an order. With no arrow, they are those whose verbs the whole corpus puts
-    later, and that have one of the seed's participants. With both, a step mostly rewords the seed.
+    later, and that have one of the seed's participants: with both, a step mostly rewords the seed.
+    Two of those are alternatives, unless arrows order them.
     """
+    if later := {n: e for n in _reached(found, start) if (e := _event_of(found, n, cast))}:
+        return later, found.branches
+    verbs = [step.wording.lemma.split()[0] for step in found.steps]
+    after = verbs_after(store, verbs[start], verbs)
+    later = {n: e for n, v in enumerate(verbs) if v in after and (e := _event_of(found, n, cast))}
+    later = {n: e for n, e in later.items() if len({e.subject, e.object} & {*cast.values()}) == 1}
+    return later, [(a, b) for a, b in combinations(later, 2) if b not in _reached(found, a)]
+
+
+def _reached(found: Found, start: int) -> list[int]:
     reached = {start}
     for before, after in found.arrows:  # they are sorted, and each leads to a higher number
         reached |= {after} if before in reached else set()
-    if later := {n: e for n in sorted(reached - {start}) if (e := _event_of(found, n, cast))}:
-        return later
-    verbs = [step.wording.lemma.split()[0] for step in found.steps]
-    after = verbs_after(store, verbs[start], verbs)
-    as_told = found.told.groupby("step").position.mean().sort_values(kind="stable").index
-    later = {n: e for n in as_told if verbs[n] in after and (e := _event_of(found, n, cast))}
-    return {n: e for n, e in later.items() if len({e.subject, e.object} & {*cast.values()}) == 1}
+    return sorted(reached - {start})
 
 
 def _unsaid(

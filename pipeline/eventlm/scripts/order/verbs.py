@@ -9,6 +9,7 @@ from eventlm.scripts.index.store import Store
 from eventlm.scripts.order.cues import cues_between
 from eventlm.scripts.order.votes import MAJORITY
 from eventlm.scripts.roles import with_entities
+from eventlm.scripts.steps.choosing import MIN_STORIES
 
 
 def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
@@ -32,4 +33,4 @@ def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
     )
     votes = np.sign(sides.groupby(["verb", "document"]).side.sum())
     ahead, voting = (each.groupby("verb").sum() for each in (votes > 0, votes != 0))
-    return set(ahead.index[(ahead > 1) & (ahead >= MAJORITY * voting)])
+    return set(ahead.index[(ahead >= MIN_STORIES) & (ahead >= MAJORITY * voting)])

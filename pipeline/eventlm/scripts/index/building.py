@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from threadpoolctl import threadpool_limits
 
 from eventlm.corpus.metadata import OWN_COLUMNS
 from eventlm.encoder import WIDTH
@@ -85,7 +86,8 @@ def _topics(vectors: np.ndarray) -> np.ndarray:
     if is_known.any():
         centred = unit(vectors[is_known].astype(np.float32))
         centred -= centred.mean(axis=0)
-        variances, axes = np.linalg.eigh((centred.T @ centred).astype(float))
+        with threadpool_limits(1):  # beside a busy process, its threads wait seconds for each other
+            variances, axes = np.linalg.eigh((centred.T @ centred).astype(float))
         scales = (variances.clip(min=0) + variances.mean() + 1e-6) ** -WHITENING
         topics[is_known] = unit(centred @ ((axes * scales) @ axes.T).astype(np.float32))
     return topics

@@ -19,7 +19,7 @@ from eventlm.scripts.finding import Found, Plan, find
 from eventlm.scripts.index.events import AGENT, COMPLEMENT, PATIENT, VAGUE
 from eventlm.scripts.index.store import Store
 from eventlm.scripts.order.arrows import Pair
-from eventlm.scripts.order.verbs import verbs_after
+from eventlm.scripts.order.verbs import leaning_later, verbs_after
 from eventlm.scripts.roles import NARRATORS
 from eventlm.scripts.steps.matching import NONE
 from eventlm.scripts.steps.wording import by_count
@@ -84,7 +84,11 @@ def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> Opti
         return later, found.branches
     verbs = [step.wording.lemma.split()[0] for step in found.steps]
     after = verbs_after(store, verbs[start], verbs)
-    later = {n: e for n, v in enumerate(verbs) if v in after and (e := _event_of(found, n, cast))}
+    votes = found.votes[(found.votes.before == start) | (found.votes.after == start)]
+    sides = np.where(votes.before == start, 1, -1)
+    leaning = leaning_later(pd.Series(sides, votes.before + votes.after - start))
+    leaning |= {n for n, verb in enumerate(verbs) if verb in after}
+    later = {n: e for n in sorted(leaning) if (e := _event_of(found, n, cast))}
     later = {n: e for n, e in later.items() if len({e.subject, e.object} & {*cast.values()}) == 1}
     return later, [(a, b) for a, b in combinations(later, 2) if b not in _reached(found, a)]
 

@@ -31,6 +31,10 @@ def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
     sides = second.assign(
         side=np.where(by_phase, by_phase, cues.stated + cues.past_perfect + in_a_row)
     )
-    votes = np.sign(sides.groupby(["verb", "document"]).side.sum())
-    ahead, voting = (each.groupby("verb").sum() for each in (votes > 0, votes != 0))
+    return leaning_later(sides.groupby(["verb", "document"]).side.sum())
+
+
+def leaning_later(votes: pd.Series) -> set:
+    """From each document's vote, which is positive for later, indexed by what it is on."""
+    ahead, voting = (each.groupby(level=0).sum() for each in (votes > 0, votes != 0))
     return set(ahead.index[(ahead >= MIN_STORIES) & (ahead >= MAJORITY * voting)])

@@ -112,7 +112,7 @@ def _report(name: str, about: str, cells: dict[str, Planned], folder: Path) -> N
             reference = reference or read_reference(run, params)
     if reference:
         summary = write_report(folder, name, about, runs, reference, failed)
-        print(f"\n{summary}\n\nWrote {folder / 'report.html'}.")
+        print(f"\n{summary}\n\nWrote {folder / 'report.html'}, and tables in LaTeX beside it.")
     if failed:
         raise UserError(
             f"{len(failed)} of {len(cells)} cells failed. Their logs are in {folder / 'logs'}. "

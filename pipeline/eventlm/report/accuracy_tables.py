@@ -35,7 +35,7 @@ def overview(results: Results) -> Table:
     note = sentences(
         "Accuracy in percent ± its 95% margin over items"
         + (" and seeds; for perplexity, over seeds." if results.has_many_seeds else "."),
-        pooled and f"Cloze tasks use the items of {listed(pooled)}.",
+        pooled and f"Sets behind the cloze tasks: {listed(pooled)}.",
         "Bold is the best in its column.",
         "▲ and ▼ mark a model that is above or below the best baseline beyond noise.",
         noise_note(results),

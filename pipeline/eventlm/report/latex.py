@@ -10,6 +10,7 @@ from eventlm.report.tables import AHEAD, BEHIND, GROUP_TITLES, Cell, Table
 PREAMBLE = "% Needs \\usepackage{booktabs,graphicx}\n"
 LABEL_LETTERS, HEADING_LETTERS = 24, 9  # on a line
 _SHORT = {"by likelihood": "LL"}  # or this heading would set the width of half the columns
+_RULES = "LL: by likelihood. PMI: by pointwise mutual information."
 
 _ESCAPES = str.maketrans(
     {
@@ -34,13 +35,14 @@ _ESCAPES = str.maketrans(
 def latex(table: Table) -> str:
     """Its label is tab:NAME. It is shrunk only if it would not fit."""
     columns = list(table.cells.columns)
-    keys = [f"{s}: {long}." for long, s in _SHORT.items() if any(f", {long}" in c for c in columns)]
+    keys = [_RULES] * any(column.endswith(", PMI") for column in columns)
+    sides = r"l@{\quad}" * table.labels + "c" * (len(columns) - table.labels)
     lines = [
         r"\begin{table*}",
         r"\centering\small\setlength{\tabcolsep}{3pt}",
         r"\resizebox*{!}{\ifdim\totalheight>.8\textheight.8\textheight\else\totalheight\fi}{%",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{'l' * table.labels}{'c' * (len(columns) - table.labels)}}}",
+        rf"\begin{{tabular}}{{{sides}}}",
         r"\toprule",
         *_headings(columns),
     ]
@@ -48,7 +50,8 @@ def latex(table: Table) -> str:
         lines.append(r"\midrule")
         lines += [rf"\textit{{{GROUP_TITLES[kind]}}} \\"] if kind in GROUP_TITLES else []
         for row in rows:  # a cell may have several lines: an interval goes under its figure
-            lines += map(_row, zip_longest(*map(_lines_of, row), fillvalue=""))
+            own = list(map(_row, zip_longest(*map(_lines_of, row), fillvalue="")))
+            lines += own + [r"\addlinespace"] * (len(own) > 1 and row is not rows[-1])
     lines += [
         r"\bottomrule",
         r"\end{tabular}}}",

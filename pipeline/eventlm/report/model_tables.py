@@ -76,10 +76,10 @@ def perturbation_changes(results: Results) -> Iterator[Table]:
         note = sentences(
             "The first system's figure less the second's, ± its 95% margin over items"
             + (" and seeds; for perplexity, over seeds." if most > 1 else "."),
-            f"Each pair shares {f'{fewest} to ' * (fewest < most)}{counted(most, 'seed')}.",
+            f"Each pair has {f'{fewest} to ' * (fewest < most)}{counted(most, 'seed')}.",
             "Accuracies are in points, and a lower perplexity is better.",
             f"A star marks a gap beyond noise: p < {SIGNIFICANCE} after Holm's correction within "
-            "the column.",
+            "the column, so a gap may exceed its margin and have none.",
             results.has_controls
             and "A control takes as many steps as its perturbation, on the originals alone.",
             fewest == 1 and ONE_SEED,

@@ -12,7 +12,7 @@ from support import RELEASED, ROOT, SUBWORD_MODELS, documented_plugins, examples
 
 import eventlm
 from eventlm.events import NULL, Event
-from eventlm.generation.readable import ReadableSearcher, repeats
+from eventlm.generation.readable import ReadableSearcher, repetition_cost
 from eventlm.generation.search import Searcher, sampler
 from eventlm.lexicon.inflections import can_head_a_clause, lemmas
 from eventlm.models.base.word_model import WordDecoding
@@ -117,9 +117,7 @@ def first_verb(folder, monkeypatch, after_seed, after_neutral, synonyms=()):
         return decoding
 
     def continuation_log_probs(batch):
-        is_neutral = batch.source.equal(model.batch_of([[model.neutral_seed]]).source)
-        prefix = [model.neutral_seed] if is_neutral else SEED
-        return start_decoding(prefix).log_probs[0, batch.target[..., 0, 0]]
+        return start_decoding([model.neutral_seed]).log_probs[0, batch.target[..., 0, 0]]
 
     monkeypatch.setattr(model, "start_decoding", start_decoding)
     monkeypatch.setattr(model, "continuation_log_probs", continuation_log_probs)
@@ -143,7 +141,7 @@ def test_an_alternative_for_a_step_costs_more_than_a_new_step():
     story = [Event("passed", "senate", "bill"), Event("cheered", "crowd", NULL)]
 
     def cost(*words):
-        return repeats(Event(*words), story)
+        return repetition_cost(Event(*words), story)
 
     assert cost("rejected", "senate", "bills") > cost("signed", "president", "bill") > 0
     assert cost("investigated", "investigators", "leak") > 0

@@ -1,101 +1,111 @@
-"""Decoding for people to read: an event at a time, each a new step that suits the ones before.
+"""Decoding for people to read: an event at a time, each a new step that fits the ones before."""
 
-Verbs are shortlisted by `damped_pmi`, beam search completes each, and the same measure then
-chooses among the whole events.
-"""
-
+import math
 from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from eventlm.events import NULL, UNKNOWN, VERB, Event
+from eventlm.events import NULL, OBJECT, SUBJECT, UNKNOWN, VERB, Event
+from eventlm.generation.grammar import Grammar
+from eventlm.generation.next_verbs import NextVerb, NextVerbs
 from eventlm.generation.search import ROWS, Beam, Sampler, Searcher, TooFewWords, best
-from eventlm.lexicon.inflections import can_head_a_clause, lemmas
-from eventlm.scoring import NEUTRAL_WEIGHT, damped_pmi
+from eventlm.lexicon.inflections import lemmas
 
-# These are round figures.
-SHORTLIST = 16  # verbs; also the subjects that are tried, if a model writes its subject first
-SYNONYM_COSINE = 0.5
-FAULT_COST = 4.0  # in nats. It is no ban, so a model with few words still has one to use.
-STEM_LETTERS = 5
+# The weights and costs here are round figures. These two reward arguments that are likely for their
+# verb even after the neutral seed, and penalise those that are merely frequent.
+ALONE_WEIGHT, COMMONNESS_WEIGHT = 0.5, 0.4
+EXTRA_USES = 5  # add-k smoothing, which keeps the rarest words from winning for their rarity
+
+# In nats.
+SAME_OBJECT_COST = 1.5
+SAME_PARTICIPANTS_COST = 3.0  # such an event mostly rewords or contradicts an earlier one
+ECHO_COST = 5.0  # "investigators investigated"
+ROOT_LETTERS = 5  # a crude stem: words that open with the same letters count as an echo
+
+
+class Candidate(NamedTuple):
+    event: Event
+    verb: NextVerb
+    log_probability: float
 
 
 class ReadableSearcher:
+    """Completes each of a shortlist of verbs by beam search, then weighs the whole events."""
+
     @torch.inference_mode()
     def __init__(self, searcher: Searcher) -> None:
         self._searcher, self._model = searcher, searcher.model
-        self._verbs, vocabulary = searcher.grammar.training_verbs, self._model.vocabulary
-        uses = torch.tensor(
-            [float(vocabulary.counts[vocabulary.ids[v], VERB]) for v in self._verbs]
-        )
-        # Verbs that open with the same subword divide its probability by their uses.
-        self._first_tokens = torch.tensor([self._model.spell(verb)[0] for verb in self._verbs])
-        self._log_shares = (uses / self._first_tokens.bincount(uses)[self._first_tokens]).log()
-        self._neutral = self._verb_log_probs([self._model.neutral_seed])
-        self._is_minor = torch.tensor([not can_head_a_clause(verb) for verb in self._verbs])
-        vectors = self._vectors(self._verbs)
-        self._centre = uses @ vectors / uses.sum()  # without which all cosines are high
-        self._meanings = functional.normalize(vectors - self._centre)
+        self._verbs = NextVerbs(self._model, searcher.grammar.training_verbs)
+        self._training_events = int(self._model.vocabulary.counts[:, VERB].sum())
 
     @torch.inference_mode()
     def continued(
         self, seed: Sequence[Event], events: int, width: int, draw: Sampler | None = None
     ) -> list[Event]:
         """With the best event each time, or with the one that `draw` picks by the scores."""
-        story = list(seed)
+        pick = draw or torch.argmax
+        story, grammar = list(seed), self._searcher.grammar_for(seed)
         for _ in range(events):
-            faults = self._shortlist(story)
-            if not (found := list(self._completed(story, list(faults), width))):
+            if not (candidates := list(self._candidates(story, grammar, width))):
                 raise TooFewWords(events)
-            costs = FAULT_COST * torch.tensor([faults[e.verb] + repeats(e, story) for e in found])
-            scores = torch.tensor(damped_pmi(self._model, story, found), dtype=torch.double)
-            story.append(found[int((draw or torch.argmax)(scores - costs))])
+            story.append(candidates[int(pick(self._scores(story, candidates)))].event)
         return story[len(seed) :]
 
-    def _shortlist(self, story: Sequence[Event]) -> dict[str, int]:
-        """Verbs whose lemmas the story has not used, each with its number of faults."""
-        earlier = [event.verb for event in story]
-        cosines = self._meanings @ functional.normalize(self._vectors(earlier) - self._centre).T
-        faults = self._is_minor.int() + (cosines.amax(dim=1) > SYNONYM_COSINE)
-        scores = self._verb_log_probs(story) - NEUTRAL_WEIGHT * self._neutral - FAULT_COST * faults
-        taken, chosen = {lemma for verb in earlier for lemma in lemmas(verb)}, dict[str, int]()
-        for place in scores.argsort(descending=True).tolist():
-            if len(chosen) < SHORTLIST and taken.isdisjoint(own := lemmas(self._verbs[place])):
-                taken |= own
-                chosen[self._verbs[place]] = int(faults[place])
-        return chosen
-
-    def _completed(self, story: list[Event], verbs: list[str], width: int) -> Iterator[Event]:
-        grammar, at_once = self._searcher.grammar_for(story), max(1, ROWS // width)
-        for start in range(0, len(verbs), at_once):
-            beams = [Beam(grammar.with_verb(v), 1, best(width)) for v in verbs[start:][:at_once]]
+    def _candidates(self, story: list[Event], grammar: Grammar, width: int) -> Iterator[Candidate]:
+        shortlist, at_once = self._verbs.shortlist(story), max(1, ROWS // width)
+        for start in range(0, len(shortlist), at_once):
+            verbs = shortlist[start : start + at_once]
+            beams = [Beam(grammar.with_verb(verb.word), 1, best(width)) for verb in verbs]
             self._searcher.run(self._model.start_decoding(story), beams)
-            yield from (event for beam in beams for (event,), _ in beam.finished)
+            for verb, beam in zip(verbs, beams, strict=True):
+                yield from (Candidate(event, verb, score) for (event,), score in beam.finished)
 
-    def _verb_log_probs(self, story: Sequence[Event]) -> Tensor:
-        decoding = self._model.start_decoding(story)
-        log_probs = decoding.log_probs[0]
-        if self._model.writing.order[0] != VERB:  # summed over the likeliest subjects
-            weights, subjects = log_probs.topk(SHORTLIST)
-            decoding.advance(torch.zeros_like(subjects), subjects)
-            log_probs = (weights[:, None] + decoding.log_probs).logsumexp(dim=0)
-        return log_probs.cpu()[self._first_tokens] + self._log_shares
+    def _scores(self, story: list[Event], candidates: list[Candidate]) -> Tensor:
+        alone = self._neutral_log_probs([candidate.event for candidate in candidates])
+        scores = [
+            log_probability
+            + verb.bonus
+            + ALONE_WEIGHT * (neutral - verb.neutral_log_prob)
+            - COMMONNESS_WEIGHT * self._commonness(event)
+            - repetition_cost(event, story)
+            for (event, verb, log_probability), neutral in zip(candidates, alone, strict=True)
+        ]
+        return torch.tensor(scores, dtype=torch.double)
 
-    def _vectors(self, words: Sequence[str]) -> Tensor:
-        table = self._model.token_vectors().detach()
-        sums = [table[list(self._model.spell(word))].sum(dim=0) for word in words]
-        return functional.normalize(torch.stack(sums).float().cpu())
+    def _neutral_log_probs(self, events: list[Event]) -> Iterator[float]:
+        model = self._model
+        for start in range(0, len(events), ROWS):
+            chunk = [[event] for event in events[start : start + ROWS]]
+            batch = model.continuations_of([[model.neutral_seed]], [chunk])
+            yield from model.continuation_log_probs(batch)[0].tolist()
+
+    def _commonness(self, event: Event) -> float:
+        """The log-frequencies of its subject and its object in training."""
+        ids, counts = self._model.vocabulary.ids, self._model.vocabulary.counts
+        words = {SUBJECT: event.subject, OBJECT: event.object}
+        uses = [counts[ids[word], slot] if word in ids else 0 for slot, word in words.items()]
+        return sum(math.log((each + EXTRA_USES) / self._training_events) for each in uses)
 
 
-def repeats(event: Event, story: Sequence[Event]) -> int:
-    """In how many ways it says again what it, or the story, has said."""
+def repetition_cost(event: Event, story: Sequence[Event]) -> float:
+    """For saying again what the story, or the event itself, has said."""
+    roots = (word[:ROOT_LETTERS] for word in (event.verb, event.subject, event.object))
+    echoes = any(a == b for a, b in combinations(roots, 2)) or _same(event.subject, event.object)
+    same_object = any(_same(event.object, earlier.object) for earlier in story)
+    same_participants = any(
+        _same(event.subject, one) and _same(event.object, other)
+        for earlier in story
+        for one, other in [(earlier.subject, earlier.object), (earlier.object, earlier.subject)]
+    )
+    return (
+        ECHO_COST * echoes
+        + SAME_OBJECT_COST * same_object
+        + SAME_PARTICIPANTS_COST * same_participants
+    )
 
-    def stems(*words: str) -> list[str]:
-        own = (min(lemmas(word, "noun"), key=len) for word in words if word not in (NULL, UNKNOWN))
-        return sorted(word[:STEM_LETTERS] for word in own)
 
-    echoes = len(set(own := stems(*event[:3]))) < len(own)  # "investigators investigated"
-    same_object = [each for each in story if stems(each.object) == stems(event.object) != []]
-    return echoes + bool(same_object) + any(stems(*e[1:3]) == stems(*event[1:3]) for e in story)
+def _same(noun: str, other: str) -> bool:
+    return noun not in (NULL, UNKNOWN) and bool(lemmas(noun, "noun") & lemmas(other, "noun"))

@@ -16,6 +16,7 @@ def copied(release, tmp_path):
     return shutil.copytree(project / "data/scripts", tmp_path / "copy" / "scripts"), answer
 
 
+@pytest.mark.slow
 def test_it_opens_with_no_tables_beside_it_and_its_ids_still_work(tmp_path):
     folder, then = copied("89f91d4", tmp_path)
     scripts = eventlm.open_scripts(folder)

@@ -295,6 +295,7 @@ def among_others(*texts, aside=""):
     return ({"text": text} for text in (*texts, *others))
 
 
+@pytest.mark.slow
 def test_an_imperative_is_a_step_of_instructions_but_not_of_news(built):
     news = (
         f"Some {n} students marched. The police dispersed the students. The mayor closed the "
@@ -309,6 +310,7 @@ def test_an_imperative_is_a_step_of_instructions_but_not_of_news(built):
     assert set(steps_of(scripts.around("chop onions"))) == {"chop", "melt", "stir"}
 
 
+@pytest.mark.slow
 def test_one_story_told_many_times_proves_no_difference_between_groups(built):
     def differences(hero):
         rows = [

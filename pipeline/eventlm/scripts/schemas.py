@@ -76,9 +76,9 @@ def _options(store: Store, story: tuple[Event, ...]) -> Options:
 def _later(store: Store, found: Found, start: int, cast: dict[int, str]) -> Options:
     """The steps that arrows lead to.
 
-    News seldom settles an order. With no arrow, they are those whose verbs the whole corpus puts
-    later, and that have one of the seed's participants: with both, a step mostly rewords the seed.
-    Two of those are alternatives, unless arrows order them.
+    News seldom settles an order. With no arrow, they are those that the votes lean to, or whose
+    verbs the whole corpus puts later. Each must have one of the seed's participants: with both, a
+    step mostly rewords the seed. Two of them are alternatives, unless arrows order them.
     """
     if later := {n: e for n in _reached(found, start) if (e := _event_of(found, n, cast))}:
         return later, found.branches

@@ -28,8 +28,11 @@ def test_generate_prints_phrases_or_json(cli):
 
 
 def test_generate_invents_nothing_by_default(cli):
-    """The tiny corpus's sentences are drawn at random, so it has no scripts."""
-    assert json.loads(cli("generate", "models/haqae", SEED, "--json")) == []
+    """The tiny corpus's only order is that an event with a place ends its sentence."""
+    schema = json.loads(cli("generate", "models/haqae", SEED, "--json"))
+    assert all(event["preposition"] == "in" for event in schema)
+    assert "in no document" not in cli.captured.err
+    assert json.loads(cli("generate", "models/haqae", "bakers kneaded dough", "--json")) == []
     assert "The corpus attests no event" in cli.captured.err
 
 

@@ -115,7 +115,7 @@ def test_the_overview_marks_the_best_and_the_gaps_beyond_noise(results):
     assert re.fullmatch(r"50\.0 ±[\d.]+", haqae[PMI])
     assert (chance[PMI], count[PMI], overlap[PMI][:4]) == ("33.3", "80", "45.8")
     assert rnnlm["True order"].endswith("▼") and adjacent["True order"].startswith("**100.0**")
-    assert "the items of blogs and test" in table.note and "5 in Steps" in table.note
+    assert "the cloze tasks: blogs and test" in table.note and "5 in Steps" in table.note
 
 
 def test_task_files_are_never_pooled():

@@ -1,12 +1,13 @@
 """The decoding `attested`."""
 
+import pandas as pd
 import pytest
 from support import RELEASED
 
 import eventlm
 from eventlm import Event
 from eventlm.events import NULL
-from eventlm.scripts.order.verbs import verbs_after
+from eventlm.scripts.order.verbs import leaning_later, verbs_after
 
 
 def schema(scripts, *seed, events=9, best=""):
@@ -85,3 +86,11 @@ def test_a_verb_comes_later_if_it_is_planned_and_earlier_if_it_was_going_on(buil
     assert verbs_after(store, "hit", verbs) == {"pay"}
     assert verbs_after(store, "text", verbs) == {"hit", "pay"}
     assert verbs_after(store, "open", verbs) == set()
+
+
+def test_a_lean_needs_two_thirds_of_the_votes_and_more_than_chance_gives():
+    counts = {"3-0": (3, 0), "2-0": (2, 0), "4-2": (4, 2), "7-2": (7, 2), "60-40": (60, 40)}
+    votes = pd.concat(
+        pd.Series([1] * a + [-1] * b + [0], [n] * (a + b + 1)) for n, (a, b) in counts.items()
+    )
+    assert leaning_later(votes) == {"3-0", "7-2"}

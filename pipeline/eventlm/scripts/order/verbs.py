@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from eventlm.scripts.index.store import Store
 from eventlm.scripts.order.cues import cues_between
@@ -37,4 +38,6 @@ def verbs_after(store: Store, verb: str, others: Iterable[str]) -> set[str]:
 def leaning_later(votes: pd.Series) -> set:
     """From each document's vote, which is positive for later, indexed by what it is on."""
     ahead, voting = (each.groupby(level=0).sum() for each in (votes > 0, votes != 0))
-    return set(ahead.index[(ahead >= MIN_STORIES) & (ahead >= MAJORITY * voting)])
+    # A weak sign test, which three votes to none just pass. It is no ground for an arrow.
+    is_unlikely = bdtr(voting - ahead, voting, 0.5) <= bdtr(0, MIN_STORIES, 0.5)
+    return set(ahead.index[is_unlikely & (ahead >= MAJORITY * voting)])

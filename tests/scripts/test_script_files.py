@@ -126,3 +126,9 @@ def test_no_tag_runs_code(edited, tmp_path):
     with pytest.raises(UserError, match="line 1: Expected plain text"):
         edited(f"title: !!python/object/apply:os.mkdir ['{tmp_path}/made']\nsteps: {{a: man died}}")
     assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_pasted_with_no_break_spaces_is_read_in_any_marked_encoding(edited, encoding):
+    text = f"{ABOUT}steps:\n  left:\n    examples: [dealer shipped engine]\n"
+    assert counts(edited(text.replace(" ", "\xa0").encode(encoding))) == {"left": 24}

@@ -30,7 +30,7 @@ from eventlm.scripts.show.notebook import Kinds, ShownScript
 from eventlm.scripts.show.quoting import described
 from eventlm.scripts.show.sampling import PAGE_BYTES, sample_of
 from eventlm.scripts.show.tables import assigned, document_tables, evidence_tables
-from eventlm.scripts.steps.files import read_script_file, script_file_of
+from eventlm.scripts.steps.files import file_text, read_script_file, script_file_of
 from eventlm.scripts.suggesting import nearest_seeds, note_on
 from eventlm.scripts.weights import WEIGHTS
 from eventlm.spreadsheets import write_tables
@@ -157,8 +157,7 @@ class Scripts:
                 continue
             id_, _, plan, found = self._again(script)
             if plan.steps:
-                written = Path(id_).read_bytes()
-                text = written.decode(json.detect_encoding(written))  # by its byte-order mark
+                text = file_text(Path(id_))
             else:
                 text = script_file_of(self._store, found, script["title"], plan.seeds[0])
             yield sample_of(self._store, found, PAGE_BYTES / len(scripts)) | {"file": text}

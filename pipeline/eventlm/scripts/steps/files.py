@@ -1,6 +1,7 @@
 """Script files: YAML in which a user keeps and corrects a script's steps."""
 
 import io
+import json
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
@@ -40,8 +41,8 @@ def read_script_file(store: Store, path: Path) -> ScriptFile:
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is not a script file: those have {MAX_BYTES:,} bytes at most.")
     try:
-        root = YAML(typ="base", pure=True).compose(path.read_bytes())
-    except (YAMLError, RecursionError) as error:
+        root = YAML(typ="base", pure=True).compose(file_text(path))
+    except (YAMLError, RecursionError, UnicodeError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it is not UTF-8 text"
         raise UserError(
@@ -51,6 +52,12 @@ def read_script_file(store: Store, path: Path) -> ScriptFile:
     if root is None:
         raise UserError(f"{path} is empty. It needs `steps`.")
     return _Reader(store, path).script(root)
+
+
+def file_text(path: Path) -> str:
+    """In the encoding of its byte-order mark. Text pasted from a page has no-break spaces."""
+    content = path.read_bytes()
+    return content.decode(json.detect_encoding(content)).replace("\xa0", " ")
 
 
 class _Reader:

@@ -38,16 +38,15 @@ def test_a_study_is_interrupted_resumed_and_true_to_each_cells_own_run(project, 
     study.kill()
     study.wait()
     assert "4 cells, 3 to run" in cli("study", "tiny", "--dry-run")
-    result = run(project, "eventlm", "study", "tiny", "--jobs", 2, fails=True)
-    assert "Running 3 cells" in result.stdout and "failed  tiny-gpt2" in result.stdout, (
-        result.stderr
-    )
+    assert "1 of 4 cells failed" in cli("study", "tiny", "--jobs", 2, fails=True)
+    printed = cli.captured.out
+    assert "Running 3 cells" in printed and "failed  tiny-gpt2" in printed
     assert 'Could not load "./absent"' in next(logs.glob("*gpt2*")).read_text()
     after = run(project, "git", "status", "--short").stdout, run(project, "git", "diff").stdout
     assert after == before
 
-    assert "## What each perturbation changes" in result.stdout
-    names = re.findall(r"done +(\S+)", result.stdout)
+    assert "## What each perturbation changes" in printed
+    names = re.findall(r"done +(\S+)", printed)
     listing = dvc(project, "exp", "show", "--csv").stdout
     assert len(names) == 3 and all(name in listing for name in names)
     assert "&lt;b&gt;Small" in (logs.parent / "report.html").read_text()

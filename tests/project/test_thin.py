@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+from contextlib import chdir
 
 import pandas as pd
 import pytest
@@ -26,7 +27,10 @@ PLUGINS = {
     "model.lstm.layers": 2,
     "evaluate.extra_tasks": "[backwards]",
 }
-STUDY = "grids: [{model: [lstm], perturb.kind: [swap], train.originals_only: [false, true]}]"
+STUDY = """
+set: {evaluate.beam: null}
+grids: [{model: [lstm], perturb.kind: [swap], train.originals_only: [false, true]}]
+"""
 
 
 @pytest.fixture
@@ -39,7 +43,8 @@ def site(tmp_path, monkeypatch):
     return tmp_path / "site" / "eventlm"
 
 
-def test_plugins_and_an_upgrade_in_a_subfolder_of_a_repository(site, tmp_path, reproduced):
+def test_plugins_and_an_upgrade_in_a_subfolder_of_a_repository(site, tmp_path, reproduced, cli):
+    """The study's cells run the wheel's stages in processes, so other runs here need none."""
     run(tmp_path, "git", "init", "lab")
     (tmp_path / "lab" / "notes.txt").write_text("Staged, and not for eventlm to commit.")
     run(tmp_path / "lab", "git", "add", "notes.txt")
@@ -64,20 +69,20 @@ def test_plugins_and_an_upgrade_in_a_subfolder_of_a_repository(site, tmp_path, r
     dvc(project, "repro")
     commit(project)
 
-    run(project, "dvc", "exp", "run", "--name", "mine", *(f"-S{k}={v}" for k, v in PLUGINS.items()))
+    dvc(project, "exp", "run", "--name", "mine", *(f"-S{k}={v}" for k, v in PLUGINS.items()))
     assert metrics(project, "perturb")["copies"]["autoencoder"] > 0
     assert json.loads((project / "models/lstm/config.json").read_text())["settings"]["layers"] == 2
     assert "backwards" in metrics(project, "lstm")["dev"]
     assert str(tmp_path) not in (project / "dvc.lock").read_text()
     generate = "police arrested man", "--decoding", "readable"
-    printed = run(project, "eventlm", "generate", "models/lstm", *generate).stdout
-    assert len(printed.splitlines()) == 3
+    with chdir(project):
+        assert len(cli("generate", "models/lstm", *generate).splitlines()) == 3
+        assert "rnnlm -> lstm" in cli("compare", "HEAD", "mine")
     elsewhere = run(tmp_path, "eventlm", "generate", project / "models/lstm", *generate, fails=True)
     assert '"lstm"' in elsewhere.stderr and "pipeline/plugins.py" in elsewhere.stderr
     run(project, "eventlm", "report")
     page = (project / "reports/current/report.html").read_text()
     assert "lstm, swap" in page and "True order against its reverse" in page
-    assert "rnnlm -> lstm" in run(project, "eventlm", "compare", "HEAD", "mine").stdout
     run(project, "eventlm", "study", "mine")
     compared = pd.read_csv(project / "reports/mine/comparisons.csv")
     assert "lstm, swap control" in set(compared["against"][compared["system"] == "lstm, swap"])
